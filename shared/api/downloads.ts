@@ -1,0 +1,58 @@
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import type { LinkedItem } from '../items.ts'
+import { inCircle, linkInput, pageInput, pathInput, type Page } from './common.ts'
+
+/** `waiting`: nobody who holds it is online. It starts by itself when someone is. */
+export type DownloadState = 'queued' | 'waiting' | 'downloading' | 'paused' | 'failed' | 'done'
+
+export interface Download extends LinkedItem {
+  /** Names this download in other calls; `id` is the item's. */
+  readonly number: number
+  readonly state: DownloadState
+  readonly bytesDone: number
+  readonly bytesPerSecond: number
+  readonly files: number
+  readonly filesDone: number
+  /** Names of the members who are sending it now. */
+  readonly sources: string[]
+  readonly isPrivate: boolean
+  /** The file or folder written, once done. */
+  readonly path: string | null
+  /** Why it failed, or why it was paused without being asked. */
+  readonly reason: string | null
+  /** Epoch milliseconds. */
+  readonly addedAt: number
+  readonly finishedAt: number | null
+}
+
+export interface DownloadSummary {
+  readonly unfinished: number
+  readonly done: number
+  readonly bytesPerSecond: number
+}
+
+const one = z.object({ number: z.int() })
+
+export const downloadsContract = {
+  /**
+   * Queues the item in the circle that its link names. Asking again for one that is under way, or is done and
+   * still in place, returns that download.
+   */
+  add: oc
+    .input(z.object({ link: linkInput, to: pathInput.optional(), isPrivate: z.boolean().default(false) }))
+    .output(type<Download>()),
+  get: oc.input(one).output(type<Download>()),
+  /** Returns when the download is done. Fails if it fails, is cancelled, or is paused by a fault. */
+  finished: oc.input(one).output(type<Download>()),
+  /** Unfinished ones in queue order, then finished ones, newest first. */
+  list: oc
+    .input(inCircle.extend({ show: z.enum(['all', 'unfinished', 'done']).default('all'), ...pageInput }))
+    .output(type<Page<Download>>()),
+  summary: oc.input(inCircle).output(type<DownloadSummary>()),
+  pause: oc.input(one).output(type<void>()),
+  /** Also retries a failed download. */
+  resume: oc.input(one).output(type<void>()),
+  /** Drops an unfinished download and its temporary data. Files that were completed stay. */
+  cancel: oc.input(one).output(type<void>()),
+}

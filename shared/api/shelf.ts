@@ -1,0 +1,63 @@
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import type { ItemKind, LinkedItem } from '../items.ts'
+import { inCircle, itemIdInput, pageInput, pathInput, type Page } from './common.ts'
+
+/** A file or folder that the user put on the shelf. */
+export interface Share {
+  readonly path: string
+  readonly name: string
+  readonly kind: ItemKind
+  /** `offline`: it cannot be found now, as when its drive is unplugged. */
+  readonly state: 'scanning' | 'ready' | 'offline'
+  /** Files and bytes that the circle can fetch so far. */
+  readonly files: number
+  readonly size: number
+  /** Files and bytes that are found but not yet hashed. */
+  readonly pendingFiles: number
+  readonly pendingBytes: number
+  /** How many entries were left out for a reason that `shelf.leftOut` gives. */
+  readonly leftOut: number
+}
+
+export interface ShelfEntry extends LinkedItem {
+  /** Starts with the shared folder's name and ends with this entry's, joined by `/`. */
+  readonly path: string
+  /** How many files a folder holds at any depth; 1 for a file. */
+  readonly files: number
+}
+
+export interface BrowsedEntry extends ShelfEntry {
+  /** Whether the user's shelf or cart in this circle has this item. */
+  readonly have: boolean
+  /** On the own shelf only: where it is on this machine. */
+  readonly localPath?: string
+  /** At the top of the own shelf only: why it is there. `shelf.unshare` takes either kind. */
+  readonly origin?: 'shared' | 'downloaded'
+}
+
+/** Left out, `peer` means the own shelf. */
+const onShelf = inCircle.extend({ peer: z.string().max(100).optional() })
+
+export const shelfContract = {
+  /** What the user shared. Finished downloads are on the shelf too, and show in `browse`. */
+  shares: oc.input(inCircle).output(type<Share[]>()),
+  /** Starts sharing and returns at once. Progress shows in `shares`. */
+  share: oc.input(inCircle.extend({ path: pathInput })).output(type<{ path: string }>()),
+  /** Returns once a shared path is indexed. */
+  indexed: oc.input(inCircle.extend({ path: pathInput })).output(type<ShelfEntry>()),
+  unshare: oc.input(inCircle.extend({ path: pathInput })).output(type<void>()),
+  /** Looks through every share of the circle for changes, and returns when done. */
+  rescan: oc.input(inCircle).output(type<void>()),
+  leftOut: oc
+    .input(inCircle.extend({ path: pathInput, ...pageInput }))
+    .output(type<Page<{ localPath: string; reason: string }>>()),
+  /** One folder, or the top of the shelf: folders first, then by name. */
+  browse: oc
+    .input(onShelf.extend({ folder: itemIdInput.optional(), ...pageInput }))
+    .output(type<Page<BrowsedEntry>>()),
+  /** Every file, a batch at a time. Pass `next` back as `after` until it is null. */
+  files: oc
+    .input(onShelf.extend({ after: z.int().nonnegative().default(0) }))
+    .output(type<{ rows: ShelfEntry[]; next: number | null }>()),
+}
