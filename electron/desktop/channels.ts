@@ -1,0 +1,9 @@
+/** The IPC channels between the preload and the main process. */
+export const channels = {
+  pickPaths: 'shelfmate:pick-paths',
+  showInFolder: 'shelfmate:show-in-folder',
+  /** The page takes the links that wait for it. */
+  takeLinks: 'shelfmate:take-links',
+  /** The main process says that there are some. */
+  linksWaiting: 'shelfmate:links-waiting',
+} as const

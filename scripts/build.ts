@@ -1,0 +1,3 @@
+import { ensureFreshBuild } from './fresh-build.ts'
+
+await ensureFreshBuild()

@@ -1,0 +1,4 @@
+import { ensureFreshBuild } from './fresh-build.ts'
+
+await ensureFreshBuild()
+await import(new URL('../out/main/cli.js', import.meta.url).href)
