@@ -1,0 +1,70 @@
+// How a program on this machine finds a profile's node and is let in. Every command loads this, so it stays light.
+import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto'
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { codeOf } from '../../shared/errors.ts'
+
+export const LOOPBACK = '127.0.0.1'
+/** GET with `?challenge=...` answers with `proofOf`. It takes no token. */
+export const PROOF_ROUTE = '/proof'
+
+const TOKEN_FILE = 'api-token'
+const ADDRESS_FILE = 'api-address'
+
+export interface Address {
+  readonly port: number
+  /** A killed node leaves this true, so only a proof shows who has the port now. */
+  readonly running: boolean
+}
+
+export function newSecret(): string {
+  return randomBytes(32).toString('base64url')
+}
+
+export function isSameSecret(given: string, expected: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(expected)]
+  return a.length === b.length && timingSafeEqual(a, b)
+}
+
+/** Shows that the server on `port` holds the token, without giving the token away. */
+export function proofOf(token: string, port: number, challenge: string): string {
+  return createHmac('sha256', token).update(`${port} ${challenge}`).digest('base64url')
+}
+
+function readLine(path: string): string {
+  try {
+    return readFileSync(path, 'utf8').trim()
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return ''
+    throw error
+  }
+}
+
+// A mode applies only to a new file, and the rename keeps readers from seeing half a line.
+function writePrivateLine(path: string, line: string): void {
+  const draft = `${path}.new`
+  rmSync(draft, { force: true })
+  writeFileSync(draft, `${line}\n`, { mode: 0o600, flag: 'wx' })
+  renameSync(draft, path)
+}
+
+export function readToken(profileDir: string): string | undefined {
+  return /^[\w-]{43}$/.exec(readLine(join(profileDir, TOKEN_FILE)))?.[0]
+}
+
+/** The token lasts over restarts, so that an open page stays logged in. */
+export function ensureToken(profileDir: string): string {
+  const token = readToken(profileDir) ?? newSecret()
+  writePrivateLine(join(profileDir, TOKEN_FILE), token)
+  return token
+}
+
+export function readAddress(profileDir: string): Address | undefined {
+  const [, digits, state] = /^(\d+) (running|stopped)$/.exec(readLine(join(profileDir, ADDRESS_FILE))) ?? []
+  const port = Number(digits)
+  return port > 0 && port < 65_536 ? { port, running: state === 'running' } : undefined
+}
+
+export function writeAddress(profileDir: string, { port, running }: Address): void {
+  writePrivateLine(join(profileDir, ADDRESS_FILE), `${port} ${running ? 'running' : 'stopped'}`)
+}

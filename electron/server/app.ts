@@ -1,0 +1,79 @@
+import fastifyStatic from '@fastify/static'
+import fastifyWebsocket from '@fastify/websocket'
+import { ORPCError } from '@orpc/server'
+import { fastify, type FastifyBaseLogger, type FastifyInstance } from 'fastify'
+import { z } from 'zod'
+import { routes } from '../../shared/api/host.ts'
+import type { Engine } from '../engine/index.ts'
+import { LOOPBACK, PROOF_ROUTE, proofOf } from './access.ts'
+import type { DemoSlot } from './demo-slot.ts'
+import type { Listeners } from './events.ts'
+import { ownOriginOnly, tokenHoldersOnly } from './guards.ts'
+import { hostRouter } from './host-router.ts'
+import { LoginCodes } from './login-codes.ts'
+import { rpcRoute, sendError } from './rpc.ts'
+
+export const MAX_BODY_BYTES = 16 * 2 ** 20
+/** For what is read before the sender has shown the token. */
+const MAX_STRANGER_BYTES = 1024
+
+const loginBody = z.object({ code: z.string() }).catch({ code: '' })
+const proofQuery = z.object({ challenge: z.string() }).catch({ challenge: '' })
+
+export interface AppParts {
+  readonly engine: Engine
+  readonly demo: DemoSlot
+  readonly listeners: Listeners
+  readonly token: string
+  readonly profileDir: string
+  readonly rendererDir: string
+  readonly version: string
+}
+
+export interface App {
+  readonly server: FastifyInstance
+  readonly loginUrl: () => string
+}
+
+export function portOf(server: FastifyInstance): number {
+  return server.addresses()[0]?.port ?? 0
+}
+
+/** Every route of the loopback server, not yet listening. */
+export async function createApp(parts: AppParts): Promise<App> {
+  const { engine, demo, listeners, token, profileDir, rendererDir, version } = parts
+  const loggerInstance: FastifyBaseLogger = engine.log.child({ part: 'server' }, { level: 'warn' })
+  // A call can last as long as a download, so closing cuts connections rather than waiting for them.
+  const server = fastify({ loggerInstance, bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true })
+  const codes = new LoginCodes()
+  const loginUrl = (): string => `http://${LOOPBACK}:${portOf(server)}/#code=${codes.issue()}`
+
+  await server.register(fastifyWebsocket, {
+    options: { maxPayload: MAX_STRANGER_BYTES },
+    // The polite close would wait half a minute for a frozen page.
+    preClose: () => Promise.resolve(server.websocketServer.clients.forEach((socket) => socket.terminate())),
+  })
+  server.addHook('onRequest', ownOriginOnly)
+  server.setErrorHandler(sendError)
+
+  await server.register(fastifyStatic, { root: rendererDir, cacheControl: false, dotfiles: 'ignore' })
+  server.get(routes.events, { websocket: true }, (socket) => listeners.admit(socket))
+  server.get(PROOF_ROUTE, ({ query }) => proofOf(token, portOf(server), proofQuery.parse(query).challenge))
+  server.post(routes.login, { bodyLimit: MAX_STRANGER_BYTES }, ({ body }) => {
+    if (codes.redeem(loginBody.parse(body).code)) return { token }
+    throw new ORPCError('UNAUTHORIZED', {
+      message: 'This log-in link has been used or is too old. Run "shelfmate ui" for a new one.',
+    })
+  })
+
+  const guarded = { onRequest: tokenHoldersOnly(token) }
+  const host = hostRouter({ version, profileDir, demo, loginUrl })
+  server.all(`${routes.host}/*`, guarded, rpcRoute(routes.host, host))
+  server.all(`${routes.api}/*`, guarded, rpcRoute(routes.api, engine.router))
+  server.all(`${routes.demoApi}/*`, guarded, (request, reply) => {
+    if (demo.route) return demo.route(request, reply)
+    throw new ORPCError('CONFLICT', { message: 'The demo is not running.' })
+  })
+
+  return { server, loginUrl }
+}
