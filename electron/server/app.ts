@@ -36,7 +36,7 @@ export interface App {
 }
 
 export function portOf(server: FastifyInstance): number {
-  return server.addresses()[0]?.port ?? 0
+  return Number(new URL(server.listeningOrigin).port || 80)
 }
 
 /** Every route of the loopback server, not yet listening. */

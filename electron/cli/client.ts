@@ -1,0 +1,86 @@
+import type { IncomingMessage, RequestOptions } from 'node:http'
+import { createORPCClient, type ClientContext } from '@orpc/client'
+import { StandardRPCLink, type StandardLinkClient } from '@orpc/client/standard'
+import { toStandardBody } from '@orpc/standard-server-node'
+import type { Api } from '../../shared/api/contract.ts'
+import type { HostApi, routes } from '../../shared/api/host.ts'
+import { UserError } from '../../shared/errors.ts'
+import { LOOPBACK, newSecret, PROOF_ROUTE, proofOf, readAddress, readToken } from '../server/access.ts'
+
+// Not fetch, which gives up on a call after five minutes. Not `import` either, which would load all of fetch.
+const http = process.getBuiltinModule('node:http')
+const agent = new http.Agent({ keepAlive: true })
+
+const PROOF_DEADLINE_MS = 5000
+// Spelled out, because importing the routes as values would load the whole contract.
+const API_ROUTE: typeof routes.api = '/api'
+const HOST_ROUTE: typeof routes.host = '/host'
+
+export class NotRunningError extends UserError {
+  constructor(profileDir: string) {
+    super(
+      `Shelfmate is not running on the profile ${profileDir}. ` +
+        'Start it with "shelfmate", or with "shelfmate serve" for no window, using the same profile.',
+    )
+  }
+}
+
+function send(url: URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    http
+      .request(url, { ...options, agent }, resolve)
+      .on('error', reject)
+      .end(body)
+  })
+}
+
+async function holdsToken(port: number, token: string): Promise<boolean> {
+  const challenge = newSecret()
+  const expected = proofOf(token, port, challenge)
+  const url = new URL(`http://${LOOPBACK}:${port}${PROOF_ROUTE}?challenge=${challenge}`)
+  let answer = ''
+  for await (const chunk of await send(url, { signal: AbortSignal.timeout(PROOF_DEADLINE_MS) })) {
+    answer += String(chunk)
+    if (answer.length > expected.length) return false
+  }
+  return answer === expected
+}
+
+/** A killed node leaves its address behind, so the port must prove itself before it hears a token or a call. */
+async function findNode(profileDir: string): Promise<{ port: number; token: string }> {
+  const address = readAddress(profileDir)
+  const token = readToken(profileDir)
+  if (address?.running && token && (await holdsToken(address.port, token).catch(() => false))) {
+    return { port: address.port, token }
+  }
+  throw new NotRunningError(profileDir)
+}
+
+function lostNode(cause: unknown): never {
+  throw new UserError('Shelfmate stopped before it answered.', { cause })
+}
+
+function linkTo(profileDir: string, route: string): StandardRPCLink<ClientContext> {
+  const transport: StandardLinkClient<ClientContext> = {
+    async call({ url, method, body, signal }) {
+      const { port, token } = await findNode(profileDir)
+      const target = new URL(url.pathname, `http://${LOOPBACK}:${port}`)
+      const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
+      const response = await send(target, { method, headers, signal }, JSON.stringify(body)).catch(lostNode)
+      return {
+        status: response.statusCode ?? 0,
+        headers: response.headers,
+        body: () => toStandardBody(response),
+      }
+    },
+  }
+  return new StandardRPCLink(transport, { url: `http://${LOOPBACK}${route}` })
+}
+
+/** Clients of the node that runs on a profile. Nothing is read or sent before a call. */
+export function clientsFor(profileDir: string): { api: Api; host: HostApi } {
+  return {
+    api: createORPCClient(linkTo(profileDir, API_ROUTE)),
+    host: createORPCClient(linkTo(profileDir, HOST_ROUTE)),
+  }
+}

@@ -1,0 +1,149 @@
+import type { Command } from 'commander'
+import type { CircleInfo } from '../../../shared/api/circles.ts'
+import type { Api } from '../../../shared/api/contract.ts'
+import { UserError } from '../../../shared/errors.ts'
+import { isLocalOnly } from '../../server/profile.ts'
+import { path, port, wholeLink } from '../arguments.ts'
+import { openInBrowser } from '../browser.ts'
+import { NotRunningError } from '../client.ts'
+import { contextOf, type Context } from '../context.ts'
+import { runInForeground } from '../foreground.ts'
+import { examples } from '../help.ts'
+import { rendererDir, version } from '../installation.ts'
+import { note } from '../output.ts'
+import { newCircleName } from './circles.ts'
+
+/** What `shelfmate` with no command runs. */
+export const OPEN_COMMAND = 'open'
+
+const UI_PORT_OPTION = ['--ui-port <n>', 'the port for the browser; 0 picks a free one', port] as const
+const HOW_TO_STOP = 'Press Ctrl+C to stop.'
+
+interface ServeOptions {
+  readonly downloads?: string
+  readonly port?: number
+  readonly uiPort?: number
+  readonly localOnly?: true
+}
+
+function loginLines(ui: string): string[] {
+  return ['Open this link in a browser. It logs in once.', `  ${ui}`]
+}
+
+async function isRunning({ host }: Context): Promise<boolean> {
+  try {
+    await host.info()
+    return true
+  } catch (error) {
+    if (error instanceof NotRunningError) return false
+    throw error
+  }
+}
+
+async function openApp(context: Context, link: string | undefined): Promise<void> {
+  const { profileDir, json, print } = context
+  const { launchDesktop } = await import('../../desktop/launch.ts')
+  const desktop = await launchDesktop({ profileDir, link })
+  if (desktop.ran) {
+    process.exitCode = desktop.exitCode
+    return
+  }
+  note(`The desktop window cannot open, because ${desktop.why}. The same app runs in a browser.`)
+
+  const announce = async (loginUrl: () => Promise<string>, status: string): Promise<void> => {
+    const withLink = async (): Promise<string> =>
+      (await loginUrl()) + (link === undefined ? '' : `&link=${encodeURIComponent(link)}`)
+    const ui = await withLink()
+    await print({ ui }, [status, ...loginLines(ui)])
+    if (!json) await openInBrowser(withLink)
+  }
+  if (await isRunning(context)) {
+    return announce(async () => (await context.host.loginUrl()).ui, 'Shelfmate is already running.')
+  }
+  await runInForeground(
+    ({ startHost }) => startHost({ profileDir, localOnly: isLocalOnly(), rendererDir, version }),
+    (host) => announce(async () => host.loginUrl(), `Shelfmate is running. ${HOW_TO_STOP}`),
+  )
+}
+
+async function servedCircle({ circles }: Api, asked: string | undefined): Promise<CircleInfo> {
+  const known = await circles.list()
+  if (known.length === 0) return circles.create({ name: asked ?? newCircleName() })
+  const found = known.find(({ id, name, current }) =>
+    asked === undefined ? current : [id, name].includes(asked),
+  )
+  if (!found) throw new UserError(`You are in no circle called "${asked}".`)
+  return found
+}
+
+function serve({ profileDir, circle, print }: Context, options: ServeOptions): Promise<void> {
+  const { downloads: downloadsDir, port, uiPort } = options
+  const localOnly = options.localOnly ?? isLocalOnly()
+  return runInForeground(
+    ({ startHost }) => startHost({ profileDir, downloadsDir, port, uiPort, localOnly, rendererDir, version }),
+    async (host) => {
+      const { name, peerId } = await servedCircle(host.engine.api, circle)
+      const ui = host.loginUrl()
+      await print({ ui, peerId }, [
+        `Shelfmate is running${localOnly ? ', on this machine only' : ''}. ${HOW_TO_STOP}`,
+        ['  Profile', profileDir],
+        ['  Circle', name],
+        ['  Your id', peerId],
+        ...loginLines(ui),
+      ])
+    },
+  )
+}
+
+function runDemo({ json, print }: Context, uiPort: number | undefined): Promise<void> {
+  return runInForeground(
+    ({ startDemoHost }) => startDemoHost({ uiPort, rendererDir, version }),
+    async (host) => {
+      const ui = host.loginUrl()
+      await print({ ui, profile: host.profileDir }, [
+        `This is a demo, on this machine only. Its files are deleted when it ends. ${HOW_TO_STOP}`,
+        ...loginLines(ui),
+        `To try commands on it, add --profile ${host.profileDir}`,
+      ])
+      if (!json) await openInBrowser(() => host.loginUrl())
+    },
+  )
+}
+
+export function addAppCommands(program: Command): void {
+  program.commandsGroup('Running:')
+
+  program
+    .command(`${OPEN_COMMAND} [link...]`, { hidden: true })
+    .allowUnknownOption()
+    .action((pieces: string[], _options, command: Command) =>
+      openApp(contextOf(command), wholeLink(pieces, command) || undefined),
+    )
+
+  program
+    .command('serve')
+    .description('run without a window, until stopped')
+    .option('--downloads <dir>', 'where downloads go, from now on', path)
+    .option('--port <n>', 'the port for other members; 0 picks a free one', port)
+    .option(...UI_PORT_OPTION)
+    .option('--local-only', 'reach only this machine (also SHELFMATE_LOCAL_ONLY=1)')
+    .addHelpText('after', examples({ 'serve --downloads /srv/downloads --port 4600': 'on a home server' }))
+    .action((options: ServeOptions, command: Command) => serve(contextOf(command), options))
+
+  program
+    .command('ui')
+    .description('print a link that logs a browser in, once')
+    .addHelpText('after', examples({ ui: 'then open the link' }))
+    .action(async (_options, command: Command) => {
+      const { host, print } = contextOf(command)
+      const { ui } = await host.loginUrl()
+      await print({ ui }, [ui])
+    })
+
+  program
+    .command('demo')
+    .description('try the app among sample peers; your profile is not touched')
+    .option(...UI_PORT_OPTION)
+    .addHelpText('after', examples({ demo: 'opens in your browser' }))
+    .action(({ uiPort }: ServeOptions, command: Command) => runDemo(contextOf(command), uiPort))
+}

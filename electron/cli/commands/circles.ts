@@ -1,0 +1,131 @@
+import { randomInt } from 'node:crypto'
+import type { Command } from 'commander'
+import { plural } from '../../../shared/format.ts'
+import { nonEmpty, wholeLink } from '../arguments.ts'
+import { contextOf, orElse, type Context } from '../context.ts'
+import { examples } from '../help.ts'
+import { note } from '../output.ts'
+
+/** Numbered, so that two people who each start one and then meet can tell theirs apart. */
+export function newCircleName(): string {
+  return `Circle ${randomInt(1000, 10_000)}`
+}
+
+async function listCircles({ api, print }: Context): Promise<void> {
+  const circles = await api.circles.list()
+  const rows = circles.map(({ current, online, name }) => [current ? '*' : ' ', `${online} online`, name])
+  await print(
+    circles,
+    orElse(rows, 'You are in no circle. Use "shelfmate circle create" or "shelfmate join".'),
+  )
+}
+
+async function listPeers({ api, circle, print }: Context): Promise<void> {
+  const peers = await api.circles.peers({ circle })
+  const rows = peers.map(({ peerId, online, name }) => [peerId, online ? 'online' : 'offline', name])
+  await print(peers, orElse(rows, 'Nobody else is here yet. "shelfmate invite" prints a link to send.'))
+}
+
+function addCircleCommand(program: Command): void {
+  const group = program
+    .command('circle')
+    .usage('list|create|use|leave [name]')
+    .description('list, create, choose or leave circles')
+    .addHelpText(
+      'after',
+      examples({
+        'circle create "Film club"': 'start one and make it current',
+        'circle use Family': 'make another current',
+      }),
+    )
+
+  group
+    .command('list')
+    .description('list your circles; * marks the current one')
+    .action((_options, command: Command) => listCircles(contextOf(command)))
+
+  group
+    .command('create')
+    .description('start a circle and make it current')
+    .argument('[name]', 'what its members will see', nonEmpty)
+    .action(async (name: string | undefined, _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      const created = await api.circles.create({ name: name ?? newCircleName() })
+      await print(created, [
+        `Created "${created.name}". "shelfmate invite" prints a link that lets others in.`,
+      ])
+    })
+
+  group
+    .command('use')
+    .description('make a circle current')
+    .argument('[name]', "the circle's name or id", nonEmpty)
+    .action(async (name: string | undefined, _options, command: Command) => {
+      const { api, circle, print } = contextOf(command)
+      const chosen = await api.circles.use({
+        circle: name ?? circle ?? command.error("error: missing required argument 'name'"),
+      })
+      await print(chosen, [`"${chosen.name}" is now the current circle.`])
+    })
+
+  group
+    .command('leave')
+    .description('leave a circle; your files stay')
+    .argument('[name]', "the circle's name or id (default: the current one)", nonEmpty)
+    .action(async (name: string | undefined, _options, command: Command) => {
+      const { api, circle, print } = contextOf(command)
+      const left = await api.circles.leave({ circle: name ?? circle })
+      await print(left, [`You left "${left.name}". Your files are where they were.`])
+    })
+}
+
+export function addCircleCommands(program: Command): void {
+  program.commandsGroup('Circles:')
+
+  program
+    .command('name')
+    .description('show or set the name that other members see')
+    .argument('[name...]', 'the new name')
+    .addHelpText('after', examples({ 'name "Attic server"': 'set it' }))
+    .action(async (words: string[], _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      if (words.length > 0 && words.join('').trim() === '') command.error('error: the name is empty')
+      const { name } = await (words.length > 0
+        ? api.settings.update({ name: words.join(' ') })
+        : api.settings.get())
+      await print({ name }, [name || 'You have no name yet. Set one with "shelfmate name NAME".'])
+    })
+
+  addCircleCommand(program)
+
+  program
+    .command('invite')
+    .description('print a link that lets someone into the circle')
+    .addHelpText('after', examples({ 'invite --circle Family': 'for a circle that is not the current one' }))
+    .action(async (_options, command: Command) => {
+      const { api, circle, json, print } = contextOf(command)
+      const { invite } = await api.circles.invite({ circle })
+      await print({ invite }, [invite])
+      if (!json && process.stdout.isTTY) note('Anyone who has this link can join, so send it privately.')
+    })
+
+  program
+    .command('join')
+    .description('join a circle and make it current')
+    .argument('<invite...>', 'the link; stray spaces and line breaks do no harm')
+    .allowUnknownOption()
+    .addHelpText('after', examples({ 'join shelfmate://join/...': 'returns once a member is connected' }))
+    .action(async (pieces: string[], _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      const { peerId, online, name } = await api.circles.join({ invite: wholeLink(pieces, command) })
+      await print({ peerId, peers: online }, [
+        `Joined "${name}", with ${plural(online, 'other member')} online.`,
+      ])
+    })
+
+  program
+    .command('peers')
+    .description("list the circle's other members")
+    .addHelpText('after', examples({ peers: 'give an id from here to "shelfmate shelf"' }))
+    .action((_options, command: Command) => listPeers(contextOf(command)))
+}

@@ -1,0 +1,91 @@
+import type { Command } from 'commander'
+import type { ShelfEntry } from '../../../shared/api/shelf.ts'
+import { formatBytes, plural } from '../../../shared/format.ts'
+import { nonEmpty, path } from '../arguments.ts'
+import { contextOf, type Context } from '../context.ts'
+import { examples } from '../help.ts'
+import { toJson, toText, write } from '../output.ts'
+import { withProgress, type Progress } from '../progress.ts'
+
+const SIZE_WIDTH = '999 bytes'.length
+const LEFT_OUT_SHOWN = 5
+
+async function share({ api, circle, print }: Context, asked: string): Promise<void> {
+  const shared = { circle, ...(await api.shelf.share({ circle, path: asked })) }
+  const measure = async (): Promise<Progress> => {
+    const shares = await api.shelf.shares({ circle })
+    const { size = 0, pendingBytes = 0, files = 0 } = shares.find(({ path }) => path === shared.path) ?? {}
+    return { bytesDone: size, size: size + pendingBytes, detail: `${plural(files, 'file')} indexed` }
+  }
+  const { id, link, name, size, files } = await withProgress(api.shelf.indexed(shared), measure)
+  const leftOut = await api.shelf.leftOut({ ...shared, limit: LEFT_OUT_SHOWN })
+  await print({ id, link, name, size, files }, [
+    `Sharing "${name}": ${plural(files, 'file')}, ${formatBytes(size)}.`,
+    link,
+    ...leftOut.rows.map(({ localPath, reason }) => `Left out ${localPath}: ${reason}`),
+    ...(leftOut.total > LEFT_OUT_SHOWN ? [`Left out ${leftOut.total - LEFT_OUT_SHOWN} more.`] : []),
+  ])
+}
+
+async function* batchesOf({ api, circle }: Context, peer: string | undefined): AsyncIterable<ShelfEntry[]> {
+  for (let after: number | null = 0; after !== null;) {
+    const batch = await api.shelf.files({ circle, peer, after })
+    if (batch.rows.length > 0) yield batch.rows
+    after = batch.next
+  }
+}
+
+/** A shelf can hold millions of files, so each batch is written before the next is asked for. */
+async function listShelf(context: Context, peer: string | undefined, withLinks: boolean): Promise<void> {
+  const asJson = ({ id, link, name, path, size }: ShelfEntry): string =>
+    toJson({ id, link, name, path, size })
+  const asLines = ({ link, path, size }: ShelfEntry): string[] => [
+    `${formatBytes(size).padStart(SIZE_WIDTH)}  ${path}`,
+    ...(withLinks ? [`${' '.repeat(SIZE_WIDTH)}  ${link}`] : []),
+  ]
+  let isFirst = true
+  for await (const rows of batchesOf(context, peer)) {
+    const text = context.json
+      ? (isFirst ? '[' : ',') + rows.map(asJson).join(',')
+      : toText(rows.flatMap(asLines))
+    if (!(await write(text))) return
+    isFirst = false
+  }
+  if (isFirst) await context.print([], ['This shelf is empty.'])
+  else if (context.json) await write(']\n')
+}
+
+export function addShelfCommands(program: Command): void {
+  program.commandsGroup('Files:')
+
+  program
+    .command('share')
+    .description('share a file or folder with the circle')
+    .argument('<path>', 'it stays where it is; no copy is made', path)
+    .addHelpText('after', examples({ 'share ~/Music': 'returns once it is indexed, and prints its link' }))
+    .action((asked: string, _options, command: Command) => share(contextOf(command), asked))
+
+  program
+    .command('unshare')
+    .description('stop sharing it; the files stay')
+    .argument('<path>', 'what you shared or downloaded', path)
+    .addHelpText('after', examples({ 'unshare ~/Music': 'takes it off your shelf' }))
+    .action(async (shared: string, _options, command: Command) => {
+      const { api, circle, print } = contextOf(command)
+      await api.shelf.unshare({ circle, path: shared })
+      await print({ path: shared }, [`No longer sharing ${shared}`])
+    })
+
+  program
+    .command('shelf')
+    .description("list every file on your shelf, or on a member's")
+    .argument('[peer-id]', 'from "shelfmate peers"', nonEmpty)
+    .option('--links', "show each file's link too")
+    .addHelpText(
+      'after',
+      examples({ shelf: 'your own', 'shelf 12D3KooW... --links': "a member's, with links" }),
+    )
+    .action((peer: string | undefined, { links = false }: { links?: boolean }, command: Command) =>
+      listShelf(contextOf(command), peer, links),
+    )
+}

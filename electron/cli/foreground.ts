@@ -1,0 +1,33 @@
+import type { Host } from '../server/index.ts'
+import { note } from './output.ts'
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
+const STOP_DEADLINE_MS = 15_000
+
+type Hosts = typeof import('../server/index.ts')
+
+function giveUp(): never {
+  note('error: Shelfmate took too long to stop, and was ended.')
+  process.exit(1)
+}
+
+/** Runs a host in this process until a signal asks it to stop. Only here are the engine and the server loaded. */
+export async function runInForeground(
+  start: (hosts: Hosts) => Promise<Host>,
+  onReady: (host: Host) => Promise<void>,
+): Promise<void> {
+  // Heard from the start, and more than once: under npm, one Ctrl+C arrives from the terminal and from the parent.
+  const stopAsked = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)))
+  void stopAsked.then(() => setTimeout(giveUp, STOP_DEADLINE_MS).unref())
+
+  const host = await start(await import('../server/index.ts'))
+  const { log } = host.engine
+  process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'))
+  process.on('uncaughtExceptionMonitor', (err) => log.fatal({ err }, 'Uncaught error'))
+  try {
+    await onReady(host)
+    await stopAsked
+  } finally {
+    await host.stop()
+  }
+}

@@ -1,0 +1,22 @@
+import { CommanderError } from 'commander'
+import { messageOf } from '../../shared/errors.ts'
+import { note } from './output.ts'
+import { runProgram } from './program.ts'
+
+const FAILURE = 1
+const WRONG_CALL = 2
+
+// A failed write is dealt with where it is made. Unheard, its event would crash the process as well.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})
+
+try {
+  await runProgram(process.argv.slice(2))
+} catch (error) {
+  if (error instanceof CommanderError) {
+    // Commander has printed it already. Status 0 is --help or --version.
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_CALL
+  } else {
+    note(`error: ${messageOf(error)}`)
+    process.exitCode = FAILURE
+  }
+}

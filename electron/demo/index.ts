@@ -1,0 +1,92 @@
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Api } from '../../shared/api/contract.ts'
+import { createEngine, type Engine } from '../engine/index.ts'
+import { CIRCLE_NAME, PEERS, VISITOR, type Role } from './cast.ts'
+import { writeSamples } from './samples/index.ts'
+
+const DOWNLOAD_DEADLINE_MS = 60_000
+
+/** A circle of sample peers in this process, reachable from this machine only. */
+export interface Demo {
+  /** The visitor's engine and profile. */
+  readonly engine: Engine
+  readonly profileDir: string
+  /** Stops every peer and deletes all that the demo wrote. */
+  readonly stop: () => Promise<void>
+}
+
+interface Member {
+  readonly role: Role
+  readonly engine: Engine
+  readonly profileDir: string
+  readonly sharedDir: string
+}
+
+/** Unlike Promise.all, leaves nothing running when it fails, so that cleaning up cannot race with it. */
+async function allOf<Result>(work: Promise<Result>[]): Promise<Result[]> {
+  await Promise.allSettled(work)
+  return Promise.all(work)
+}
+
+async function shareSamples({ engine: { api }, sharedDir }: Member): Promise<[string, string][]> {
+  await api.shelf.indexed(await api.shelf.share({ path: sharedDir }))
+  const { rows } = await api.shelf.files({})
+  return rows.map(({ path, link }) => [path, link])
+}
+
+async function download(api: Api, link: string): Promise<void> {
+  const { number } = await api.downloads.add({ link })
+  await api.downloads.finished({ number }, { signal: AbortSignal.timeout(DOWNLOAD_DEADLINE_MS) })
+}
+
+/** Nothing is planted in a database: the histories come from real downloads. */
+async function playHistory(visitor: Member, peers: Member[]): Promise<void> {
+  await visitor.engine.api.circles.create({ name: CIRCLE_NAME })
+  for (const peer of peers) await peer.engine.api.circles.join(await visitor.engine.api.circles.invite({}))
+
+  const links = new Map((await allOf([visitor, ...peers].map(shareSamples))).flat())
+  const take = async ({ engine, role }: Member): Promise<void> => {
+    await allOf(role.takes.map((path) => download(engine.api, links.get(path) ?? '')))
+    await engine.api.recommend.refresh({})
+  }
+  await allOf(peers.map(take))
+  await take(visitor)
+}
+
+export async function startDemo(): Promise<Demo> {
+  const root = await mkdtemp(join(tmpdir(), 'shelfmate-demo-'))
+  const engines: Engine[] = []
+
+  const startMember = async (role: Role): Promise<Member> => {
+    const home = join(root, role.name.replace('Demo: ', ''))
+    const profileDir = join(home, 'profile')
+    const sharedDir = await writeSamples(home, role.shares)
+    const engine = await createEngine({
+      profileDir,
+      downloadsDir: join(home, 'Downloads'),
+      port: 0,
+      localOnly: true,
+    })
+    engines.push(engine)
+    await engine.api.settings.update({ name: role.name })
+    return { role, engine, profileDir, sharedDir }
+  }
+  const stop = async (): Promise<void> => {
+    try {
+      await allOf(engines.splice(0).map((engine) => engine.stop()))
+    } finally {
+      await rm(root, { recursive: true, force: true })
+    }
+  }
+
+  try {
+    const visitor = await startMember(VISITOR)
+    await playHistory(visitor, await allOf(PEERS.map(startMember)))
+    return { engine: visitor.engine, profileDir: visitor.profileDir, stop }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}
