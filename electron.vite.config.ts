@@ -9,7 +9,11 @@ export default defineConfig({
   main: {
     build: {
       rolldownOptions: {
-        input: { cli: 'electron/cli/main.ts', ...Object.fromEntries(workers) },
+        input: {
+          cli: 'electron/cli/main.ts',
+          desktop: 'electron/desktop/main.ts',
+          ...Object.fromEntries(workers),
+        },
         external: ['original-fs'],
         // One flat folder: a module finds its worker, the preload and the renderer from its own place.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

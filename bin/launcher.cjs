@@ -1,6 +1,7 @@
 // The files in this folder run on whatever Node the user has, at every call: so they are plain CommonJS, which
 // starts fastest, and load each module only where it is needed.
 const LAUNCHED = 'SHELFMATE_LAUNCHED'
+/** @type {NodeJS.Signals[]} */
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2']
 
 /** @param {[number, number]} oldest */

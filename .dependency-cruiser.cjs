@@ -1,0 +1,82 @@
+const TESTS = '\\.test\\.tsx?$|(^|/)testing/'
+const ENGINE = '^electron/engine/'
+
+const sharing = ['store', 'network', 'shelf', 'transfer', 'recommend']
+const crawling = ['store', 'filter', 'crawl']
+const belowOnly = (chain) => chain.map((part, level) => [part, chain.slice(0, level)])
+
+/** Each part of the engine, with the parts that it may import. */
+const engineParts = Object.fromEntries([
+  ...belowOnly(sharing),
+  ...belowOnly(crawling),
+  ['exchange', [...sharing, ...crawling]],
+  ['search', [...sharing, ...crawling]],
+])
+
+const anyOf = (names) => `(${names.join('|')})/`
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to })
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(engineParts).map(([part, below]) =>
+      forbid(
+        `engine-${part}-imports-only-parts-below`,
+        { path: `${ENGINE}${part}/`, pathNot: TESTS },
+        { path: ENGINE, pathNot: ENGINE + anyOf([part, ...below]) },
+      ),
+    ),
+    forbid(
+      'engine-part-needs-a-place-in-the-order',
+      { path: `${ENGINE}[^/]+/`, pathNot: [TESTS, ENGINE + anyOf(Object.keys(engineParts))] },
+      {},
+    ),
+    forbid('engine-knows-no-host', { path: ENGINE }, { path: '^electron/', pathNot: ENGINE }),
+    forbid(
+      'only-desktop-imports-electron',
+      { pathNot: '^electron/desktop/' },
+      { path: '(^|/)node_modules/electron/' },
+    ),
+    {
+      name: 'cli-never-reaches-electron',
+      severity: 'error',
+      from: { path: '^electron/cli/main\\.ts$' },
+      to: { path: '(^|/)node_modules/electron/', reachable: true },
+    },
+    forbid(
+      'pages-import-nothing-from-node',
+      { path: '^(shared|renderer)/', pathNot: TESTS },
+      { dependencyTypes: ['core'] },
+    ),
+    forbid('shared-stands-alone', { path: '^shared/' }, { dependencyTypes: ['local'], pathNot: '^shared/' }),
+    forbid(
+      'shared-imports-no-ui',
+      { path: '^shared/' },
+      { path: '(^|/)node_modules/(@types/)?(react|@mantine|zustand)' },
+    ),
+    forbid(
+      'renderer-imports-only-shared',
+      { path: '^renderer/' },
+      { dependencyTypes: ['local'], pathNot: '^(renderer|shared|resources)/' },
+    ),
+    forbid(
+      'main-side-imports-only-shared',
+      { path: '^electron/', pathNot: TESTS },
+      { dependencyTypes: ['local'], pathNot: '^((electron|shared|resources)/|package\\.json$)' },
+    ),
+    forbid(
+      'product-imports-no-test-code',
+      { path: '^(electron|renderer|shared)/', pathNot: TESTS },
+      { dependencyTypes: ['local'], path: TESTS },
+    ),
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('no-unresolved', {}, { couldNotResolve: true, pathNot: '^original-fs$' }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default', 'types'],
+    },
+  },
+}

@@ -1,0 +1,51 @@
+appId: app.shelfmate.desktop
+productName: Shelfmate
+artifactName: shelfmate-${version}-${os}-${arch}.${ext}
+directories:
+  buildResources: resources
+  output: dist
+icon: resources/icon.png
+files:
+  - out/main
+  - out/preload
+  - out/renderer
+  - resources/icon.png
+  - LICENSE
+  # SQLite's sources, which the prebuilt binding makes needless.
+  - '!**/node_modules/better-sqlite3/{deps,src}'
+# The native module ships Node-API builds, which serve Electron as they are.
+npmRebuild: false
+asar: true
+asarUnpack:
+  - '**/*.node'
+publish: null
+protocols:
+  - name: Shelfmate link
+    schemes: [shelfmate]
+electronFuses:
+  runAsNode: false
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  grantFileProtocolExtraPrivileges: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+linux:
+  target: [AppImage, deb]
+  category: Network;FileTransfer;P2P
+  maintainer: Shelfmate contributors
+  synopsis: Share files with your circle, peer to peer
+  syncDesktopName: true
+mac:
+  target: [dmg]
+  category: public.app-category.utilities
+  # An ad hoc signature, which needs no certificate.
+  identity: '-'
+  hardenedRuntime: false
+  extendInfo:
+    NSLocalNetworkUsageDescription: Shelfmate finds the members of your circles on this network and shares files with them.
+win:
+  target: [nsis]
+nsis:
+  oneClick: true
+  perMachine: false
+  deleteAppDataOnUninstall: false
