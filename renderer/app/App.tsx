@@ -1,0 +1,69 @@
+import { useMantineColorScheme } from '@mantine/core'
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
+import type { Settings } from '../../shared/api/settings.ts'
+import { CurrentCircle } from '../circles/current-circle.ts'
+import { NoCircle } from '../circles/NoCircle.tsx'
+import { Answered, Waiting } from '../components/Answered.tsx'
+import { api } from '../connection/client.ts'
+import { inDemo, useConnection } from '../connection/state.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { FirstRun } from '../first-run/FirstRun.tsx'
+import classes from './App.module.css'
+import { Banners } from './Banners.tsx'
+import { LoggedOut } from './LoggedOut.tsx'
+import { Shell } from './Shell.tsx'
+
+export function App(): ReactNode {
+  const connection = useConnection()
+  return (
+    <div className={classes.app}>
+      {connection.status === 'logged-out' ? (
+        <LoggedOut />
+      ) : (
+        <>
+          <Banners />
+          {/* The demo is another engine, so nothing on screen outlives the switch. */}
+          {connection.host ? <LoadedProfile key={String(inDemo(connection))} /> : <Waiting />}
+        </>
+      )}
+    </div>
+  )
+}
+
+function LoadedProfile(): ReactNode {
+  const answer = useAsk(
+    () => Promise.all([api.settings.get(), api.circles.list()]),
+    ['settings', 'circles', 'peers'],
+  )
+  // Once there is something to show, a failure must not take the whole window away.
+  return (
+    <Answered answer={answer.data ? { ...answer, error: undefined } : answer}>
+      {([settings, circles]) => <Profile settings={settings} circles={circles} />}
+    </Answered>
+  )
+}
+
+function Profile({
+  settings,
+  circles,
+}: {
+  readonly settings: Settings
+  readonly circles: CircleInfo[]
+}): ReactNode {
+  const applyTheme = useEffectEvent(useMantineColorScheme().setColorScheme)
+  useEffect(() => applyTheme(settings.theme), [settings.theme])
+
+  // The first run saves the name before it joins, and has to stay to show why a join failed.
+  const [settingUp, setSettingUp] = useState(settings.name === '')
+  const circle = circles.find(({ current }) => current)
+  if (settingUp || settings.name === '') {
+    return <FirstRun settings={settings} existing={circle} onDone={() => setSettingUp(false)} />
+  }
+  if (circle === undefined) return <NoCircle />
+  return (
+    <CurrentCircle value={circle}>
+      <Shell circles={circles} userName={settings.name} />
+    </CurrentCircle>
+  )
+}

@@ -1,0 +1,17 @@
+import { downloadsScreen } from '../downloads/DownloadsScreen.tsx'
+import { forYouScreen } from '../for-you/ForYouScreen.tsx'
+import { peersScreen } from '../peers/PeersScreen.tsx'
+import { searchScreen } from '../search/SearchScreen.tsx'
+import { settingsScreen } from '../settings/SettingsScreen.tsx'
+import { shelfScreen } from '../shelf/ShelfScreen.tsx'
+import type { Screen } from './navigation.ts'
+
+/** In sidebar order. The app opens on the first. */
+export const screens: readonly [Screen, ...Screen[]] = [
+  forYouScreen,
+  searchScreen,
+  shelfScreen,
+  downloadsScreen,
+  peersScreen,
+  settingsScreen,
+]

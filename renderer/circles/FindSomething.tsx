@@ -1,0 +1,20 @@
+import { Button } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { hrefOf } from '../app/navigation.ts'
+import { useCircle } from './current-circle.ts'
+import { InviteButton } from './invite.tsx'
+
+/** The next step for someone who has downloaded nothing: look around, or first get company. */
+export function FindSomething(): ReactNode {
+  if (useCircle().online === 0) return <InviteButton />
+  return (
+    <>
+      <Button component="a" href={hrefOf('peers')}>
+        Browse shelves
+      </Button>
+      <Button component="a" href={hrefOf('search')} variant="default">
+        Search the circle
+      </Button>
+    </>
+  )
+}

@@ -1,0 +1,42 @@
+import { Group, Stack, Text } from '@mantine/core'
+import { IconBooks, IconId, IconLock, IconUser } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+
+const FACTS = [
+  {
+    icon: IconUser,
+    what: 'You.',
+    more: 'Your name, your network address, when you are online, and what you ask them for.',
+  },
+  {
+    icon: IconBooks,
+    what: 'Your shelf.',
+    more: 'What you share, and what you download unless you do so privately.',
+  },
+  {
+    icon: IconId,
+    what: 'Your card.',
+    more: 'A list of your recent downloads, which powers recommendations. You can turn it off.',
+  },
+  {
+    icon: IconLock,
+    what: 'Nothing else.',
+    more: 'Your other files stay yours, and people outside the circle see none of this.',
+  },
+]
+
+/** What a circle can see, in plain words. */
+export function WhatTheySee(): ReactNode {
+  return (
+    <Stack gap={10}>
+      {FACTS.map(({ icon: Icon, what, more }) => (
+        <Group key={what} gap={12} wrap="nowrap" align="flex-start">
+          <Icon size={20} stroke={1.7} color="var(--accent)" style={{ flex: 'none' }} />
+          <Text>
+            <b>{what}</b> {more}
+          </Text>
+        </Group>
+      ))}
+    </Stack>
+  )
+}

@@ -1,0 +1,55 @@
+import { Text } from '@mantine/core'
+import { useState, type ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
+import { askToConfirm, DialogForm, openDialog } from '../components/dialog.tsx'
+import { Name } from '../components/Name.tsx'
+import { api } from '../connection/client.ts'
+import { CircleNameField, InviteField } from './fields.tsx'
+import { WhatTheySee } from './WhatTheySee.tsx'
+
+export function openCreateCircle(): void {
+  openDialog('Create a circle', (close) => <CreateForm close={close} />)
+}
+
+function CreateForm({ close }: { readonly close: () => void }): ReactNode {
+  const [name, setName] = useState('')
+  return (
+    <DialogForm confirm="Create" close={close} onConfirm={() => api.circles.create({ name })}>
+      <Text>It starts with an empty shelf and only you in it. Nothing carries over from other circles.</Text>
+      <CircleNameField value={name} onChange={setName} />
+    </DialogForm>
+  )
+}
+
+export function openJoinCircle(invite = ''): void {
+  openDialog('Join a circle', (close) => <JoinForm given={invite} close={close} />)
+}
+
+function JoinForm({ given, close }: { readonly given: string; readonly close: () => void }): ReactNode {
+  const [invite, setInvite] = useState(given)
+  return (
+    <DialogForm confirm="Join" close={close} onConfirm={() => api.circles.join({ invite })}>
+      <InviteField value={invite} onChange={setInvite} />
+      <Text>You start there with an empty shelf. Its members can see:</Text>
+      <WhatTheySee />
+    </DialogForm>
+  )
+}
+
+export function confirmLeave(circle: CircleInfo): void {
+  askToConfirm({
+    title: 'Leave this circle?',
+    body: (
+      <Text>
+        You stop sharing with{' '}
+        <b>
+          <Name>{circle.name}</Name>
+        </b>{' '}
+        and your card there is withdrawn. Your files and finished downloads stay on your disk. To come back
+        you need an invite.
+      </Text>
+    ),
+    confirm: 'Leave',
+    onConfirm: () => api.circles.leave({ circle: circle.id }),
+  })
+}

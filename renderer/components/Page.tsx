@@ -1,0 +1,45 @@
+import { Group, Text, Title } from '@mantine/core'
+import type { ReactNode } from 'react'
+import classes from './Page.module.css'
+
+interface Props {
+  readonly title: ReactNode
+  readonly subtitle: ReactNode
+  readonly actions?: ReactNode
+  /** For content that has no scrolling list of its own. */
+  readonly scrolls?: boolean
+  readonly children: ReactNode
+}
+
+/** A screen's header and body. */
+export function Page({ title, subtitle, actions, scrolls, children }: Props): ReactNode {
+  return (
+    <div className={classes.page} data-scrolls={scrolls}>
+      <header className={classes.header}>
+        <Title className={classes.title}>{title}</Title>
+        <Group gap="xs" wrap="nowrap">
+          {actions}
+        </Group>
+        <Text c="dimmed" className={classes.subtitle} lineClamp={2}>
+          {subtitle}
+        </Text>
+      </header>
+      {children}
+    </div>
+  )
+}
+
+/** The card that holds a list, filling the height that is left unless it is given one. */
+export function Panel({
+  children,
+  height,
+}: {
+  readonly children: ReactNode
+  readonly height?: number | string
+}): ReactNode {
+  return (
+    <div className={classes.panel} style={height === undefined ? undefined : { height, flex: 'none' }}>
+      {children}
+    </div>
+  )
+}

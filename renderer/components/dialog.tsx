@@ -1,0 +1,62 @@
+import { Button, Group, Stack } from '@mantine/core'
+import { modals } from '@mantine/modals'
+import type { ReactNode } from 'react'
+import { useTask } from '../connection/use-task.ts'
+import { ErrorNote } from './ErrorNote.tsx'
+
+/** `content` is given the way to close its own dialog. */
+export function openDialog(
+  title: string,
+  content: (close: () => void) => ReactNode,
+  options: { readonly size?: string; readonly onClose?: () => void } = {},
+): void {
+  const modalId = crypto.randomUUID()
+  // The key keeps one dialog from inheriting the state of another that it covers.
+  const children = <div key={modalId}>{content(() => modals.close(modalId))}</div>
+  modals.open({ modalId, title, children, ...options })
+}
+
+interface Props {
+  readonly confirm: string
+  readonly onConfirm: () => Promise<unknown>
+  readonly close: () => void
+  readonly children: ReactNode
+}
+
+/** A dialog's body. It stays open, with the cause, if what was confirmed fails. */
+export function DialogForm({ confirm, onConfirm, close, children }: Props): ReactNode {
+  const task = useTask(() => onConfirm().then(close))
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault()
+        task.run()
+      }}
+    >
+      <Stack>
+        {children}
+        <ErrorNote error={task.error} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={close}>
+            {task.busy ? 'Hide' : 'Cancel'}
+          </Button>
+          <Button type="submit" loading={task.busy}>
+            {confirm}
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  )
+}
+
+export function askToConfirm({
+  title,
+  body,
+  ...form
+}: { title: string; body: ReactNode } & Pick<Props, 'confirm' | 'onConfirm'>): void {
+  openDialog(title, (close) => (
+    <DialogForm {...form} close={close}>
+      {body}
+    </DialogForm>
+  ))
+}

@@ -1,0 +1,15 @@
+import { notifications } from '@mantine/notifications'
+import { messageOf } from '../../shared/errors.ts'
+import { plainText } from './plain-text.ts'
+
+export function notify(title: string, message: string): void {
+  notifications.show({ title, message: plainText(message), color: 'teal', role: 'status' })
+}
+
+/** Runs an action that has no form of its own to show a failure in. */
+export function attempt(failureTitle: string, action: () => Promise<unknown>): void {
+  action().catch((error: unknown) => {
+    const message = plainText(messageOf(error))
+    notifications.show({ title: failureTitle, message, color: 'red', autoClose: 12_000 })
+  })
+}

@@ -1,0 +1,27 @@
+import { routes } from '../../shared/api/host.ts'
+
+// Session storage belongs to this port and tab alone; a cookie would reach every local server.
+const TOKEN_KEY = 'shelfmate-token'
+
+export function token(): string | null {
+  return sessionStorage.getItem(TOKEN_KEY)
+}
+
+export function codeInUrl(): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get('code')
+}
+
+/** Trades the URL's single-use code, if there is one, for the token. A spent code leaves the old token in place. */
+export async function logIn(): Promise<void> {
+  const code = codeInUrl()
+  if (code === null) return
+  history.replaceState(null, '', location.pathname)
+  const response = await fetch(routes.login, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify({ code }),
+  })
+  if (!response.ok) return
+  const reply = (await response.json()) as { token: string }
+  sessionStorage.setItem(TOKEN_KEY, reply.token)
+}

@@ -1,0 +1,54 @@
+import { ORPCError } from '@orpc/client'
+import { routes, type ChangeNotice } from '../../shared/api/host.ts'
+import { announce } from './changes.ts'
+import { hostApi } from './client.ts'
+import { codeInUrl, logIn, token } from './login.ts'
+import { inDemo, useConnection } from './state.ts'
+
+const RETRY_MS = 700
+
+export async function readHost(): Promise<void> {
+  useConnection.setState({ host: await hostApi.info() })
+}
+
+function relayChangesUntilClosed(token: string): Promise<void> {
+  const socket = new WebSocket(`ws://${location.host}${routes.events}`)
+  socket.addEventListener('open', () => {
+    socket.send(token)
+    useConnection.setState({ status: 'connected' })
+    // Whatever changed while the page was cut off went unheard.
+    announce('everything')
+  })
+  socket.addEventListener('message', ({ data }: MessageEvent<string>) => {
+    const { demo, changed } = JSON.parse(data) as ChangeNotice
+    if (demo === inDemo()) announce(changed)
+  })
+  return new Promise((resolve) => socket.addEventListener('close', () => resolve()))
+}
+
+async function connect(): Promise<'lost' | 'logged-out'> {
+  try {
+    await logIn()
+    const current = token()
+    if (current === null) return 'logged-out'
+    await readHost()
+    await relayChangesUntilClosed(current)
+    return 'lost'
+  } catch (error) {
+    return error instanceof ORPCError && error.status === 401 ? 'logged-out' : 'lost'
+  }
+}
+
+/** Logs in, then follows the engine through any number of restarts. Returns only when the token is refused. */
+export async function stayConnected(): Promise<void> {
+  // A log-in link opened in this tab changes only the fragment, which loads nothing by itself.
+  addEventListener('hashchange', () => {
+    if (codeInUrl() !== null) location.reload()
+  })
+  for (;;) {
+    const status = await connect()
+    useConnection.setState({ status })
+    if (status === 'logged-out') return
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS))
+  }
+}

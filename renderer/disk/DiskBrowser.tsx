@@ -1,0 +1,148 @@
+import { Button, Checkbox, Group, Stack, Text, TextInput } from '@mantine/core'
+import { useSet } from '@mantine/hooks'
+import { IconArrowUp } from '@tabler/icons-react'
+import { useState, type ReactNode } from 'react'
+import type { LocalFolder } from '../../shared/api/settings.ts'
+import { plural } from '../../shared/format.ts'
+import { ErrorNote } from '../components/ErrorNote.tsx'
+import { FileIcon } from '../components/FileIcon.tsx'
+import { IconButton } from '../components/IconButton.tsx'
+import { FileName } from '../components/Name.tsx'
+import { Panel } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+
+export type PickKind = 'folder' | 'files'
+
+interface Props {
+  readonly kind: PickKind
+  readonly onDone: (paths: string[]) => void
+}
+
+export function DiskBrowser({ kind, onDone }: Props): ReactNode {
+  const [path, setPath] = useState<string>()
+  const [typed, setTyped] = useState<string>()
+  const ticked = useSet<string>()
+  const { data: folder, error } = useAsk(
+    async () => ({ asked: path, ...(await api.disk.list({ path })) }),
+    [],
+    path,
+  )
+  // Only the folder that the address field names can be chosen, never one that it is about to leave.
+  const settled = folder !== undefined && folder.asked === path && typed === undefined && error === undefined
+  const chosen = kind === 'files' ? [...ticked] : settled ? [folder.path] : []
+
+  function go(to: string | undefined): void {
+    setPath(to)
+    setTyped(undefined)
+  }
+
+  return (
+    <Stack gap="sm">
+      <Group
+        component="form"
+        gap="xs"
+        onSubmit={(event) => {
+          event.preventDefault()
+          go(typed?.trim() || path)
+        }}
+      >
+        <IconButton
+          icon={IconArrowUp}
+          label="Up one folder"
+          disabled={!folder?.parent}
+          onClick={() => go(folder?.parent ?? path)}
+        />
+        <TextInput
+          aria-label="Folder path"
+          flex={1}
+          spellCheck={false}
+          data-autofocus
+          value={typed ?? path ?? folder?.path ?? ''}
+          onChange={(event) => setTyped(event.currentTarget.value)}
+        />
+        <Button type="submit" variant="default">
+          Go
+        </Button>
+      </Group>
+      <ErrorNote error={error} />
+      <Group gap="sm" align="stretch" wrap="nowrap" h="min(44vh, 360px)">
+        <Stack gap={2} w={124} style={{ overflowY: 'auto' }}>
+          {folder?.places.map((place) => (
+            <Button
+              key={place.path}
+              variant="subtle"
+              color="gray"
+              justify="flex-start"
+              px="xs"
+              flex="none"
+              onClick={() => go(place.path)}
+            >
+              {place.name}
+            </Button>
+          ))}
+        </Stack>
+        <Panel>
+          {folder && (
+            <Entries
+              key={folder.path}
+              folder={folder}
+              ticked={kind === 'files' ? ticked : undefined}
+              onOpen={go}
+            />
+          )}
+        </Panel>
+      </Group>
+      <Group justify="flex-end" gap="xs">
+        <Text size="xs" c="dimmed" flex={1}>
+          {folder?.truncated && 'This folder holds more than is listed. Type a path to go further.'}
+        </Text>
+        <Button variant="default" onClick={() => onDone([])}>
+          Cancel
+        </Button>
+        <Button disabled={chosen.length === 0} onClick={() => onDone(chosen)}>
+          Choose {kind === 'files' ? plural(chosen.length, 'file') : 'this folder'}
+        </Button>
+      </Group>
+    </Stack>
+  )
+}
+
+interface EntriesProps {
+  readonly folder: LocalFolder
+  /** Left out, files cannot be ticked. */
+  readonly ticked?: Set<string>
+  readonly onOpen: (path: string) => void
+}
+
+function Entries({ folder, ticked, onOpen }: EntriesProps): ReactNode {
+  if (folder.entries.length === 0) {
+    return (
+      <Text c="dimmed" m="auto">
+        This folder is empty.
+      </Text>
+    )
+  }
+  return (
+    <VirtualList label="Folder contents" rows={folder.entries} rowHeight={42} keyOf={({ path }) => path}>
+      {({ name, path, isFolder }) => (
+        <Row
+          icon={<FileIcon item={{ name, kind: isFolder ? 'folder' : 'file' }} size={28} />}
+          title={<FileName>{name}</FileName>}
+          open={isFolder ? { label: `Open ${plainText(name)}`, run: () => onOpen(path) } : undefined}
+        >
+          {ticked && !isFolder && (
+            <Checkbox
+              aria-label={plainText(name)}
+              checked={ticked.has(path)}
+              onChange={() => ticked.delete(path) || ticked.add(path)}
+            />
+          )}
+        </Row>
+      )}
+    </VirtualList>
+  )
+}

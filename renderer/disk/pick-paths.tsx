@@ -1,0 +1,22 @@
+import { openDialog } from '../components/dialog.tsx'
+import { DiskBrowser, type PickKind } from './DiskBrowser.tsx'
+
+/** The native picker on the desktop, and a stand-in in a browser. Resolves to no paths when cancelled. */
+export function pickPaths(kind: PickKind, title: string): Promise<string[]> {
+  if (window.shelfmate) return window.shelfmate.pickPaths(kind)
+  return new Promise((resolve) => {
+    openDialog(
+      title,
+      (close) => (
+        <DiskBrowser
+          kind={kind}
+          onDone={(paths) => {
+            resolve(paths)
+            close()
+          }}
+        />
+      ),
+      { size: '720px', onClose: () => resolve([]) },
+    )
+  })
+}

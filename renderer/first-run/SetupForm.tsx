@@ -1,0 +1,110 @@
+import { Button, Input, SegmentedControl, Stack, Text, TextInput, Title } from '@mantine/core'
+import { useState, type ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
+import type { Settings } from '../../shared/api/settings.ts'
+import { UserError } from '../../shared/errors.ts'
+import { parseInvite } from '../../shared/links.ts'
+import { goTo } from '../app/navigation.ts'
+import { CircleNameField, InviteField } from '../circles/fields.tsx'
+import { ErrorNote } from '../components/ErrorNote.tsx'
+import { Name } from '../components/Name.tsx'
+import { api } from '../connection/client.ts'
+import { useTask } from '../connection/use-task.ts'
+import { DownloadFolderField } from '../disk/DownloadFolderField.tsx'
+import { useLinks } from '../links/use-links.ts'
+
+type Start = 'create' | 'join' | 'alone'
+
+const SUBMIT_LABELS: Record<Start, string> = { create: 'Create circle', join: 'Join circle', alone: 'Start' }
+
+export interface SetupProps {
+  readonly settings: Settings
+  /** A headless node has a circle from its first start. */
+  readonly existing?: CircleInfo
+  readonly onDone: () => void
+}
+
+export function SetupForm({ settings, existing, onDone }: SetupProps): ReactNode {
+  const [name, setName] = useState('')
+  const [start, setStart] = useState<Start>('create')
+  const [circleName, setCircleName] = useState('')
+  const [invite, setInvite] = useState('')
+
+  // Here the form itself is the confirmation.
+  useLinks((link) => {
+    setStart('join')
+    setInvite(link)
+  })
+
+  const task = useTask(async () => {
+    if (name.trim() === '') throw new UserError('Enter a name, so that others know who you are.')
+    if (start === 'join') parseInvite(invite)
+    await api.settings.update({ name })
+    if (start === 'join') await api.circles.join({ invite })
+    else if (start === 'create') await api.circles.create({ name: circleName })
+    else if (existing === undefined) await api.circles.create({ name: 'My circle' })
+    goTo(start === 'join' ? 'peers' : 'shelf')
+    onDone()
+  })
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault()
+        task.run()
+      }}
+    >
+      <Stack gap="clamp(10px, 2.2vh, 18px)">
+        <Title order={2} size="1.5rem">
+          Set up your shelf
+        </Title>
+        <TextInput
+          label="Your name"
+          placeholder="What your circle will call you"
+          required
+          withAsterisk={false}
+          maxLength={60}
+          autoFocus
+          value={name}
+          onChange={(event) => setName(event.currentTarget.value)}
+        />
+        <Input.Wrapper label="How do you want to start?" labelElement="div">
+          <SegmentedControl<Start>
+            aria-label="How do you want to start?"
+            fullWidth
+            value={start}
+            onChange={setStart}
+            data={[
+              { value: 'create', label: 'Create a circle' },
+              { value: 'join', label: 'Join a circle' },
+              { value: 'alone', label: existing ? 'Keep my circle' : 'Start alone' },
+            ]}
+          />
+        </Input.Wrapper>
+        {start === 'create' && <CircleNameField value={circleName} onChange={setCircleName} />}
+        {start === 'join' && <InviteField value={invite} onChange={setInvite} />}
+        {start === 'alone' && (
+          <Text c="dimmed" mih={60} pt={8}>
+            {existing ? (
+              <>
+                You are already in{' '}
+                <b>
+                  <Name>{existing.name}</Name>
+                </b>
+                .
+              </>
+            ) : (
+              'You get a circle with only you in it.'
+            )}{' '}
+            You can invite people or join other circles at any time.
+          </Text>
+        )}
+        <DownloadFolderField path={settings.downloadsDir} />
+        <ErrorNote error={task.error} />
+        <Button type="submit" size="md" mt={4} loading={task.busy}>
+          {SUBMIT_LABELS[start]}
+        </Button>
+      </Stack>
+    </form>
+  )
+}

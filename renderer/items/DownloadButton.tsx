@@ -1,0 +1,63 @@
+import { Button, Group, Loader, Text } from '@mantine/core'
+import { IconCheck, IconDownload } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { useCircle } from '../circles/current-circle.ts'
+import { attempt } from '../components/notify.ts'
+import { plainText } from '../components/plain-text.ts'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { percentDone, STATE_LABELS } from './download-state.ts'
+import type { RowItem } from './row-item.ts'
+import { startDownload, useDownloadNumber } from './start-download.ts'
+
+interface Props {
+  readonly item: RowItem
+  readonly prominent?: boolean
+}
+
+/** Downloads in one click, then shows how far it has got. */
+export function DownloadButton(props: Props): ReactNode {
+  const number = useDownloadNumber(useCircle().id, props.item)
+  if (props.item.have) return <Have />
+  return number === undefined ? <Start {...props} /> : <Started key={number} number={number} {...props} />
+}
+
+function Start({ item, prominent }: Props): ReactNode {
+  const circle = useCircle()
+  return (
+    <Button
+      size="xs"
+      variant={prominent ? 'filled' : 'default'}
+      leftSection={<IconDownload size={15} />}
+      aria-label={`Download ${plainText(item.name)}`}
+      onClick={() => attempt('The download did not start', () => startDownload(circle.id, item))}
+    >
+      Download
+    </Button>
+  )
+}
+
+function Started({ number, ...props }: Props & { readonly number: number }): ReactNode {
+  const { data: download, error } = useAsk(() => api.downloads.get({ number }), ['downloads'])
+  // A cancelled download is no longer known.
+  if (download === undefined || error !== undefined) return <Start {...props} />
+  if (download.state === 'done') return <Have />
+  const moving = download.state === 'downloading'
+  return (
+    <Group gap={8} px={6} wrap="nowrap">
+      {moving && <Loader size={14} />}
+      <Text size="xs" c="dimmed" fw={600}>
+        {moving ? `${percentDone(download)}%` : STATE_LABELS[download.state]}
+      </Text>
+    </Group>
+  )
+}
+
+function Have(): ReactNode {
+  return (
+    <Group gap={4} px={6} c="var(--good)" fz="xs" fw={600} wrap="nowrap">
+      <IconCheck size={16} />
+      You have it
+    </Group>
+  )
+}

@@ -1,0 +1,24 @@
+import { IconCopy, IconLink } from '@tabler/icons-react'
+import { attempt, notify } from '../../components/notify.ts'
+import type { ItemAction } from '../row-item.ts'
+
+function copy(text: string, title: string, message: string): void {
+  attempt('Nothing was copied', async () => {
+    await navigator.clipboard.writeText(text)
+    notify(title, message)
+  })
+}
+
+export const copyLink: ItemAction = {
+  label: 'Copy link',
+  icon: IconLink,
+  appliesTo: () => true,
+  run: ({ link }, circle) => copy(link, 'Link copied', `It works for members of ${circle.name}.`),
+}
+
+export const copyPath: ItemAction = {
+  label: 'Copy location on disk',
+  icon: IconCopy,
+  appliesTo: ({ localPath }) => localPath !== undefined,
+  run: ({ localPath = '' }) => copy(localPath, 'Location copied', localPath),
+}

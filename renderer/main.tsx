@@ -1,0 +1,23 @@
+import '@mantine/core/styles.layer.css'
+import '@mantine/notifications/styles.layer.css'
+import './look/fonts.css'
+import './look/global.css'
+import './connection/no-eval.ts'
+import { MantineProvider } from '@mantine/core'
+import { ModalsProvider } from '@mantine/modals'
+import { Notifications } from '@mantine/notifications'
+import { createRoot } from 'react-dom/client'
+import { App } from './app/App.tsx'
+import { stayConnected } from './connection/stay-connected.ts'
+import { cssVariablesResolver, theme } from './look/theme.ts'
+
+void stayConnected()
+
+createRoot(document.getElementById('root')!).render(
+  <MantineProvider theme={theme} cssVariablesResolver={cssVariablesResolver} defaultColorScheme="auto">
+    <ModalsProvider>
+      <App />
+    </ModalsProvider>
+    <Notifications position="bottom-left" containerWidth={300} limit={3} />
+  </MantineProvider>,
+)

@@ -1,0 +1,10 @@
+import type { Section } from '../section.ts'
+import { about } from './about.tsx'
+import { appearance } from './appearance.tsx'
+import { card } from './card.tsx'
+import { downloads } from './downloads.tsx'
+import { privacy } from './privacy.tsx'
+import { you } from './you.tsx'
+
+/** In screen order. */
+export const sections: readonly Section[] = [you, downloads, appearance, card, privacy, about]

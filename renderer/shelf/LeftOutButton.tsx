@@ -1,0 +1,62 @@
+import { Button, Stack, Text } from '@mantine/core'
+import { IconEyeOff } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { Share } from '../../shared/api/shelf.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { openDialog } from '../components/dialog.tsx'
+import { FileName, Name } from '../components/Name.tsx'
+import { Panel } from '../components/Page.tsx'
+import { PagedList } from '../components/PagedList.tsx'
+import { Row } from '../components/Row.tsx'
+import { api } from '../connection/client.ts'
+
+function showLeftOut({ name, path }: Share, circle: string): void {
+  openDialog(
+    'What was left out',
+    () => (
+      <Stack>
+        <Text>
+          These are in{' '}
+          <b>
+            <Name>{name}</Name>
+          </b>{' '}
+          but not on your shelf. Nobody in the circle sees them.
+        </Text>
+        <Panel height="45vh">
+          <PagedList
+            label="Left out"
+            load={(page) => api.shelf.leftOut({ circle, path, ...page })}
+            subjects={['shelf']}
+            keyOf={({ localPath }) => localPath}
+            empty={<Text m="auto">Nothing is left out now.</Text>}
+          >
+            {({ localPath, reason }) => (
+              <Row
+                icon={<IconEyeOff size={20} color="var(--faint)" />}
+                title={<FileName>{localPath.slice(path.length + 1) || name}</FileName>}
+                detail={<Name>{reason}</Name>}
+              />
+            )}
+          </PagedList>
+        </Panel>
+      </Stack>
+    ),
+    { size: 'lg' },
+  )
+}
+
+export function LeftOutButton({ share }: { readonly share?: Share }): ReactNode {
+  const circle = useCircle()
+  if (!share?.leftOut) return null
+  return (
+    <Button
+      size="xs"
+      variant="subtle"
+      color="gray"
+      leftSection={<IconEyeOff size={15} />}
+      onClick={() => showLeftOut(share, circle.id)}
+    >
+      {share.leftOut.toLocaleString('en')} left out
+    </Button>
+  )
+}

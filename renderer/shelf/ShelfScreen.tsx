@@ -1,0 +1,83 @@
+import { Button } from '@mantine/core'
+import { IconBooks, IconFolderPlus, IconRefresh } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
+import type { Screen } from '../app/navigation.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { IconButton } from '../components/IconButton.tsx'
+import { Name } from '../components/Name.tsx'
+import { attempt, notify } from '../components/notify.ts'
+import { Page } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import type { PickKind } from '../disk/DiskBrowser.tsx'
+import { pickPaths } from '../disk/pick-paths.tsx'
+import { ShelfBrowser } from '../items/ShelfBrowser.tsx'
+import { LeftOutButton } from './LeftOutButton.tsx'
+import { UnreadyShares } from './UnreadyShares.tsx'
+
+export const shelfScreen: Screen = { id: 'shelf', label: 'Shelf', icon: IconBooks, View: Shelf }
+
+function share(kind: PickKind, circle: CircleInfo): void {
+  attempt('Nothing was shared', async () => {
+    for (const path of await pickPaths(kind, `Share with ${plainText(circle.name)}`)) {
+      attempt('This was not shared', () => api.shelf.share({ circle: circle.id, path }))
+    }
+  })
+}
+
+function rescan(circle: CircleInfo): void {
+  attempt('The shelf was not checked', async () => {
+    await api.shelf.rescan({ circle: circle.id })
+    notify('Shelf checked', 'It matches what is on your disk.')
+  })
+}
+
+function Shelf(): ReactNode {
+  const circle = useCircle()
+  const { data: shares = [] } = useAsk(() => api.shelf.shares({ circle: circle.id }), ['shelf'])
+
+  return (
+    <Page
+      title="Shelf"
+      subtitle={
+        <>
+          What members of <Name>{circle.name}</Name> can browse and download from you. Files stay where they
+          are.
+        </>
+      }
+      actions={
+        <>
+          <IconButton icon={IconRefresh} label="Check for changes" onClick={() => rescan(circle)} />
+          <Button variant="default" onClick={() => share('files', circle)}>
+            Share files
+          </Button>
+          <Button leftSection={<IconFolderPlus size={17} />} onClick={() => share('folder', circle)}>
+            Share a folder
+          </Button>
+        </>
+      }
+    >
+      <UnreadyShares shares={shares.filter(({ state }) => state !== 'ready')} />
+      <ShelfBrowser
+        start={{ name: 'Your shelf' }}
+        controls={({ localPath }) => <LeftOutButton share={shares.find(({ path }) => path === localPath)} />}
+        empty={
+          shares.some(({ state }) => state === 'scanning') ? (
+            <EmptyState title="Getting your files ready">They show up here as they are read.</EmptyState>
+          ) : (
+            <EmptyState
+              title="Your shelf is empty"
+              actions={<Button onClick={() => share('folder', circle)}>Choose a folder</Button>}
+            >
+              Share a folder of music, photos or papers. Nothing is copied or moved, and hidden files are left
+              out.
+            </EmptyState>
+          )
+        }
+      />
+    </Page>
+  )
+}

@@ -1,0 +1,63 @@
+import { Progress } from '@mantine/core'
+import { IconX } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { Share } from '../../shared/api/shelf.ts'
+import { formatBytes, plural } from '../../shared/format.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { FileIcon } from '../components/FileIcon.tsx'
+import { IconButton } from '../components/IconButton.tsx'
+import { FileName, Name } from '../components/Name.tsx'
+import { Panel } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row, ROW_HEIGHT } from '../components/Row.tsx'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { confirmUnshare } from '../items/actions/unshare.tsx'
+
+const MAX_ROWS_IN_VIEW = 2.5
+
+/** Shares that are being indexed or cannot be found. */
+export function UnreadyShares({ shares }: { readonly shares: Share[] }): ReactNode {
+  const circle = useCircle()
+  if (shares.length === 0) return null
+  return (
+    <Panel height={Math.min(shares.length, MAX_ROWS_IN_VIEW) * ROW_HEIGHT + 2}>
+      <VirtualList label="Shares that are not ready" rows={shares} keyOf={({ path }) => path}>
+        {(share) => (
+          <Row
+            icon={<FileIcon item={share} />}
+            title={<FileName>{share.name}</FileName>}
+            detail={<State share={share} />}
+          >
+            {share.state === 'scanning' && (
+              <Progress
+                w={160}
+                aria-label={`Indexing ${plainText(share.name)}`}
+                value={(100 * share.size) / (share.size + share.pendingBytes || 1)}
+              />
+            )}
+            <IconButton
+              icon={IconX}
+              label={`Stop sharing ${plainText(share.name)}`}
+              onClick={() => confirmUnshare(share.name, share.path, circle)}
+            />
+          </Row>
+        )}
+      </VirtualList>
+    </Panel>
+  )
+}
+
+function State({
+  share: { state, path, files, pendingFiles, pendingBytes },
+}: {
+  readonly share: Share
+}): ReactNode {
+  if (state === 'offline')
+    return (
+      <>
+        Cannot be found. Plug its drive in, or put it back at <Name>{path}</Name>
+      </>
+    )
+  if (pendingFiles === 0) return 'Looking for files…'
+  return `Indexing · ${files.toLocaleString('en')} of ${plural(files + pendingFiles, 'file')} ready · ${formatBytes(pendingBytes)} to go`
+}
