@@ -34,8 +34,8 @@ export async function withProgress<Result>(
     for (;;) {
       await sleep(REDRAW_MS, undefined, { signal: ended.signal })
       const line = progressLine(await measure())
-      // A line that wraps cannot be redrawn.
-      if (!ended.signal.aborted) screen.write(CLEAR_LINE + line.slice(0, screen.columns - 1))
+      // A line that wraps cannot be redrawn. Some terminals report no width.
+      if (!ended.signal.aborted) screen.write(CLEAR_LINE + line.slice(0, (screen.columns || Infinity) - 1))
     }
   }
   // Whatever stops the drawing either is the end of the work or will be reported by it.

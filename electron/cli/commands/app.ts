@@ -1,7 +1,6 @@
 import type { Command } from 'commander'
 import type { CircleInfo } from '../../../shared/api/circles.ts'
 import type { Api } from '../../../shared/api/contract.ts'
-import { UserError } from '../../../shared/errors.ts'
 import { isLocalOnly } from '../../server/profile.ts'
 import { path, port, wholeLink } from '../arguments.ts'
 import { openInBrowser } from '../browser.ts'
@@ -67,13 +66,9 @@ async function openApp(context: Context, link: string | undefined): Promise<void
 }
 
 async function servedCircle({ circles }: Api, asked: string | undefined): Promise<CircleInfo> {
-  const known = await circles.list()
-  if (known.length === 0) return circles.create({ name: asked ?? newCircleName() })
-  const found = known.find(({ id, name, current }) =>
-    asked === undefined ? current : [id, name].includes(asked),
-  )
-  if (!found) throw new UserError(`You are in no circle called "${asked}".`)
-  return found
+  const current = (await circles.list()).find((known) => known.current)
+  if (!current) return circles.create({ name: asked ?? newCircleName() })
+  return asked === undefined ? current : circles.use({ circle: asked })
 }
 
 function serve({ profileDir, circle, print }: Context, options: ServeOptions): Promise<void> {

@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { formatInvite, formatItemLink, parseInvite, parseItemLink } from '../../shared/links.ts'
+import { Sandbox } from './testing/processes.ts'
+
+const box = new Sandbox()
+const [first, second] = [box.profile('first'), box.profile('second')]
+const failure = (cause: string) => ({ status: 1, stdout: '', stderr: expect.stringContaining(cause) })
+let firstId: string
+let invite: string
+
+beforeAll(async () => {
+  firstId = (await Promise.all([first.serve(), second.serve()]))[0].ready.peerId
+  invite = (await first.json('invite')).invite
+  await second.json('join', invite)
+})
+afterAll(() => box.close())
+
+test('a wrong invite names its cause and changes nothing', async () => {
+  const outsider = box.profile('outsider')
+  const node = await outsider.serve()
+  const wrongSecret = formatInvite({ ...parseInvite(invite), secret: new Uint8Array(32) })
+  expect(await outsider.run('join', 'hello')).toEqual(failure('not a Shelfmate link'))
+  expect(await outsider.run('join', invite.slice(0, 70))).toEqual(failure('cut short'))
+  expect(await outsider.run('join', wrongSecret)).toEqual(failure('invite was refused'))
+  expect(await outsider.json('circle', 'list')).toMatchObject([{ peerId: node.ready.peerId, current: true }])
+  await node.stop()
+})
+
+test('a missing path, an unknown circle and a long name are named', async () => {
+  expect(await first.run('share', 'not-there')).toEqual(failure(box.path('not-there')))
+  expect(await first.run('peers', '--circle', 'Nowhere')).toEqual(failure('Nowhere'))
+  expect(await first.run('name', 'x'.repeat(61))).toEqual(failure('up to 60 characters'))
+})
+
+test('circles are made, named before or after a command, chosen and left', async () => {
+  const [{ name: home }] = await first.json('circle', 'list')
+  await first.json('circle', 'create', 'Family')
+  expect(await first.json('peers')).toEqual([])
+  expect(await first.json('--circle', home, 'peers')).toMatchObject([{ online: true }])
+  expect(await first.json('peers', '--circle', home)).toMatchObject([{ online: true }])
+  await first.json('circle', 'use', home)
+  expect((await first.run('circle', 'list')).stdout).toBe(`*  1 online  ${home}\n   0 online  Family\n`)
+  await first.json('circle', 'leave', 'Family')
+  expect(await first.json('circle', 'list')).toMatchObject([{ name: home, current: true }])
+})
+
+test('a private folder download lands relative to the caller, and stays off the shelf', async () => {
+  box.write({ 'Letters/2020/May.txt': 'Dear all' })
+  const { link } = await first.json('share', './Letters/')
+  const saved = await second.json('get', link.slice(0, 40), '--private', link.slice(40), '--to', 'here')
+  expect(saved).toEqual({ path: box.path('here', 'Letters') })
+  expect(readFileSync(box.path('here/Letters/2020/May.txt'), 'utf8')).toBe('Dear all')
+  expect(await second.json('shelf')).toEqual([])
+  await first.json('unshare', 'Letters')
+  expect(await second.json('shelf', firstId)).toEqual([])
+})
+
+test('a long shelf is one JSON value, and a reader may leave early', async () => {
+  const names = Array.from({ length: 2500 }, (_, index) => `Many/${index}.txt`)
+  box.write(Object.fromEntries(names.map((name) => [name, name])))
+  await first.json('share', 'Many')
+  const rows: { path: string }[] = await second.json('shelf', firstId)
+  expect(rows.map(({ path }) => path).toSorted()).toEqual(names.toSorted())
+
+  const { child, ended } = first.spawn('shelf', '--links')
+  child.stdout.once('data', () => child.stdout.destroy())
+  expect(await ended).toMatchObject({ status: 0, stderr: '' })
+  await first.json('unshare', 'Many')
+})
+
+test('a download outlives the command that waits for it, and its name cannot drive the terminal', async () => {
+  box.write({ 'Note.txt': 'a note' })
+  const real = parseItemLink((await first.json('share', 'Note.txt')).link)
+  const unheld = formatItemLink({
+    ...real,
+    item: { ...real.item, id: 'ab'.repeat(32), name: 'red\u001b[31m\u009b' },
+  })
+  const waiting = second.spawn('get', unheld)
+  const listed = expect.objectContaining({ id: 'ab'.repeat(32), state: 'waiting', bytesDone: 0, size: 6 })
+  await expect.poll(() => second.json('downloads')).toContainEqual(listed)
+  await waiting.stop('SIGINT')
+  expect(await second.json('downloads')).toContainEqual(listed)
+
+  const { stdout } = await second.run('downloads')
+  expect(stdout).toMatch(/^waiting +0% +6 bytes +red/m)
+  expect(stdout.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u)
+})
