@@ -1,20 +1,16 @@
-import { globSync } from 'node:fs'
-import { basename } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import manifest from './package.json' with { type: 'json' }
+import { bundleWorkers } from './scripts/bundle-workers.ts'
 
-const workers = globSync('electron/**/*.worker.ts').map((file) => [basename(file, '.ts'), file] as const)
-
+// Packages in `dependencies` are loaded from node_modules at run time. All others are bundled, which starts faster.
 export default defineConfig({
   main: {
+    plugins: [bundleWorkers(Object.keys(manifest.dependencies))],
     build: {
+      license: { fileName: 'LICENSES.md' },
       rolldownOptions: {
-        input: {
-          cli: 'electron/cli/main.ts',
-          desktop: 'electron/desktop/main.ts',
-          ...Object.fromEntries(workers),
-        },
-        external: ['original-fs'],
+        input: { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts' },
         // One flat folder: a module finds its worker, the preload and the renderer from its own place.
         output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
       },
@@ -32,6 +28,11 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { minify: true, chunkSizeWarningLimit: 1500, rolldownOptions: { input: 'renderer/index.html' } },
+    build: {
+      minify: true,
+      license: { fileName: 'LICENSES.md' },
+      chunkSizeWarningLimit: 1500,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
   },
 })

@@ -62,7 +62,7 @@ function install(home, needed) {
         `Install it from https://nodejs.org.\n${wayOut}`,
     )
   }
-  if (!fs.existsSync(nodeIn(home)) && fs.lstatSync(home, { throwIfNoEntry: false })) remove(home)
+  if (fs.lstatSync(home, { throwIfNoEntry: false }) && !fs.existsSync(nodeIn(home))) remove(home)
   try {
     fs.symlinkSync(prefix, home, 'junction')
   } catch (error) {

@@ -6,7 +6,7 @@ import { delimiter, dirname, join } from 'node:path'
 export const root = dirname(import.meta.dirname)
 
 /** The file behind the command of an installed package. */
-export function commandOf(packageName: string): string {
+function commandOf(packageName: string): string {
   const folder = join(root, 'node_modules', packageName)
   const { bin }: { bin: string | Record<string, string> } = JSON.parse(
     readFileSync(join(folder, 'package.json'), 'utf8'),

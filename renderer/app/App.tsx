@@ -9,6 +9,7 @@ import { api } from '../connection/client.ts'
 import { inDemo, useConnection } from '../connection/state.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { FirstRun } from '../first-run/FirstRun.tsx'
+import type { Setup } from '../first-run/SetupForm.tsx'
 import classes from './App.module.css'
 import { Banners } from './Banners.tsx'
 import { LoggedOut } from './LoggedOut.tsx'
@@ -54,11 +55,12 @@ function Profile({
   const applyTheme = useEffectEvent(useMantineColorScheme().setColorScheme)
   useEffect(() => applyTheme(settings.theme), [settings.theme])
 
-  // The first run saves the name before it joins, and has to stay to show why a join failed.
-  const [settingUp, setSettingUp] = useState(settings.name === '')
+  // The first run saves the name before it joins, so it has to stay to show why a join failed.
+  const [setup, setSetup] = useState<Setup>()
   const circle = circles.find(({ current }) => current)
-  if (settingUp || settings.name === '') {
-    return <FirstRun settings={settings} existing={circle} onDone={() => setSettingUp(false)} />
+  if (setup !== undefined && setup !== 'under way' && setup.endedIn === circle?.id) setSetup(undefined)
+  if (setup !== undefined || settings.name === '') {
+    return <FirstRun settings={settings} existing={circle} onProgress={setSetup} />
   }
   if (circle === undefined) return <NoCircle />
   return (

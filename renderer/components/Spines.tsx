@@ -12,14 +12,17 @@ interface Props {
   readonly height?: number
 }
 
-/** A row of books, the last one leaning: the app's one illustration. */
-export function Spines({ seed, hue, books, height = HEIGHT }: Props): ReactNode {
+function dice(seed: string): (choices: number) => number {
   let state = seedOf(seed) + 1
-  function pick(choices: number): number {
+  return (choices) => {
     state = (state * 48_271) % 2_147_483_647
     return state % choices
   }
+}
 
+/** A row of books, the last one leaning: the app's one illustration. */
+export function Spines({ seed, hue, books, height = HEIGHT }: Props): ReactNode {
+  const pick = dice(seed)
   const spines: ReactNode[] = []
   let x = 0
   for (let index = 0; index < books; index++) {

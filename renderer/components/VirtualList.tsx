@@ -45,6 +45,7 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
     onScrolledTo,
   } = props
   const scroller = useRef<HTMLDivElement>(null)
+  // oxlint-disable-next-line react/incompatible-library -- nothing here is memoized
   const virtualizer = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
@@ -54,11 +55,13 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
   })
 
   return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- Home, End and the page keys scroll it
     <div ref={scroller} className={classes.scroller} role="group" aria-label={label} tabIndex={0}>
       <ul className={classes.list} style={{ height: virtualizer.getTotalSize() }}>
         {virtualizer.getVirtualItems().map(({ index, start }) => {
           const row = rows[index - offset]
           return (
+            // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys come from its controls
             <li
               key={row === undefined ? `loading ${index}` : keyOf(row)}
               aria-setsize={total}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { plainText, splitExtension } from './plain-text.ts'
 
-test.each([...'\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\n\u001b\u2028'])(
+test.each('\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\n\u001b\u2028'.split(''))(
   'control character %# shows as a mark',
   (control) => expect(plainText(`a${control}b`)).toBe('a\uFFFDb'),
 )

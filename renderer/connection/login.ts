@@ -7,13 +7,14 @@ export function token(): string | null {
   return sessionStorage.getItem(TOKEN_KEY)
 }
 
-export function codeInUrl(): string | null {
-  return new URLSearchParams(location.hash.slice(1)).get('code')
+/** A log-in URL ends in `#code=...`, with `&link=...` when the app was started to open a link. */
+export function fromFragment(field: 'code' | 'link'): string | null {
+  return new URLSearchParams(location.hash.slice(1)).get(field)
 }
 
 /** Trades the URL's single-use code, if there is one, for the token. A spent code leaves the old token in place. */
 export async function logIn(): Promise<void> {
-  const code = codeInUrl()
+  const code = fromFragment('code')
   if (code === null) return
   history.replaceState(null, '', location.pathname)
   const response = await fetch(routes.login, {

@@ -2,7 +2,7 @@ import { ORPCError } from '@orpc/client'
 import { routes, type ChangeNotice } from '../../shared/api/host.ts'
 import { announce } from './changes.ts'
 import { hostApi } from './client.ts'
-import { codeInUrl, logIn, token } from './login.ts'
+import { fromFragment, logIn, token } from './login.ts'
 import { inDemo, useConnection } from './state.ts'
 
 const RETRY_MS = 700
@@ -11,14 +11,17 @@ export async function readHost(): Promise<void> {
   useConnection.setState({ host: await hostApi.info() })
 }
 
+// Whatever changed while the page was cut off went unheard.
+function catchUp(): void {
+  useConnection.setState({ status: 'connected' })
+  announce('everything')
+}
+
 function relayChangesUntilClosed(token: string): Promise<void> {
   const socket = new WebSocket(`ws://${location.host}${routes.events}`)
-  socket.addEventListener('open', () => {
-    socket.send(token)
-    useConnection.setState({ status: 'connected' })
-    // Whatever changed while the page was cut off went unheard.
-    announce('everything')
-  })
+  socket.addEventListener('open', () => socket.send(token))
+  // The first notice says that the token was accepted.
+  socket.addEventListener('message', catchUp, { once: true })
   socket.addEventListener('message', ({ data }: MessageEvent<string>) => {
     const { demo, changed } = JSON.parse(data) as ChangeNotice
     if (demo === inDemo()) announce(changed)
@@ -43,7 +46,7 @@ async function connect(): Promise<'lost' | 'logged-out'> {
 export async function stayConnected(): Promise<void> {
   // A log-in link opened in this tab changes only the fragment, which loads nothing by itself.
   addEventListener('hashchange', () => {
-    if (codeInUrl() !== null) location.reload()
+    if (fromFragment('code') !== null) location.reload()
   })
   for (;;) {
     const status = await connect()

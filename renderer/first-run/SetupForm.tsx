@@ -17,14 +17,17 @@ type Start = 'create' | 'join' | 'alone'
 
 const SUBMIT_LABELS: Record<Start, string> = { create: 'Create circle', join: 'Join circle', alone: 'Start' }
 
+/** `endedIn` is a circle's id. The form stays until that circle is on screen, so that no other flashes by. */
+export type Setup = 'under way' | { readonly endedIn: string }
+
 export interface SetupProps {
   readonly settings: Settings
   /** A headless node has a circle from its first start. */
   readonly existing?: CircleInfo
-  readonly onDone: () => void
+  readonly onProgress: (setup: Setup) => void
 }
 
-export function SetupForm({ settings, existing, onDone }: SetupProps): ReactNode {
+export function SetupForm({ settings, existing, onProgress }: SetupProps): ReactNode {
   const [name, setName] = useState('')
   const [start, setStart] = useState<Start>('create')
   const [circleName, setCircleName] = useState('')
@@ -36,15 +39,20 @@ export function SetupForm({ settings, existing, onDone }: SetupProps): ReactNode
     setInvite(link)
   })
 
+  async function enterCircle(): Promise<CircleInfo> {
+    if (start === 'join') return api.circles.join({ invite })
+    if (start === 'create') return api.circles.create({ name: circleName })
+    return existing ?? api.circles.create({ name: 'My circle' })
+  }
+
   const task = useTask(async () => {
     if (name.trim() === '') throw new UserError('Enter a name, so that others know who you are.')
     if (start === 'join') parseInvite(invite)
+    onProgress('under way')
     await api.settings.update({ name })
-    if (start === 'join') await api.circles.join({ invite })
-    else if (start === 'create') await api.circles.create({ name: circleName })
-    else if (existing === undefined) await api.circles.create({ name: 'My circle' })
+    const circle = await enterCircle()
     goTo(start === 'join' ? 'peers' : 'shelf')
-    onDone()
+    onProgress({ endedIn: circle.id })
   })
 
   return (

@@ -1,11 +1,18 @@
 import { useWindowEvent } from '@mantine/hooks'
 import { useEffect, useEffectEvent } from 'react'
 import { looksLikeLink } from '../../shared/links.ts'
+import { fromFragment } from '../connection/login.ts'
 
-/** Hears links that the desktop hands over, or that are pasted anywhere but in a field marked `data-takes-links`. */
+// Read as the page loads, since logging in clears the fragment.
+const unheard = [fromFragment('link')].filter((link) => link !== null)
+
+/** Hears links that the app is opened with, or that are pasted anywhere but in a field marked `data-takes-links`. */
 export function useLinks(onLink: (text: string) => void): void {
   const hear = useEffectEvent(onLink)
-  useEffect(() => window.shelfmate?.onLink((text) => hear(text)), [])
+  useEffect(() => {
+    for (const text of unheard.splice(0)) hear(text)
+    return window.shelfmate?.onLink((text) => hear(text))
+  }, [])
 
   useWindowEvent('paste', (event) => {
     const text = event.clipboardData?.getData('text/plain').trim() ?? ''

@@ -1,0 +1,37 @@
+import { readdirSync } from 'node:fs'
+import { CIRCLE, expect, test } from './support/test.ts'
+
+function wrapped(link: string) {
+  return `  ${link.replace(/.{40}/g, '$&\r\n  ')}\n`
+}
+
+test('a pasted link only ever opens a confirmation', async ({ cast }) => {
+  const [holder, person] = await Promise.all([cast.headless('holder'), cast.person('first')])
+  const link = (await holder.share('Maps', { 'Coast.pdf': 'a map' }))('Coast.pdf')
+  const { invite } = await holder.api.circles.invite({})
+  const { api, downloadsDir } = person.home
+
+  await person.paste(link)
+  await expect(person.page.getByRole('alert')).toContainText('a circle that you are not in')
+
+  await person.paste(wrapped(invite))
+  await expect(person.dialog).toContainText(`An invite to ${CIRCLE}`)
+  await person.dismiss()
+  expect(await holder.api.circles.peers({})).toEqual([])
+  await person.paste(wrapped(invite))
+  await person.confirm('Join')
+  await expect(person.switcher).toContainText('1 other online')
+
+  await person.open('Search')
+  await person.paste(wrapped(link))
+  await expect(person.dialog).toContainText('Coast.pdf')
+  await person.confirm('Cancel')
+  await expect(person.page.getByRole('searchbox')).toBeEmpty()
+  expect((await api.downloads.list({})).total).toBe(0)
+
+  await person.paste(wrapped(link))
+  await person.confirm('Download')
+  await person.open('Downloads')
+  await expect(person.row('Coast.pdf')).toContainText('Done')
+  expect(readdirSync(downloadsDir)).toEqual(['Coast.pdf'])
+})

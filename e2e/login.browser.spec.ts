@@ -1,0 +1,41 @@
+import { expect, test } from './support/test.ts'
+
+test('the page logs in once, survives a reload, and follows the engine through a restart', async ({
+  cast,
+}) => {
+  const person = await cast.person('first')
+  const { page } = person
+  expect(page.url()).not.toContain('code=')
+  await person.open('Downloads')
+  await page.reload()
+  await expect(person.heading('No downloads yet')).toBeVisible()
+  expect(await page.context().cookies()).toEqual([])
+
+  await person.window.stop()
+  await expect(page.getByText('Reconnecting…')).toBeVisible()
+  await person.open('Shelf')
+  await expect(page.getByText('Shelfmate is not answering')).toBeVisible()
+  await person.window.start()
+  await expect(person.heading('Your shelf is empty')).toBeVisible()
+  await expect(page.getByText('Reconnecting…')).toBeHidden()
+})
+
+test('a page without a valid token says how to get in', async ({ cast, chromium }) => {
+  const node = await cast.headless('first')
+  const context = await chromium!.newContext()
+  const [page, otherTab] = [await context.newPage(), await context.newPage()]
+  await page.goto(new URL(node.ui).origin)
+  await expect(page.getByText('shelfmate ui')).toBeVisible()
+
+  const { invite } = await node.api.circles.invite({})
+  await page.goto(`${node.ui}&link=${encodeURIComponent(invite)}`)
+  await expect(page.getByRole('dialog', { name: 'Join a circle' })).toBeVisible()
+
+  await otherTab.goto(node.ui)
+  await expect(otherTab.getByText('shelfmate ui')).toBeVisible()
+
+  await page.evaluate(() => sessionStorage.setItem(sessionStorage.key(0)!, 'a token of another profile'))
+  await page.reload()
+  await expect(page.getByText('shelfmate ui')).toBeVisible()
+  await context.close()
+})

@@ -1,0 +1,103 @@
+import { MAX_MEMBER_ADDRESSES, type Contact } from '../../../shared/links.ts'
+import type { Store } from '../store/store.ts'
+
+const MAX_REMEMBERED = 1000
+
+export interface NamedContact extends Contact {
+  readonly name: string
+}
+
+export interface Member extends NamedContact {
+  readonly lastSeen: number | null
+}
+
+type MemberRow = Omit<Member, 'addresses'> & { readonly addresses: string }
+
+const SELECT = `SELECT peer_id AS peerId, name, addresses, last_seen AS lastSeen FROM members WHERE circle = ? AND NOT has_left`
+
+function fromRow(row: MemberRow): Member {
+  return { ...row, addresses: JSON.parse(row.addresses) as string[] }
+}
+
+/** The members of one circle that this peer remembers. */
+export class Members {
+  readonly #store: Store
+  readonly #circle: number
+
+  constructor(store: Store, circle: number) {
+    this.#store = store
+    this.#circle = circle
+  }
+
+  /** Those seen most recently come first. */
+  list(limit = MAX_REMEMBERED): Member[] {
+    return this.#store
+      .all<MemberRow>(`${SELECT} ORDER BY last_seen DESC LIMIT ?`, this.#circle, limit)
+      .map(fromRow)
+  }
+
+  get(peerId: string): Member | undefined {
+    const row = this.#store.get<MemberRow>(`${SELECT} AND peer_id = ?`, this.#circle, peerId)
+    return row && fromRow(row)
+  }
+
+  nameOf(peerId: string): string {
+    return this.get(peerId)?.name || `Member ${peerId.slice(-4)}`
+  }
+
+  /** What a member says of itself. */
+  met({ peerId, name, addresses }: NamedContact): void {
+    this.#store.run(
+      'REPLACE INTO members VALUES (?, ?, ?, ?, ?, 0)',
+      this.#circle,
+      peerId,
+      name,
+      JSON.stringify(addresses),
+      Date.now(),
+    )
+    this.#forgetOldest()
+  }
+
+  /** What others say of a member. It can add addresses, but never renames one or takes its own addresses away. */
+  heardOf(contacts: NamedContact[]): void {
+    this.#store.transaction(() => {
+      for (const { peerId, name, addresses } of contacts) {
+        const known = this.get(peerId)?.addresses.slice(0, MAX_MEMBER_ADDRESSES / 2) ?? []
+        this.#store.run(
+          `INSERT INTO members VALUES (?, ?, ?, ?, NULL, 0) ON CONFLICT DO UPDATE
+           SET addresses = excluded.addresses, name = iif(name = '', excluded.name, name)`,
+          this.#circle,
+          peerId,
+          name,
+          JSON.stringify([...new Set([...known, ...addresses])].slice(0, MAX_MEMBER_ADDRESSES)),
+        )
+      }
+      this.#forgetOldest()
+    })
+  }
+
+  seen(peerId: string): void {
+    this.#store.run(
+      'UPDATE members SET last_seen = ? WHERE circle = ? AND peer_id = ?',
+      Date.now(),
+      this.#circle,
+      peerId,
+    )
+  }
+
+  left(peerId: string): void {
+    this.#store.run(
+      `UPDATE members SET has_left = 1, name = '' WHERE circle = ? AND peer_id = ?`,
+      this.#circle,
+      peerId,
+    )
+  }
+
+  #forgetOldest(): void {
+    this.#store.run(
+      `DELETE FROM members WHERE circle = @circle AND peer_id IN
+         (SELECT peer_id FROM members WHERE circle = @circle ORDER BY last_seen DESC LIMIT -1 OFFSET @kept)`,
+      { circle: this.#circle, kept: MAX_REMEMBERED },
+    )
+  }
+}

@@ -1,0 +1,69 @@
+import type { Stream } from '@libp2p/interface'
+import { decode, encode } from 'cborg'
+import { Uint8ArrayList } from 'uint8arraylist'
+import { z } from 'zod'
+
+/** One kind of request and its reply, on a stream of their own. */
+export interface Protocol<Request, Reply> {
+  /** Carries a version, such as /shelfmate/hello/1. */
+  readonly id: string
+  readonly request: z.ZodType<Request>
+  readonly reply: z.ZodType<Reply>
+  readonly maxRequestBytes: number
+  readonly maxReplyBytes: number
+}
+
+export function defineProtocol<Request, Reply>(protocol: Protocol<Request, Reply>): Protocol<Request, Reply> {
+  return protocol
+}
+
+export function encodeMessage<Message>(schema: z.ZodType<Message>, message: Message): Uint8Array {
+  return encode(z.encode(schema, message))
+}
+
+export function decodeMessage<Message>(schema: z.ZodType<Message>, bytes: Uint8Array): Message {
+  return schema.parse(decode(bytes, { rejectDuplicateMapKeys: true }))
+}
+
+/** A message ends where its sender closes its side of the stream. */
+export async function readMessage<Message>(
+  stream: Stream,
+  schema: z.ZodType<Message>,
+  maxBytes: number,
+): Promise<Message> {
+  const received = new Uint8ArrayList()
+  for await (const chunk of stream) {
+    received.append(chunk)
+    if (received.byteLength > maxBytes)
+      throw new Error(`A message on ${stream.protocol} is over ${maxBytes} bytes`)
+  }
+  return decodeMessage(schema, received.subarray())
+}
+
+export async function writeMessage<Message>(
+  stream: Stream,
+  schema: z.ZodType<Message>,
+  message: Message,
+): Promise<void> {
+  stream.send(encodeMessage(schema, message))
+  await stream.close()
+}
+
+/** Runs `work`, and resets the stream if it fails or `signal` aborts. No error text goes to the peer. */
+export async function usingStream<Result>(
+  stream: Stream,
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const abort = (): void => stream.abort(new Error('The exchange was stopped', { cause: signal.reason }))
+  signal.addEventListener('abort', abort)
+  try {
+    signal.throwIfAborted()
+    return await work()
+  } catch (error) {
+    abort()
+    throw error
+  } finally {
+    signal.removeEventListener('abort', abort)
+  }
+}

@@ -1,0 +1,54 @@
+import { EventEmitter } from 'node:events'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Settings } from '../../../shared/api/settings.ts'
+import type { Store } from './store.ts'
+
+export const settingsSchema = `
+  CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT, WITHOUT ROWID;`
+
+function defaults(): Settings {
+  return {
+    name: '',
+    downloadsDir: join(homedir(), 'Downloads', 'Shelfmate'),
+    theme: 'auto',
+    shareHistory: true,
+  }
+}
+
+/** Only what the user chose is stored, so a later version can improve a default. */
+export class SettingsStore extends EventEmitter<{ changed: [keys: (keyof Settings)[]] }> {
+  readonly #store: Store
+  #current: Settings
+
+  constructor(store: Store) {
+    super()
+    this.setMaxListeners(0)
+    this.#store = store
+    const rows = store.all<{ key: string; value: string }>('SELECT key, value FROM settings')
+    this.#current = {
+      ...defaults(),
+      ...Object.fromEntries(rows.map(({ key, value }) => [key, JSON.parse(value)])),
+    }
+  }
+
+  get current(): Readonly<Settings> {
+    return this.#current
+  }
+
+  update(changes: Partial<Settings>): Settings {
+    const changed = Object.entries(changes).filter(
+      ([key, value]) => value !== undefined && value !== this.#current[key as keyof Settings],
+    )
+    this.#store.durably(() => {
+      for (const [key, value] of changed)
+        this.#store.run('REPLACE INTO settings VALUES (?, ?)', key, JSON.stringify(value))
+    })
+    this.#current = { ...this.#current, ...Object.fromEntries(changed) }
+    this.emit(
+      'changed',
+      changed.map(([key]) => key as keyof Settings),
+    )
+    return this.#current
+  }
+}

@@ -1,0 +1,109 @@
+import { closeSync, openSync } from 'node:fs'
+import Database from 'better-sqlite3'
+import { UserError } from '../../../shared/errors.ts'
+import type * as queryTasks from './query.worker.ts'
+import { WorkerPool, workerUrl } from './worker-pool.ts'
+
+export type SqlValue = string | number | bigint | Uint8Array | null
+export type SqlParameter = SqlValue | Record<string, SqlValue>
+
+/** The profile's SQLite database. This is its only writer. */
+export class Store {
+  readonly #file: string
+  readonly #db: Database.Database
+  readonly #statements = new Map<string, Database.Statement>()
+  readonly #inTransaction: (work: () => unknown) => unknown
+  readonly #readers = new WorkerPool<typeof queryTasks>(workerUrl('query', import.meta.url), 2)
+
+  /** `migrations[n]` is the SQL that takes a database from version n to n + 1. */
+  constructor(file: string, migrations: readonly string[]) {
+    // The database holds keys, and SQLite gives its journals the mode of the main file.
+    closeSync(openSync(file, 'a', 0o600))
+    this.#file = file
+    this.#db = new Database(file)
+    this.#inTransaction = this.#db.transaction((work: () => unknown) => work())
+    try {
+      this.#migrate(migrations)
+    } catch (error) {
+      this.#db.close()
+      throw error
+    }
+  }
+
+  #migrate(migrations: readonly string[]): void {
+    const version = Number(this.#db.pragma('user_version', { simple: true }))
+    if (version > migrations.length) {
+      throw new UserError(
+        `${this.#file} was written by a newer version of Shelfmate and has not been touched. Update the app to open it.`,
+      )
+    }
+    this.#db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
+      PRAGMA journal_size_limit = 33554432`)
+    for (const [from, sql] of migrations.entries()) {
+      if (from >= version) this.transaction(() => this.#db.exec(`${sql};\nPRAGMA user_version = ${from + 1}`))
+    }
+  }
+
+  #prepared(sql: string): Database.Statement {
+    let statement = this.#statements.get(sql)
+    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
+    return statement
+  }
+
+  get<Row>(sql: string, ...parameters: SqlParameter[]): Row | undefined {
+    return this.#prepared(sql).get(...parameters) as Row | undefined
+  }
+
+  all<Row>(sql: string, ...parameters: SqlParameter[]): Row[] {
+    return this.#prepared(sql).all(...parameters) as Row[]
+  }
+
+  /** For a query that gives one number. No row, or NULL, counts as 0. */
+  count(sql: string, ...parameters: SqlParameter[]): number {
+    return Number(Object.values(this.get<object>(sql, ...parameters) ?? {})[0] ?? 0)
+  }
+
+  /** Returns how many rows changed. */
+  run(sql: string, ...parameters: SqlParameter[]): number {
+    return this.#prepared(sql).run(...parameters).changes
+  }
+
+  /** Returns the new row's id. */
+  insert(sql: string, ...parameters: SqlParameter[]): number {
+    return Number(this.#prepared(sql).run(...parameters).lastInsertRowid)
+  }
+
+  /** Inside another transaction it is simply part of that one. */
+  transaction<Result>(work: () => Result): Result {
+    return this.#db.inTransaction ? work() : (this.#inTransaction(work) as Result)
+  }
+
+  /** A transaction that outlasts a power cut, for what cannot be made again, such as keys. */
+  durably<Result>(work: () => Result): Result {
+    if (this.#db.inTransaction) return work()
+    this.#db.pragma('synchronous = FULL')
+    try {
+      return this.transaction(work)
+    } finally {
+      this.#db.pragma('synchronous = NORMAL')
+    }
+  }
+
+  /** Runs a read that may be long on a worker thread. Blobs come back as plain Uint8Arrays. */
+  async query<Row>(sql: string, ...parameters: SqlParameter[]): Promise<Row[]> {
+    return (await this.#readers.run('query', { file: this.#file, sql, parameters })) as Row[]
+  }
+
+  async close(): Promise<void> {
+    await this.#readers.close()
+    this.#db.close()
+  }
+}
+
+export function toHex(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('hex')
+}
+
+export function fromHex(hex: string): Buffer {
+  return Buffer.from(hex, 'hex')
+}

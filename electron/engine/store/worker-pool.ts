@@ -1,0 +1,49 @@
+import { extname } from 'node:path'
+import type { Transferable } from 'node:worker_threads'
+import { Piscina } from 'piscina'
+
+const IDLE_MS = 20_000
+
+type Tasks<Module> = { [Name in keyof Module]: (input: never) => unknown }
+
+/** A worker's entry lies beside the module that starts it: as source in tests, and as a bundle once built. */
+export function workerUrl(name: string, importerUrl: string): string {
+  return new URL(`./${name}.worker${extname(importerUrl)}`, importerUrl).href
+}
+
+/** Calls a worker module's exports on threads that start when needed and end when idle. */
+export class WorkerPool<Module extends Tasks<Module>> {
+  readonly #url: string
+  readonly #threads: number
+  #pool: Piscina | undefined
+  #closed = false
+
+  constructor(url: string, threads: number) {
+    this.#url = url
+    this.#threads = threads
+  }
+
+  /** Aborting `signal` ends the thread that is running the task. */
+  async run<Name extends keyof Module & string>(
+    name: Name,
+    input: Parameters<Module[Name]>[0],
+    options: { signal?: AbortSignal; transferList?: Transferable[] } = {},
+  ): Promise<Awaited<ReturnType<Module[Name]>>> {
+    if (this.#closed) throw new Error('The worker pool is closed')
+    this.#pool ??= new Piscina({
+      filename: this.#url,
+      minThreads: 0,
+      maxThreads: this.#threads,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+      trackUnmanagedFds: true,
+    })
+    return this.#pool.run(input, { name, ...options } as never)
+  }
+
+  /** Lets running tasks finish, and drops those that wait. */
+  async close(): Promise<void> {
+    this.#closed = true
+    await this.#pool?.close({ force: true })
+  }
+}

@@ -1,0 +1,30 @@
+import { globSync } from 'node:fs'
+import { basename } from 'node:path'
+import { build, type Plugin } from 'vite'
+
+/**
+ * Builds each worker entry into one file beside the main bundle. It shares no chunk with that, so a thread
+ * loads only its own code and can never pull in 'electron'.
+ */
+export function bundleWorkers(external: string[]): Plugin {
+  return {
+    name: 'shelfmate:bundle-workers',
+    async writeBundle({ dir }) {
+      for (const entry of globSync('electron/**/*.worker.ts')) {
+        await build({
+          configFile: false,
+          logLevel: 'warn',
+          ssr: { noExternal: true, external },
+          build: {
+            ssr: entry,
+            outDir: dir,
+            emptyOutDir: false,
+            rolldownOptions: {
+              output: { entryFileNames: `${basename(entry, '.ts')}.js`, codeSplitting: false },
+            },
+          },
+        })
+      }
+    },
+  }
+}
