@@ -1,0 +1,120 @@
+import type { Page } from '../../../shared/api/common.ts'
+import type { Ranker } from '../../../shared/api/recommend.ts'
+import type { Item } from '../../../shared/items.ts'
+import { DAY_MS, tagged, tagOf, type Tag, type Tagged } from './card.ts'
+import type { RecommendParts } from './parts.ts'
+import type { Library, Taken } from './surroundings.ts'
+
+/** The history reaches back this many downloads. */
+const MAX_HISTORY = 2000
+const MAX_PROFILE = 1000
+const TOP_ENTRIES_READ = 200
+
+type Mark = 'dismissed' | 'forgotten'
+
+export interface Transaction extends Taken {
+  readonly takenAt: number
+}
+
+/** The user's cart, shelf and choices in one circle. */
+export class StoredLibrary implements Library {
+  readonly #parts: RecommendParts
+  readonly #circle: number
+  readonly #marked: Record<Mark, Set<Tag>> = { dismissed: new Set(), forgotten: new Set() }
+  #history: Map<Tag, Transaction> | undefined
+  #shared: Tagged[] | undefined
+
+  constructor(parts: RecommendParts, circle: number) {
+    this.#parts = parts
+    this.#circle = circle
+    const sql = 'SELECT mark, tag FROM item_marks WHERE circle = ?'
+    for (const { mark, tag } of parts.core.store.all<{ mark: Mark; tag: Tag }>(sql, circle))
+      this.#marked[mark].add(tag)
+  }
+
+  cartChanged(): void {
+    this.#history = undefined
+    this.shelfChanged()
+  }
+
+  shelfChanged(): void {
+    this.#shared = undefined
+  }
+
+  /** The cart, newest first, with each item once. */
+  history(): ReadonlyMap<Tag, Transaction> {
+    if (!this.#history) {
+      this.#history = new Map()
+      for (const { item, takenAt, sources = [] } of this.#parts.cart.list(this.#circle, MAX_HISTORY)) {
+        const tag = tagOf(item)
+        if (!this.#history.has(tag)) this.#history.set(tag, { tag, item, takenAt, sources })
+      }
+    }
+    return this.#history
+  }
+
+  profile(): Transaction[] {
+    const { windowDays } = this.#parts.preferences.current
+    const since = windowDays === 0 ? -Infinity : Date.now() - windowDays * DAY_MS
+    return [...this.history().values()]
+      .filter(({ tag, takenAt }) => takenAt >= since && !this.isMarked('forgotten', tag))
+      .slice(0, MAX_PROFILE)
+  }
+
+  shared(): Tagged[] {
+    return (this.#shared ??= this.#parts.shelf.view
+      .top(this.#circle, TOP_ENTRIES_READ)
+      .map(tagged)
+      .filter(({ tag }) => !this.took(tag)))
+  }
+
+  beside(item: Item, limit: number): Item[] {
+    return this.#parts.shelf.view.beside(this.#circle, item, limit)
+  }
+
+  holds(item: Item): boolean {
+    return this.#parts.shelf.view.holds(this.#circle, item)
+  }
+
+  /** On the shelf or in any download, private or unfinished too. */
+  has(item: Item): boolean {
+    return this.holds(item) || this.#parts.cart.has(this.#circle, item)
+  }
+
+  took(tag: Tag): boolean {
+    return this.history().has(tag) || this.isMarked('forgotten', tag)
+  }
+
+  hides({ tag, item }: Tagged): boolean {
+    return this.isMarked('dismissed', tag) || this.has(item)
+  }
+
+  sharesHistory(): boolean {
+    return this.#parts.core.settings.current.shareHistory
+  }
+
+  ranker(): Ranker {
+    return this.#parts.preferences.current.ranker
+  }
+
+  isMarked(mark: Mark, tag: Tag): boolean {
+    return this.#marked[mark].has(tag)
+  }
+
+  setMark(mark: Mark, item: Item, isSet: boolean): void {
+    const { store } = this.#parts.core
+    const key = [this.#circle, mark, tagOf(item)] as const
+    store.durably(() =>
+      isSet
+        ? store.run('REPLACE INTO item_marks VALUES (?, ?, ?, ?)', ...key, JSON.stringify(item))
+        : store.run('DELETE FROM item_marks WHERE circle = ? AND mark = ? AND tag = ?', ...key),
+    )
+    this.#marked[mark][isSet ? 'add' : 'delete'](key[2])
+  }
+
+  dismissed(offset: number, limit: number): Page<Item> {
+    const sql = `SELECT item FROM item_marks WHERE circle = ? AND mark = 'dismissed' ORDER BY rowid DESC LIMIT ? OFFSET ?`
+    const rows = this.#parts.core.store.all<{ item: string }>(sql, this.#circle, limit, offset)
+    return { rows: rows.map(({ item }) => JSON.parse(item) as Item), total: this.#marked.dismissed.size }
+  }
+}

@@ -1,0 +1,123 @@
+import { z } from 'zod'
+import { bytesField, hexField, itemField } from '../../../shared/binary-fields.ts'
+import { defineProtocol } from '../network/messages.ts'
+import { CARD_SIZE, HANDLE_BYTES, sealCard, TAG_BYTES, type Card, type Tag } from './card.ts'
+import { TABLE_SIZE } from './card-set.ts'
+
+export const MAX_TAGS_ASKED = 32
+export const MAX_CARDS_SENT = 128
+export const MAX_BESIDE_ASKED = 5
+export const MAX_BESIDE = 8
+export const MAX_NEWEST = 12
+const KIB = 1024
+
+const tagField = hexField(TAG_BYTES)
+const handleField = hexField(HANDLE_BYTES)
+const signerField = hexField(32)
+const signatureField = bytesField(64)
+const wordField = z.uint32()
+const stampField = z.tuple([handleField, wordField, wordField])
+
+/** Tags as they are signed and stored: one after another, with nothing between. */
+export function packTags(tags: Iterable<Tag>): Buffer {
+  return Buffer.from([...tags].join(''), 'hex')
+}
+
+export function unpackTags(bytes: Uint8Array): Tag[] {
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  return Array.from({ length: Math.floor(bytes.length / TAG_BYTES) }, (_, index) =>
+    buffer.toString('hex', index * TAG_BYTES, (index + 1) * TAG_BYTES),
+  )
+}
+
+const packedCards = z.object({
+  tags: bytesField(0, MAX_CARDS_SENT * CARD_SIZE * TAG_BYTES),
+  cards: z
+    .array(
+      z.tuple([signerField, wordField.min(1), wordField, z.array(wordField).max(CARD_SIZE), signatureField]),
+    )
+    .max(MAX_CARDS_SENT),
+})
+type PackedCards = z.infer<typeof packedCards>
+
+/** Cards that travel together share most tags, so each tag is sent once and a card is the gaps between its own. */
+function packCards(cards: Card[]): PackedCards {
+  const tags = [...new Set(cards.flatMap((card) => [...card.tags]))].toSorted()
+  const places = new Map(tags.map((tag, place) => [tag, place]))
+  return {
+    tags: packTags(tags),
+    cards: cards.map(({ signer, version, day, tags: own, signature }) => {
+      const ownPlaces = [...own].map((tag) => places.get(tag)!)
+      const gaps = ownPlaces.map((place, index) => place - (ownPlaces[index - 1] ?? -1) - 1)
+      return [signer, version, day, gaps, signature]
+    }),
+  }
+}
+
+function unpackCards(packed: PackedCards): Card[] {
+  const tags = unpackTags(packed.tags)
+  if (tags.some((tag, place) => place > 0 && tag <= tags[place - 1]!))
+    throw new Error('Tags are out of order')
+  return packed.cards.map(([signer, version, day, gaps, signature]) => {
+    let place = -1
+    const own = gaps.map((gap) => tags[(place += gap + 1)]!)
+    if (place >= tags.length) throw new Error('A card lists a tag that was not sent')
+    // A copy, or the card would keep the whole message in memory.
+    return sealCard({ signer, version, day, tags: new Set(own) }, Uint8Array.from(signature))
+  })
+}
+
+const cardsField = z.codec(packedCards, z.custom<Card[]>(), { decode: unpackCards, encode: packCards })
+
+export const tablesProtocol = defineProtocol({
+  id: '/shelfmate/tables/1',
+  request: z.array(z.tuple([tagField, wordField])).max(MAX_TAGS_ASKED),
+  reply: z.object({
+    differing: z.array(tagField).max(MAX_TAGS_ASKED),
+    stamps: z.array(stampField).max(MAX_TAGS_ASKED * TABLE_SIZE),
+  }),
+  maxRequestBytes: KIB,
+  maxReplyBytes: 64 * KIB,
+})
+
+export const cardsProtocol = defineProtocol({
+  id: '/shelfmate/cards/1',
+  request: z.object({ stamps: z.array(stampField).max(MAX_CARDS_SENT), cards: cardsField }),
+  reply: z.object({ wanted: z.array(handleField).max(MAX_CARDS_SENT), cards: cardsField }),
+  maxRequestBytes: 320 * KIB,
+  maxReplyBytes: 320 * KIB,
+})
+
+export const labelsProtocol = defineProtocol({
+  id: '/shelfmate/labels/1',
+  request: z.array(tagField).max(MAX_TAGS_ASKED),
+  reply: z
+    .array(z.object({ signer: signerField, item: itemField, signature: signatureField }))
+    .max(MAX_TAGS_ASKED),
+  maxRequestBytes: KIB,
+  maxReplyBytes: 128 * KIB,
+})
+
+/** A name is left out wherever a peer asks about an item. */
+const unnamedItem = itemField.omit({ name: true })
+
+export const screeningProtocol = defineProtocol({
+  id: '/shelfmate/screening/1',
+  request: z.array(unnamedItem).max(MAX_TAGS_ASKED),
+  reply: z.array(z.boolean()).max(MAX_TAGS_ASKED),
+  maxRequestBytes: 4 * KIB,
+  maxReplyBytes: KIB,
+})
+
+export const nearbyProtocol = defineProtocol({
+  id: '/shelfmate/nearby/1',
+  request: z.object({ items: z.array(unnamedItem).max(MAX_BESIDE_ASKED), digest: tagField }),
+  reply: z
+    .object({
+      beside: z.array(z.array(itemField).max(MAX_BESIDE)).max(MAX_BESIDE_ASKED),
+      newest: z.array(itemField).max(MAX_NEWEST),
+    })
+    .nullable(),
+  maxRequestBytes: KIB,
+  maxReplyBytes: 192 * KIB,
+})

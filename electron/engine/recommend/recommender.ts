@@ -1,0 +1,198 @@
+import type { Reason } from '../../../shared/api/recommend.ts'
+import type { Item } from '../../../shared/items.ts'
+import { buddyGraph, type BuddyGraph } from './buddy-graph.ts'
+import { candidates, type Candidate } from './candidates.ts'
+import type { Card, Tag, Tagged } from './card.ts'
+import { Labels } from './labels.ts'
+import { Nearby } from './nearby.ts'
+import { Columns, Matrix } from './ranking/matrix.ts'
+import { NEIGHBOURS_ASKED, Replica } from './replica.ts'
+import { Screening, type Whereabouts } from './screening.ts'
+import type { Surroundings, Taken } from './surroundings.ts'
+
+/** How many more candidates are named and screened than asked for, since some will be had, unwanted or away. */
+const SPARE = 50
+const DEFAULT_LIMIT = 50
+/** Below this many downloads the own shelf counts too, and below this many linked offers, members' shelves. */
+const LITTLE_HISTORY = 10
+const FEW_OFFERS = 20
+const MAX_SHELF_ITEMS = 30
+
+export interface Offer extends Tagged, Whereabouts {
+  readonly score: number
+  readonly reason: Reason
+  readonly because: Item[]
+  readonly takenBy: number
+  /** The member on whose shelf it was seen. */
+  readonly seenAt: string | undefined
+}
+
+/** One peer's recommendations in one circle. It knows nothing but its `Surroundings` and what messages bring it. */
+export class Recommender {
+  readonly replica: Replica
+  readonly labels: Labels
+  readonly screening: Screening
+  readonly #world: Surroundings
+  readonly #nearby: Nearby
+  #columns = new Columns()
+  #built: { readonly matrix: Matrix; readonly revision: number } | undefined
+
+  constructor(world: Surroundings) {
+    this.#world = world
+    const replica = (this.replica = new Replica(world))
+    this.labels = new Labels(world, replica.cards, replica.canvass, (tag) => replica.itemOnCard(tag))
+    this.screening = new Screening(world, replica.canvass)
+    this.#nearby = new Nearby(world, replica.canvass)
+  }
+
+  /** The cards that have a say: everyone's but the user's own and those of blocked members. */
+  get matrix(): Matrix {
+    const { cards } = this.replica
+    if (this.#built?.revision !== cards.revision) {
+      const { notary, transport } = this.#world
+      const heard = cards
+        .all()
+        .filter(({ signer }) => signer !== notary.signer && !transport.isBlocked(notary.peerIdOf(signer)))
+      this.#built = { matrix: new Matrix(heard, this.#columns), revision: cards.revision }
+    }
+    return this.#built.matrix
+  }
+
+  /** Takes back a stored card, and does its share of the first ranking's work now. */
+  restore(card: Card): void {
+    this.replica.cards.add(card)
+    this.#columns.rowOf(card)
+    this.#world.notary.peerIdOf(card.signer)
+  }
+
+  /** For when the blocked members change. */
+  reconsider(): void {
+    this.#built = undefined
+  }
+
+  /** The paper's transaction: the new card goes into each item's table, and the downloader becomes a keeper of it. */
+  async took(entries: readonly Taken[]): Promise<void> {
+    const onShelf = entries.filter(({ item }) => this.#world.library.holds(item))
+    await Promise.all([this.replica.publish(), this.replica.syncTables(onShelf)])
+  }
+
+  /** One round of gossip about every table that this peer keeps. */
+  async gossip(): Promise<void> {
+    const { replica } = this
+    await replica.meet()
+    const shelf = this.#shelfItems().map(({ tag }) => ({ tag, sources: [] }))
+    await replica.syncTables([...replica.kept(), ...shelf])
+  }
+
+  async refresh(limit = DEFAULT_LIMIT): Promise<void> {
+    await Promise.all([this.replica.publish(), this.gossip()])
+    await this.#nameCandidates(limit)
+    const linked = [...this.#candidates(FEW_OFFERS)].filter(({ score }) => score > 1)
+    if (linked.length < FEW_OFFERS) {
+      const own = [...this.replica.kept(), ...this.#shelfItems()]
+      const peers = this.replica.canvass.neighbours(NEIGHBOURS_ASKED)
+      await Promise.allSettled(peers.map((peerId) => this.#nearby.look(peerId, own)))
+    } else this.#nearby.clear()
+    await this.prepare(limit)
+  }
+
+  /** Fetches the names of the best candidates, and finds out which of them can be had now. */
+  async prepare(limit = DEFAULT_LIMIT): Promise<void> {
+    const best = await this.#nameCandidates(limit)
+    const { library } = this.#world
+    const named = best.flatMap(({ tag, sighting }) => {
+      const item = this.labels.itemOf(tag)
+      const isSeenNow = sighting && this.replica.canvass.isPresent(sighting.peerId)
+      return item && !isSeenNow && !library.holds(item) ? { tag, item } : []
+    })
+    await this.screening.screen(named)
+  }
+
+  /** What keeps a peer that is left running up to date and within its limits. */
+  async tend(): Promise<void> {
+    this.replica.sweep()
+    this.labels.sweep()
+    this.screening.forget()
+    if (this.#built && this.#built.matrix.counts.filter(Boolean).length < this.#columns.tags.length / 2) {
+      this.#columns = new Columns()
+      this.reconsider()
+    }
+    await this.replica.recheck()
+    await this.refresh()
+  }
+
+  /** From what is stored, best first: those that can be fetched now, or with `later` those that cannot. */
+  offers(limit: number, later = false): Offer[] {
+    const offers: Offer[] = []
+    for (const { tag, score, why, sighting } of this.#candidates(Math.max(limit, DEFAULT_LIMIT) + SPARE)) {
+      const item = sighting?.item ?? this.labels.itemOf(tag)
+      if (!item || this.#world.library.hides({ tag, item })) continue
+      const seenAt = sighting?.peerId
+      const whereabouts = this.screening.whereabouts(tag, seenAt === undefined ? [] : [seenAt])
+      if (whereabouts.available === later) continue
+      const { reason, because } = why()
+      const takenBy = this.matrix.takenBy(tag)
+      offers.push({
+        tag,
+        item,
+        score,
+        reason,
+        because: because.map((own) => own.item),
+        takenBy,
+        seenAt,
+        ...whereabouts,
+      })
+      if (offers.length === limit) break
+    }
+    return offers
+  }
+
+  itemOf(tag: Tag): Item | undefined {
+    return this.replica.itemOnCard(tag) ?? this.labels.itemOf(tag)
+  }
+
+  graphOf(tag: Tag): BuddyGraph {
+    return buddyGraph(this.matrix, tag, (buddy) => this.itemOf(buddy) !== undefined)
+  }
+
+  /** Syncs one item's table, and names and screens what its graph shows. */
+  async explore(entry: Pick<Taken, 'tag' | 'sources'>): Promise<void> {
+    await this.replica.syncTables([entry])
+    const shown = buddyGraph(this.matrix, entry.tag, () => true)
+    const tags = [...shown.buddies, ...shown.beyond].map(({ tag }) => tag)
+    await this.labels.fetch(tags)
+    await this.screening.screen(
+      tags.flatMap((tag) => {
+        const item = this.labels.itemOf(tag)
+        return item ? { tag, item } : []
+      }),
+    )
+  }
+
+  async #nameCandidates(limit: number): Promise<Candidate[]> {
+    const best = [...this.#candidates(Math.max(limit, DEFAULT_LIMIT) + SPARE)]
+    await this.labels.fetch(best.filter(({ sighting }) => !sighting).map(({ tag }) => tag))
+    return best
+  }
+
+  #candidates(limit: number): Generator<Candidate> {
+    const { library } = this.#world
+    const evidence = {
+      matrix: this.matrix,
+      profile: library.profile(),
+      shelf: this.#shelfItems(),
+      sightings: this.#nearby.sightings(),
+      ranker: library.ranker(),
+    }
+    return candidates(evidence, limit)
+  }
+
+  /** What the user shares and others took, which may lie deep in a folder, and then the top of the shelf. */
+  #shelfItems(): Tagged[] {
+    const { library } = this.#world
+    if (library.profile().length >= LITTLE_HISTORY) return []
+    const taken = this.labels.held().filter(({ tag }) => !library.took(tag))
+    const byTag = new Map([...taken, ...library.shared()].map((entry) => [entry.tag, entry]))
+    return [...byTag.values()].slice(0, MAX_SHELF_ITEMS)
+  }
+}

@@ -1,0 +1,71 @@
+import type { Ranker } from '../../../shared/api/recommend.ts'
+import type { Item } from '../../../shared/items.ts'
+import type { Protocol } from '../network/messages.ts'
+import type { Card, Tag, Tagged, UnsignedCard } from './card.ts'
+import type { Label, UnsignedLabel } from './labels.ts'
+
+/** The way to other members. */
+export interface Transport {
+  ask<Request, Reply>(peerId: string, protocol: Protocol<Request, Reply>, request: Request): Promise<Reply>
+  answer<Request, Reply>(
+    protocol: Protocol<Request, Reply>,
+    handler: (request: Request, peerId: string) => Reply | Promise<Reply>,
+  ): void
+  onlinePeers(): string[]
+  isOnline(peerId: string): boolean
+  isBlocked(peerId: string): boolean
+}
+
+export interface Notary {
+  /** This peer's public key, in hex. */
+  readonly signer: string
+  sign(statement: UnsignedCard | UnsignedLabel): Uint8Array
+  /** Those whose signature holds. */
+  genuine<Signed extends Card | Label>(statements: Signed[]): Promise<Signed[]>
+  peerIdOf(signer: string): string
+}
+
+/** Where cards and labels outlast a restart. */
+export interface Archive {
+  saveCards(cards: Card[]): void
+  dropCards(cards: Card[]): void
+  saveLabels(labels: Label[]): void
+  dropLabels(labels: Label[]): void
+}
+
+export interface Taken extends Tagged {
+  /** The members that it came from. */
+  readonly sources: readonly string[]
+}
+
+/** What the user has and wants. Only `hides` may know of private downloads. */
+export interface Library {
+  /** The cart within the time window, less what the user removed, newest first. */
+  profile(): readonly Taken[]
+  /** The top of the shelf without the downloads, newest first. */
+  shared(): readonly Tagged[]
+  /** What lies in one folder with the item on the shelf. */
+  beside(item: Item, limit: number): Item[]
+  holds(item: Item): boolean
+  /** Whether it is in the cart, also if outside the profile. */
+  took(tag: Tag): boolean
+  /** Whether the user has it in any way, or is not interested. It must never shape a message. */
+  hides(entry: Tagged): boolean
+  sharesHistory(): boolean
+  ranker(): Ranker
+}
+
+/** All that a recommender knows of the world. The replay benchmark supplies its own. */
+export interface Surroundings {
+  readonly transport: Transport
+  readonly notary: Notary
+  readonly archive: Archive
+  readonly library: Library
+  /** Epoch milliseconds. */
+  now(): number
+  /** From 0 up to 1. */
+  random(): number
+  /** Something was learnt that may change what is shown. */
+  onNews(): void
+  inBackground(work: () => Promise<void>): void
+}
