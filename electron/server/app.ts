@@ -11,6 +11,7 @@ import type { Listeners } from './events.ts'
 import { ownOriginOnly, tokenHoldersOnly } from './guards.ts'
 import { hostRouter } from './host-router.ts'
 import { LoginCodes } from './login-codes.ts'
+import { sendMedia } from './media.ts'
 import { rpcRoute, sendError } from './rpc.ts'
 
 export const MAX_BODY_BYTES = 16 * 2 ** 20
@@ -64,6 +65,11 @@ export async function createApp(parts: AppParts): Promise<App> {
     throw new ORPCError('UNAUTHORIZED', {
       message: 'This log-in link has been used or is too old. Run "shelfmate ui" for a new one.',
     })
+  })
+
+  server.get<{ Params: { key: string } }>(`${routes.media}/:key`, ({ params: { key }, headers }, reply) => {
+    const file = engine.parts.transfers.media.get(key) ?? demo.engine?.parts.transfers.media.get(key)
+    return sendMedia(reply, file, headers.range)
   })
 
   const guarded = { onRequest: tokenHoldersOnly(token) }

@@ -1,10 +1,12 @@
 import type { ContractRouterClient } from '@orpc/contract'
 import { circlesContract } from './circles.ts'
 import { downloadsContract } from './downloads.ts'
+import { mediaContract } from './media.ts'
 import { recommendContract } from './recommend.ts'
 import { searchContract } from './search.ts'
 import { diskContract, settingsContract } from './settings.ts'
 import { shelfContract } from './shelf.ts'
+import { uploadsContract } from './uploads.ts'
 
 /** Everything that an engine can be asked. */
 export const contract = {
@@ -14,6 +16,8 @@ export const contract = {
   shelf: shelfContract,
   search: searchContract,
   downloads: downloadsContract,
+  uploads: uploadsContract,
+  media: mediaContract,
   recommend: recommendContract,
 }
 

@@ -11,6 +11,8 @@ export const routes = {
   api: '/api',
   /** `contract` again, answered by the demo's throwaway engine while it runs. */
   demoApi: '/demo/api',
+  /** `/media/<key>`, from `media.open`. The key stands in for the token. */
+  media: '/media',
   /** A WebSocket. The client's first message is the token; the server then sends `ChangeNotice`s as JSON. */
   events: '/events',
 } as const

@@ -6,8 +6,8 @@ import type { ShelfEntry } from './shelf.ts'
 export const MAX_QUERY_LENGTH = 500
 
 export interface SearchHit extends ShelfEntry {
-  /** The other members who answered with this item. */
-  readonly holders: { readonly peerId: string; readonly name: string }[]
+  /** The other members who answered with this item, or whose cached shelves have it. */
+  readonly holders: { readonly peerId: string; readonly name: string; readonly online: boolean }[]
   /** Whether the user's shelf or cart in this circle has this item. */
   readonly have: boolean
   readonly localPath?: string

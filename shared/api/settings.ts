@@ -2,6 +2,8 @@ import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { pathInput } from './common.ts'
 
+const speedLimit = z.int().min(0).max(100_000_000)
+
 export const settingsSchema = z.object({
   /** What other members see. Empty until the first run has asked for it. */
   name: z.string().trim().max(60, 'A name can have up to 60 characters.'),
@@ -9,6 +11,15 @@ export const settingsSchema = z.object({
   theme: z.enum(['auto', 'light', 'dark']),
   /** Whether this peer's card lists what it downloaded. */
   shareHistory: z.boolean(),
+  /** Patterns such as `*.bak` or `Photos/private`, for a name or a path below a shared folder. */
+  excluded: z
+    .array(z.string().trim().min(1).max(200, 'A pattern can have up to 200 characters.'))
+    .max(200, 'There can be up to 200 patterns.'),
+  /** How often every share is looked through, for the changes that watching misses. */
+  rescanMinutes: z.int().min(1).max(10_080),
+  /** KiB a second, over all circles; 0 is no limit. */
+  downLimit: speedLimit,
+  upLimit: speedLimit,
 })
 export type Settings = z.infer<typeof settingsSchema>
 

@@ -8,8 +8,8 @@ export interface Share {
   readonly path: string
   readonly name: string
   readonly kind: ItemKind
-  /** `offline`: it cannot be found now, as when its drive is unplugged. */
-  readonly state: 'scanning' | 'ready' | 'offline'
+  /** `offline`: it cannot be found now, as when its drive is unplugged. `stopped`: sharing it again goes on. */
+  readonly state: 'scanning' | 'stopped' | 'ready' | 'offline'
   /** Files and bytes that the circle can fetch so far. */
   readonly files: number
   readonly size: number
@@ -20,11 +20,25 @@ export interface Share {
   readonly leftOut: number
 }
 
+export interface AudioTags {
+  readonly title?: string
+  readonly artist?: string
+  readonly album?: string
+  readonly genre?: string
+  readonly year?: number
+  /** Such as MP3 or FLAC. */
+  readonly format?: string
+  /** A second. */
+  readonly kilobits?: number
+  readonly seconds?: number
+}
+
 export interface ShelfEntry extends LinkedItem {
   /** Starts with the shared folder's name and ends with this entry's, joined by `/`. */
   readonly path: string
   /** How many files a folder holds at any depth; 1 for a file. */
   readonly files: number
+  readonly tags?: AudioTags
 }
 
 export interface BrowsedEntry extends ShelfEntry {
@@ -46,13 +60,15 @@ export const shelfContract = {
   share: oc.input(inCircle.extend({ path: pathInput })).output(type<{ path: string }>()),
   /** Returns once a shared path is indexed. */
   indexed: oc.input(inCircle.extend({ path: pathInput })).output(type<ShelfEntry>()),
+  /** Stops a scan. What is hashed so far stays on the shelf. */
+  stop: oc.input(inCircle.extend({ path: pathInput })).output(type<void>()),
   unshare: oc.input(inCircle.extend({ path: pathInput })).output(type<void>()),
   /** Looks through every share of the circle for changes, and returns when done. */
   rescan: oc.input(inCircle).output(type<void>()),
   leftOut: oc
     .input(inCircle.extend({ path: pathInput, ...pageInput }))
     .output(type<Page<{ localPath: string; reason: string }>>()),
-  /** One folder, or the top of the shelf: folders first, then by name. */
+  /** One folder, or the top of the shelf: folders first, then by name. An offline member's comes from the cache. */
   browse: oc
     .input(onShelf.extend({ folder: itemIdInput.optional(), ...pageInput }))
     .output(type<Page<BrowsedEntry>>()),

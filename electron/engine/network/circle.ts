@@ -18,6 +18,10 @@ interface CircleEvents {
   /** A member is connected and has said who it is. */
   online: [peerId: string]
   offline: [peerId: string]
+  /** The member said goodbye for good. */
+  left: [peerId: string]
+  /** The user blocked the member: whatever came from it should go. */
+  blocked: [peerId: string]
 }
 
 /** This peer's life in one circle: its key, its libp2p node, and the way to talk to other members. */
@@ -69,7 +73,7 @@ export class Circle extends EventEmitter<CircleEvents> {
     this.peerId = parts.node.peerId.toString()
     this.refusedBy = parts.refusedBy
     this.#localOnly = parts.localOnly
-    this.members = new Members(core.store, row.number)
+    this.members = new Members(core.store, row.number, (peerId) => this.emit('blocked', peerId))
     this.lifetime = new Lifetime(core.log)
   }
 

@@ -24,7 +24,10 @@ export class Members {
   readonly #store: Store
   readonly #circle: number
 
-  constructor(store: Store, circle: number) {
+  readonly #onBlocked: (peerId: string) => void
+
+  constructor(store: Store, circle: number, onBlocked: (peerId: string) => void) {
+    this.#onBlocked = onBlocked
     this.#store = store
     this.#circle = circle
   }
@@ -91,6 +94,15 @@ export class Members {
       this.#circle,
       peerId,
     )
+  }
+
+  isBlocked(peerId: string): boolean {
+    return this.#store.count('SELECT 1 FROM blocked_members WHERE circle = ? AND peer_id = ?', this.#circle, peerId) > 0
+  }
+
+  block(peerId: string): void {
+    this.#store.run('REPLACE INTO blocked_members VALUES (?, ?)', this.#circle, peerId)
+    this.#onBlocked(peerId)
   }
 
   #forgetOldest(): void {

@@ -52,6 +52,7 @@ export class Presence {
     circle.answer(goodbyeProtocol, (_nothing, peerId) => {
       members.left(peerId)
       circle.setOnline(peerId, false)
+      circle.emit('left', peerId)
       return null
     })
 

@@ -23,6 +23,12 @@ export const networkSchema = `
     -- Kept so that hearsay does not bring the member back.
     has_left INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (circle, peer_id)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE blocked_members (
+    circle INTEGER NOT NULL REFERENCES circles ON DELETE CASCADE,
+    peer_id TEXT NOT NULL,
+    PRIMARY KEY (circle, peer_id)
   ) STRICT, WITHOUT ROWID;`
 
 export interface CircleRow {

@@ -13,6 +13,10 @@ function defaults(): Settings {
     downloadsDir: join(homedir(), 'Downloads', 'Shelfmate'),
     theme: 'auto',
     shareHistory: true,
+    excluded: [],
+    rescanMinutes: 60,
+    downLimit: 0,
+    upLimit: 0,
   }
 }
 

@@ -15,10 +15,13 @@ export function workerUrl(name: string, importerUrl: string): string {
 export class WorkerPool<Module extends Tasks<Module>> {
   readonly #url: string
   readonly #threads: number
+  readonly #tasksPerThread: number
   #pool: Piscina | undefined
   #closed = false
 
-  constructor(url: string, threads: number) {
+  /** More than one task to a thread suits tasks that mostly wait. */
+  constructor(url: string, threads: number, { tasksPerThread = 1 } = {}) {
+    this.#tasksPerThread = tasksPerThread
     this.#url = url
     this.#threads = threads
   }
@@ -34,6 +37,7 @@ export class WorkerPool<Module extends Tasks<Module>> {
       filename: this.#url,
       minThreads: 0,
       maxThreads: this.#threads,
+      concurrentTasksPerWorker: this.#tasksPerThread,
       idleTimeout: IDLE_MS,
       recordTiming: false,
       trackUnmanagedFds: true,

@@ -1,0 +1,81 @@
+import { realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { createRouterClient } from '@orpc/server'
+import type { Logger } from 'pino'
+import type { Subject } from '../../shared/api/common.ts'
+import type { Api, contract } from '../../shared/api/contract.ts'
+import { migrations } from './migrations.ts'
+import { tlsWorks } from './network/tls-probe.ts'
+import { Changes } from './store/changes.ts'
+import type { Core } from './store/core.ts'
+import { openLog } from './store/log.ts'
+import { withShowableErrors, type Handlers } from './store/procedures.ts'
+import { lockProfile } from './store/profile-lock.ts'
+import { SettingsStore } from './store/settings.ts'
+import { Store } from './store/store.ts'
+import { wire, type Parts } from './wiring.ts'
+
+export interface EngineOptions {
+  readonly profileDir: string
+  /** Replaces the stored download folder. */
+  readonly downloadsDir?: string
+  /** For other members to dial. Left out or 0: the port of the last run if it is free, else any. */
+  readonly port?: number
+  /** Listen on and dial loopback alone, with no discovery. */
+  readonly localOnly: boolean
+}
+
+export interface Engine {
+  /** For a server to answer calls with. Its errors carry messages that can be shown. */
+  readonly router: Handlers<typeof contract>
+  /** The same calls, in this process. */
+  readonly api: Api
+  readonly parts: Parts
+  readonly log: Logger
+  /** Returns how to stop listening. */
+  onChange(listener: (changed: Subject[]) => void): () => void
+  /** Safe to call twice. */
+  stop(): Promise<void>
+}
+
+/** Everything that Shelfmate does, on one profile. Many can run in one process. */
+export async function createEngine(options: EngineOptions): Promise<Engine> {
+  const undoSteps: (() => Promise<void> | void)[] = [lockProfile(options.profileDir)]
+  // Last first, and all of it even when a step fails: the profile must always be released.
+  const undo = async (): Promise<void> => {
+    try {
+      await undoSteps.pop()?.()
+    } finally {
+      if (undoSteps.length > 0) await undo()
+    }
+  }
+
+  try {
+    const profileDir = realpathSync.native(options.profileDir)
+    const store = new Store(join(profileDir, 'shelfmate.db'), migrations)
+    const { log, close } = openLog(profileDir)
+    undoSteps.push(close, () => store.close())
+    const core: Core = { profileDir, store, settings: new SettingsStore(store), changes: new Changes(), log }
+    core.settings.on('changed', () => core.changes.notify('settings'))
+    if (options.downloadsDir !== undefined) core.settings.update({ downloadsDir: resolve(options.downloadsDir) })
+
+    const useTls = process.env['SHELFMATE_NOISE_ONLY'] !== '1' && (!process.versions['electron'] || (await tlsWorks()))
+    const { parts, handlers, services, stops } = wire(core, { localOnly: options.localOnly, useTls })
+    undoSteps.push(...stops)
+    await parts.circles.start(services, options.port ?? 0)
+
+    const router = withShowableErrors(handlers, log)
+    let stopping: Promise<void> | undefined
+    return {
+      router,
+      api: createRouterClient(router),
+      parts,
+      log,
+      onChange: (listener) => core.changes.subscribe(listener),
+      stop: () => (stopping ??= undo()),
+    }
+  } catch (error) {
+    await undo()
+    throw error
+  }
+}

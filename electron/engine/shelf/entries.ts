@@ -1,0 +1,148 @@
+import { setImmediate as breathe } from 'node:timers/promises'
+import type { Store } from '../store/store.ts'
+import { fold, indexedWords } from '../store/words.ts'
+import type { KnownHashes } from './known-hashes.ts'
+import type { EntryRow, ShareRow } from './schema.ts'
+import type { Stamp } from './stamp.ts'
+import { parseTags } from './tags.ts'
+
+/** How many rows one transaction touches, so that the event loop is never held for long. */
+export const ROWS_PER_STEP = 250
+
+export type Parent = Pick<EntryRow, 'number' | 'path'>
+export const TOP: Parent = { number: 0, path: '' }
+
+export type NewEntry = Pick<EntryRow, 'kind' | 'id' | 'name'> &
+  Partial<Pick<EntryRow, 'size' | 'files' | 'tags' | 'nonce' | 'disk_path'> & Stamp>
+
+/** Folders first, then by name as people count: 2 before 10. */
+function sortKey(kind: EntryRow['kind'], name: string): string {
+  const counted = fold(name).replace(/0*(\d+)/g, (_all, digits: string) => `${Math.min(digits.length, 9)}${digits}`)
+  return (kind === 'folder' ? '0' : '1') + counted
+}
+
+/** The word under which a circle's own shelf, or its cached ones, are found in the full-text index. */
+export function scopeOf(circle: number, isCached: boolean): string {
+  return `${isCached ? 'cached' : 'own'}${circle}`
+}
+
+/** Writes entries, and keeps the full-text index and every folder's totals and version in step with them. */
+export class Entries {
+  readonly #store: Store
+  readonly #known: KnownHashes
+  readonly #onChange: (circle: number) => void
+  /** What the current edit adds to each folder that it touches directly. */
+  readonly #growth = new Map<number, { size: number; files: number }>()
+
+  constructor(store: Store, known: KnownHashes, onChange: (circle: number) => void) {
+    this.#store = store
+    this.#known = known
+    this.#onChange = onChange
+  }
+
+  get(number: number | null): EntryRow | undefined {
+    return this.#store.get<EntryRow>('SELECT * FROM entries WHERE number = ?', number)
+  }
+
+  child(parent: number, kind: EntryRow['kind'], name: string): EntryRow | undefined {
+    const sql = 'SELECT * FROM entries WHERE parent = ? AND sort_key = ? AND name = ?'
+    return this.#store.get<EntryRow>(sql, parent, sortKey(kind, name), name)
+  }
+
+  /** `add` and `remove` are called inside this. */
+  edit<Result>(share: ShareRow, work: () => Result): Result {
+    try {
+      return this.#store.transaction(() => {
+        const result = work()
+        if (this.#growth.size > 0 && share.origin !== 'cached') this.#applyGrowth(this.advance(share.circle))
+        return result
+      })
+    } finally {
+      this.#growth.clear()
+    }
+  }
+
+  /** Records that a circle's shelf changed, and returns its new version. */
+  advance(circle: number): number {
+    this.#onChange(circle)
+    return this.#store.count(
+      `INSERT INTO shelf_versions SELECT number, 1 FROM circles WHERE number = ?
+       ON CONFLICT DO UPDATE SET version = version + 1 RETURNING version`,
+      circle,
+    )
+  }
+
+  add(share: ShareRow, parent: Parent, entry: NewEntry): Parent {
+    const { kind, name, size = 0, files = kind === 'file' ? 1 : 0, tags = null } = entry
+    const path = parent.number === 0 ? name : `${parent.path}/${name}`
+    const number = this.#store.insert(
+      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)',
+      ...[share.number, share.circle, parent.number, sortKey(kind, name), kind, entry.id, size, files, name, path, tags],
+      ...[entry.nonce ?? null, entry.disk_path ?? null, entry.inode ?? null, entry.stamp ?? null, entry.changed ?? null],
+    )
+    const { title, artist, album, genre, year, format } = parseTags(tags) ?? {}
+    const named = tags === null ? name : [name, title, artist, album].join(' ')
+    const context = tags === null ? parent.path : [parent.path, genre, year, format].join(' ')
+    this.#store.run(
+      'INSERT INTO entry_words (rowid, scope, name, context) VALUES (?, ?, ?, ?)',
+      ...[number, scopeOf(share.circle, share.origin === 'cached'), indexedWords(named), indexedWords(context)],
+    )
+    if (parent.number === 0) this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)
+    this.#grow(parent.number, size, files)
+    if (kind === 'folder') this.#grow(number, 0, 0)
+    return { number, path }
+  }
+
+  restamp(number: number, { inode, stamp, changed }: Stamp): void {
+    this.#store.run('UPDATE entries SET inode = ?, stamp = ?, changed = ? WHERE number = ?', inode, stamp, changed, number)
+  }
+
+  /** Removes a file, or a folder that has been emptied. */
+  remove(entry: EntryRow): void {
+    if (this.#store.run('DELETE FROM entries WHERE number = ?', entry.number) === 0) return
+    this.#store.run('DELETE FROM entry_words WHERE rowid = ?', entry.number)
+    if (entry.kind === 'folder') {
+      this.#store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', entry.share, entry.number)
+      const { size = 0, files = 0 } = this.#growth.get(entry.number) ?? {}
+      this.#grow(entry.parent, size, files)
+    } else {
+      if (entry.stamp !== null) this.#known.retire(entry)
+      this.#grow(entry.parent, -entry.size, -1)
+    }
+  }
+
+  /** Removes entries with all that is below them, a step at a time. */
+  async removeTrees(share: ShareRow, tops: EntryRow[], signal: AbortSignal): Promise<void> {
+    for (const stack = [...tops]; stack.length > 0; await breathe()) {
+      signal.throwIfAborted()
+      this.edit(share, () => {
+        for (let step = 0, entry = stack.at(-1); entry && step < ROWS_PER_STEP; step++, entry = stack.at(-1)) {
+          const children = entry.kind === 'folder' ? this.#someChildren(entry.number) : []
+          if (children.length > 0) stack.push(...children)
+          else this.remove(stack.pop() as EntryRow)
+        }
+      })
+    }
+  }
+
+  #someChildren(parent: number): EntryRow[] {
+    return this.#store.all<EntryRow>('SELECT * FROM entries WHERE parent = ? LIMIT ?', parent, ROWS_PER_STEP)
+  }
+
+  #grow(folder: number, size: number, files: number): void {
+    const growth = this.#growth.get(folder) ?? { size: 0, files: 0 }
+    this.#growth.set(folder, { size: growth.size + size, files: growth.files + files })
+  }
+
+  // Highest number first, so that each folder has heard from all its children before it tells its parent.
+  #applyGrowth(version: number): void {
+    while (this.#growth.size > 0) {
+      const folder = Math.max(...this.#growth.keys())
+      const { size = 0, files = 0 } = this.#growth.get(folder) ?? {}
+      this.#growth.delete(folder)
+      const sql = 'UPDATE entries SET size = size + ?, files = files + ?, version = ? WHERE number = ? RETURNING parent'
+      const parent = this.#store.count(sql, size, files, version, folder)
+      if (parent !== 0) this.#grow(parent, size, files)
+    }
+  }
+}

@@ -1,0 +1,18 @@
+import type { Core } from '../store/core.ts'
+import type { WorkerPool } from '../store/worker-pool.ts'
+import type { DownloadPlaces } from './download-places.ts'
+import type { Entries } from './entries.ts'
+import type { KnownHashes } from './known-hashes.ts'
+import type { Layers } from './layers.ts'
+import type { Shares } from './shares.ts'
+import type * as shelfTasks from './shelf.worker.ts'
+
+/** The tables and threads that scans, downloads and caches of every circle work on. */
+export interface ShelfParts extends Core {
+  readonly shares: Shares
+  readonly entries: Entries
+  readonly layers: Layers
+  readonly known: KnownHashes
+  readonly places: DownloadPlaces
+  readonly workers: WorkerPool<typeof shelfTasks>
+}

@@ -1,0 +1,183 @@
+import { join, relative, sep } from 'node:path'
+import { setImmediate as breathe } from 'node:timers/promises'
+import type { Circle } from '../network/circle.ts'
+import { fs } from '../store/user-fs.ts'
+import { ROWS_PER_STEP, TOP, type Parent } from './entries.ts'
+import { ownFolderId } from './folder-ids.ts'
+import { entriesOf, type FolderContents, type FoundEntry } from './folder-reader.ts'
+import { Intake, type IntakeOptions } from './intake.ts'
+import type { ShelfParts } from './parts.ts'
+import type { EntryRow, ShareRow } from './schema.ts'
+import { stampOf } from './stamp.ts'
+
+const FOLDERS_PER_TASK = 100
+const STEP_MS = 10
+
+interface Visit extends Parent {
+  readonly disk_path: string
+  /** Whether folders that are already known are entered too. New ones always are. */
+  readonly isDeep: boolean
+  readonly isNew?: boolean
+}
+
+async function isEmptyFolder(path: string): Promise<boolean> {
+  for await (const { name } of await fs.promises.opendir(path)) if (!name.startsWith('.')) return false
+  return true
+}
+
+/** What is at a share's path now. An unplugged drive often leaves an empty folder behind, which counts as nothing. */
+export async function findRoot(share: ShareRow, root: EntryRow | undefined): Promise<FoundEntry | undefined> {
+  try {
+    const stats = await fs.promises.lstat(share.path)
+    const isFolder = share.kind === 'folder'
+    if (isFolder ? !stats.isDirectory() : !stats.isFile()) return undefined
+    if (isFolder && (root?.files ?? 0) > 0 && (await isEmptyFolder(share.path))) return undefined
+    return { name: share.name, isFolder, size: stats.size, born: stats.birthtimeMs, ...stampOf(stats) }
+  } catch {
+    return undefined
+  }
+}
+
+/** One look through a share, which brings its entries in line with the disk. A download never gains entries by it. */
+export class Scan {
+  readonly intake: Intake
+  readonly #parts: ShelfParts
+  readonly #circle: Circle
+  readonly #share: ShareRow
+  readonly #signal: AbortSignal
+  #toVisit: Visit[] = []
+  #stepEnds = 0
+
+  constructor(parts: ShelfParts, circle: Circle, share: ShareRow, options: IntakeOptions) {
+    this.#parts = parts
+    this.#circle = circle
+    this.#share = share
+    this.#signal = options.signal
+    this.intake = new Intake(parts, share, options)
+  }
+
+  /** Looks around `changedPaths`, or everywhere. Returns whether the share could be found. */
+  async run(changedPaths?: Iterable<string>): Promise<boolean> {
+    const { shares, entries, store } = this.#parts
+    const root = shares.rootOf(this.#share)
+    const found = await findRoot(this.#share, root)
+    this.#signal.throwIfAborted()
+    shares.setState(this.#share, found ? 'online' : 'offline')
+    if (!found) return false
+    try {
+      if (!found.isFolder) store.run('DELETE FROM left_out WHERE share = ?', this.#share.number)
+      if (found.isFolder && root && changedPaths) this.#toVisit = this.#visitsFor(root, changedPaths)
+      else entries.edit(this.#share, () => this.#meet({ ...TOP, isDeep: true }, this.#share.path, found, root))
+      await this.#walk()
+      await this.intake.finish()
+      return true
+    } finally {
+      this.intake.abandon()
+    }
+  }
+
+  /** For each path its nearest known folder, and the whole of it where the path is itself a folder. */
+  #visitsFor(root: EntryRow, paths: Iterable<string>): Visit[] {
+    const visits = new Map<number, Visit>()
+    for (const path of paths) {
+      const names = relative(root.disk_path, path).split(sep).filter(Boolean)
+      const chain = [root]
+      for (const name of names) {
+        const next = this.#parts.entries.child((chain.at(-1) as EntryRow).number, 'folder', name)
+        if (!next) break
+        chain.push(next)
+      }
+      const folder = chain.length > names.length ? chain.pop() : undefined
+      if (folder) visits.set(folder.number, { ...folder, isDeep: true })
+      const parent = chain.at(-1)
+      if (parent && !visits.has(parent.number)) visits.set(parent.number, { ...parent, isDeep: false })
+    }
+    return [...visits.values()]
+  }
+
+  async #walk(): Promise<void> {
+    const { workers, profileDir, settings, entries } = this.#parts
+    const rules = { root: this.#share.path, profileDir, excluded: settings.current.excluded }
+    // A second visit would queue the folder's new files twice.
+    const visited = new Set<number>()
+    while (this.#toVisit.length > 0) {
+      const visits = this.#toVisit.splice(-FOLDERS_PER_TASK)
+      const read = await workers.run('readFolders', { folders: visits.map(({ disk_path }) => disk_path), rules })
+      this.#toVisit.push(...visits.slice(read.length))
+      for (const [index, contents] of read.entries()) {
+        const visit = visits[index] as Visit
+        if (!visited.has(visit.number) && entries.get(visit.number)) await this.#reconcile(visit, contents)
+        else if (visit.isDeep) this.#enterKnownFolders(visit)
+        visited.add(visit.number)
+      }
+    }
+  }
+
+  #enterKnownFolders({ number }: Visit): void {
+    const folders = this.#parts.store.all<EntryRow>(`SELECT * FROM entries WHERE parent = ? AND sort_key < '1'`, number)
+    for (const folder of folders) this.#toVisit.push({ ...folder, isDeep: true })
+  }
+
+  async #pace(): Promise<void> {
+    if (performance.now() > this.#stepEnds) {
+      await breathe()
+      this.#stepEnds = performance.now() + STEP_MS
+    }
+    this.#signal.throwIfAborted()
+  }
+
+  async #reconcile(folder: Visit, contents: FolderContents): Promise<void> {
+    const { entries, places, store } = this.#parts
+    const share = this.#share
+    await this.#pace()
+    if (!folder.isNew) store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', share.number, folder.number)
+    for (const [path, reason] of contents.leftOut) {
+      this.intake.leaveOut(folder.number, path, reason)
+      await this.#pace()
+    }
+
+    const holdsDownloads = share.origin === 'shared' && places.hasAnyIn(folder.disk_path)
+    const present = new Set<number>()
+    const found = entriesOf(contents)
+    const take = (): FoundEntry[] => Array.from({ length: ROWS_PER_STEP }, () => found.next().value as FoundEntry | undefined).filter((one) => one !== undefined)
+    for (let step = take(); step.length > 0; step = take()) {
+      await this.#pace()
+      entries.edit(share, () => {
+        for (const one of step) {
+          const path = join(folder.disk_path, one.name)
+          const reason = holdsDownloads ? places.reasonToSkip(path, share.circle) : undefined
+          const entry = folder.isNew ? undefined : entries.child(folder.number, one.isFolder ? 'folder' : 'file', one.name)
+          if (reason) this.intake.leaveOut(folder.number, path, reason)
+          const number = reason ? undefined : this.#meet(folder, path, one, entry)
+          if (number !== undefined) present.add(number)
+        }
+      })
+    }
+    if (!folder.isNew) await this.#removeAbsent(folder, present)
+  }
+
+  #meet(parent: Parent & { isDeep: boolean }, path: string, found: FoundEntry, entry: EntryRow | undefined): number | undefined {
+    if (!entry && this.#share.origin === 'downloaded') return undefined
+    if (!found.isFolder) return this.intake.consider(parent, path, found, entry)
+    if (entry) {
+      if (parent.isDeep) this.#toVisit.push({ number: entry.number, path: entry.path, disk_path: path, isDeep: true })
+      return entry.number
+    }
+    const identity = ownFolderId(this.#parts.store, this.#circle, path, found)
+    const added = this.#parts.entries.add(this.#share, parent, { kind: 'folder', name: found.name, disk_path: path, ...identity })
+    this.#toVisit.push({ ...added, disk_path: path, isDeep: true, isNew: true })
+    return added.number
+  }
+
+  async #removeAbsent(folder: Visit, present: Set<number>): Promise<void> {
+    const { entries, store } = this.#parts
+    if (store.count('SELECT count(*) FROM entries WHERE parent = ?', folder.number) === present.size) return
+    const sql = 'SELECT json_group_array(number) AS numbers FROM entries WHERE parent = ?'
+    const [{ numbers = '[]' } = {}] = await store.query<{ numbers?: string }>(sql, folder.number)
+    const absent = (JSON.parse(numbers) as number[]).filter((number) => !present.has(number))
+    while (absent.length > 0) {
+      const step = absent.splice(-ROWS_PER_STEP).flatMap((number) => entries.get(number) ?? [])
+      await entries.removeTrees(this.#share, step, this.#signal)
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import type { Store } from '../store/store.ts'
+import type { Entries } from './entries.ts'
+import type { EntryRow, ShareRow } from './schema.ts'
+
+/** The rows of what is shared. A removed share is off the shelf at once, and `sweep` deletes its entries later. */
+export class Shares {
+  readonly #store: Store
+  readonly #entries: Entries
+  readonly #onRemoved: () => void
+
+  constructor(store: Store, entries: Entries, onRemoved: () => void) {
+    this.#store = store
+    this.#entries = entries
+    this.#onRemoved = onRemoved
+  }
+
+  get(number: number | null): ShareRow | undefined {
+    return this.#store.get<ShareRow>(`SELECT * FROM shares WHERE number = ? AND state != 'removed'`, number)
+  }
+
+  at(circle: number, path: string): ShareRow | undefined {
+    const sql = `SELECT * FROM shares WHERE path = ? AND circle = ? AND state != 'removed' AND origin != 'cached'`
+    return this.#store.get<ShareRow>(sql, path, circle)
+  }
+
+  /** Oldest first. */
+  list(circle: number, origin: ShareRow['origin'], after = 0, limit = -1): ShareRow[] {
+    const sql = `SELECT * FROM shares WHERE origin = ? AND circle = ? AND number > ? AND state != 'removed' ORDER BY number LIMIT ?`
+    return this.#store.all<ShareRow>(sql, origin, circle, after, limit)
+  }
+
+  rootOf(share: ShareRow): EntryRow | undefined {
+    return this.#entries.get(this.get(share.number)?.root ?? null)
+  }
+
+  add({ circle, origin, path, name, kind, state, scan }: Omit<ShareRow, 'number' | 'root'>): ShareRow {
+    const sql = 'INSERT INTO shares VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL) RETURNING *'
+    return this.#store.get<ShareRow>(sql, circle, origin, path, name, kind, state, scan) as ShareRow
+  }
+
+  setState(share: ShareRow, state: ShareRow['state']): void {
+    const sql = `UPDATE shares SET state = @state WHERE number = @number AND state NOT IN (@state, 'removed')`
+    if (this.#store.run(sql, { state, number: share.number }) === 0) return
+    if (share.origin !== 'cached') this.#entries.advance(share.circle)
+    if (state === 'removed') this.#onRemoved()
+  }
+
+  setScan(share: ShareRow, scan: ShareRow['scan']): void {
+    const sql = 'UPDATE shares SET scan = @scan WHERE number = @number AND scan != @scan'
+    if (this.#store.run(sql, { scan, number: share.number }) > 0) this.#entries.advance(share.circle)
+  }
+
+  /** Also catches up with a circle that was left just before a crash. */
+  removeOrphans(leaving = 0): void {
+    const sql = `UPDATE shares SET state = 'removed' WHERE circle = ? OR circle NOT IN (SELECT number FROM circles)`
+    this.#store.run(sql, leaving)
+    this.#onRemoved()
+  }
+
+  async sweep(signal: AbortSignal): Promise<void> {
+    const next = (): ShareRow | undefined => this.#store.get<ShareRow>(`SELECT * FROM shares WHERE state = 'removed' LIMIT 1`)
+    for (let share = next(); share; share = next()) {
+      const tops =
+        share.origin === 'cached'
+          ? this.#store.all<EntryRow>('SELECT * FROM entries WHERE parent = 0 AND share = ?', share.number)
+          : [this.#entries.get(share.root)].filter((root) => root !== undefined)
+      await this.#entries.removeTrees(share, tops, signal)
+      this.#store.run('DELETE FROM shares WHERE number = ?', share.number)
+    }
+  }
+}

@@ -1,0 +1,45 @@
+import { codeOf } from '../../../shared/errors.ts'
+import { reasonOf } from '../store/user-fs.ts'
+import { HASH_BYTES, hashPiece, PIECE_BYTES, pieceLength } from './merkle.ts'
+import { FileChangedError, readFully, readingUnchanged, type Stamp } from './stamp.ts'
+
+export { readFolders } from './folder-reader.ts'
+export { rootOfLayer } from './merkle.ts'
+export { readTags } from './tags.ts'
+
+/** A run of whole pieces of one file. */
+export interface Span extends Omit<Stamp, 'inode'> {
+  readonly path: string
+  readonly size: number
+  readonly firstPiece: number
+  readonly pieces: number
+}
+
+export interface HashFailure {
+  readonly reason: string
+  /** The file changed or went away, so its folder needs another look. */
+  readonly isUnstable: boolean
+}
+
+const buffer = Buffer.allocUnsafeSlow(PIECE_BYTES)
+
+function hashSpan(span: Span): Uint8Array | HashFailure {
+  const hashes = new Uint8Array(span.pieces * HASH_BYTES)
+  try {
+    readingUnchanged(span.path, span, (fd) => {
+      for (let index = 0; index < span.pieces; index++) {
+        const piece = span.firstPiece + index
+        const data = buffer.subarray(0, pieceLength(span.size, piece))
+        if (!readFully(fd, data, piece * PIECE_BYTES)) throw new FileChangedError('it is still being written')
+        hashes.set(hashPiece(data, span.size), index * HASH_BYTES)
+      }
+    })
+    return hashes
+  } catch (error) {
+    return { reason: reasonOf(error), isUnstable: error instanceof FileChangedError || codeOf(error) === 'ENOENT' }
+  }
+}
+
+export function hashSpans(spans: Span[]): (Uint8Array | HashFailure)[] {
+  return spans.map(hashSpan)
+}

@@ -1,0 +1,153 @@
+import type { Page } from '../../../shared/api/common.ts'
+import type { AudioTags } from '../../../shared/api/shelf.ts'
+import type { Item } from '../../../shared/items.ts'
+import { fromHex, toHex, type Store } from '../store/store.ts'
+import { scopeOf } from './entries.ts'
+import type { EntryRow, ShelvedRow } from './schema.ts'
+import { parseTags } from './tags.ts'
+
+export const ENTRIES_PER_BATCH = 1000
+
+/** An entry as other members see it: nothing of the disk. */
+export interface Listed extends Item {
+  readonly path: string
+  readonly files: number
+  readonly tags?: AudioTags
+}
+
+export type CachedRow = EntryRow & { readonly owner: string }
+
+export interface BrowseRequest {
+  readonly folder?: string
+  readonly offset: number
+  readonly limit: number
+}
+
+type ItemRef = Omit<Item, 'name'>
+
+export function itemOf({ kind, id, size, name }: EntryRow): Item {
+  return { kind, id: toHex(id), size, name }
+}
+
+export function listedOf(row: EntryRow): Listed {
+  const tags = parseTags(row.tags)
+  return { ...itemOf(row), path: row.path, files: row.files, ...(tags && { tags }) }
+}
+
+const CACHED = `(SELECT entries.*, shares.path AS owner FROM entries CROSS JOIN shares ON shares.number = share WHERE state = 'cached')`
+
+/** Reads shelves. Whatever may take long runs on a worker. */
+export class ShelfView {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    this.#store = store
+  }
+
+  find(circle: number, { kind, id, size }: ItemRef): ShelvedRow | undefined {
+    const sql = `SELECT * FROM shelved WHERE id = ? AND circle = ? AND kind = ? AND (kind = 'folder' OR size = ?) LIMIT 1`
+    return this.#store.get<ShelvedRow>(sql, fromHex(id), circle, kind, size)
+  }
+
+  holds(circle: number, item: ItemRef): boolean {
+    return this.find(circle, item) !== undefined
+  }
+
+  /** A file that this circle may fetch: one on the shelf, or a finished part of a download that will be. */
+  servable(circle: number, id: Uint8Array, size: number): Pick<EntryRow, 'share' | 'name' | 'disk_path' | 'stamp' | 'changed'> | undefined {
+    return this.#store.get(
+      `SELECT share, entries.name, disk_path, stamp, changed FROM entries CROSS JOIN shares ON shares.number = share
+       WHERE id = ? AND size = ? AND entries.circle = ? AND stamp IS NOT NULL AND state IN ('online', 'arriving') LIMIT 1`,
+      ...[id, size, circle],
+    )
+  }
+
+  /** Where this content was last seen on this disk, in any circle or none. For local use only. */
+  placesOnDisk(id: Uint8Array, size: number): string[] {
+    return this.#store.all<{ disk_path: string }>(
+      `SELECT disk_path FROM entries WHERE id = @id AND size = @size AND stamp IS NOT NULL
+       UNION ALL SELECT disk_path FROM private_files WHERE id = @id AND size = @size LIMIT 8`,
+      { id, size },
+    ).map(({ disk_path }) => disk_path)
+  }
+
+  /** Whether a file with this stamp at this path is known to have this content. */
+  isStillAt(id: Uint8Array, path: string, stamp: string): boolean {
+    const where = 'WHERE id = @id AND disk_path = @path AND stamp = @stamp'
+    return this.#store.count(`SELECT 1 FROM shelved ${where} UNION ALL SELECT 1 FROM private_files ${where}`, { id, path, stamp }) > 0
+  }
+
+  version(circle: number): number {
+    return this.#store.count('SELECT version FROM shelf_versions WHERE circle = ?', circle)
+  }
+
+  /** Newest first. */
+  top(circle: number, limit: number): Item[] {
+    const sql = `SELECT entries.* FROM shares CROSS JOIN entries ON entries.number = root
+                 WHERE shares.circle = ? AND state = 'online' ORDER BY shares.number DESC LIMIT ?`
+    return this.#store.all<EntryRow>(sql, circle, limit).map(itemOf)
+  }
+
+  /** What is kept in the same folder. Nothing is, at the top of the shelf. */
+  beside(circle: number, item: ItemRef, limit: number): Item[] {
+    const entry = this.find(circle, item)
+    if (!entry || entry.parent === 0) return []
+    const sql = 'SELECT * FROM shelved WHERE parent = ? AND number != ? ORDER BY sort_key LIMIT ?'
+    return this.#store.all<EntryRow>(sql, entry.parent, entry.number, limit).map(itemOf)
+  }
+
+  /** The folders around an item, nearest first. */
+  ancestors(circle: number, item: ItemRef): Item[] {
+    const above = (entry: EntryRow | undefined): Item[] => {
+      const parent = entry && this.#store.get<EntryRow>('SELECT * FROM shelved WHERE number = ?', entry.parent)
+      return parent ? [itemOf(parent), ...above(parent)] : []
+    }
+    return above(this.find(circle, item))
+  }
+
+  /** Nothing, if the folder is not there. */
+  browse(circle: number, request: BrowseRequest): Promise<Page<ShelvedRow> | undefined> {
+    return this.#browse('shelved', 'circle', circle, request)
+  }
+
+  browseCached(share: number, request: BrowseRequest): Promise<Page<CachedRow> | undefined> {
+    return this.#browse(CACHED, 'share', share, request)
+  }
+
+  /** A batch of the entries whose number is above `after`, parents before their children. */
+  after(circle: number, after: number): Promise<ShelvedRow[]> {
+    return this.#store.query('SELECT * FROM shelved WHERE number > ? AND circle = ? ORDER BY number LIMIT ?', after, circle, ENTRIES_PER_BATCH)
+  }
+
+  cachedAfter(share: number, after: number): Promise<CachedRow[]> {
+    return this.#store.query(`SELECT * FROM ${CACHED} WHERE number > ? AND share = ? ORDER BY number LIMIT ?`, after, share, ENTRIES_PER_BATCH)
+  }
+
+  /** Entries that match an FTS5 expression over the columns `name` and `context`, in no order. */
+  matching(circle: number, expression: string, limit: number): Promise<ShelvedRow[]> {
+    return this.#matching('shelved', scopeOf(circle, false), expression, limit)
+  }
+
+  cachedMatching(circle: number, expression: string, limit: number): Promise<CachedRow[]> {
+    return this.#matching(CACHED, scopeOf(circle, true), expression, limit)
+  }
+
+  #matching<Row>(source: string, scope: string, expression: string, limit: number): Promise<Row[]> {
+    const sql = `SELECT found.* FROM entry_words CROSS JOIN ${source} AS found ON found.number = entry_words.rowid WHERE entry_words MATCH ? LIMIT ?`
+    return this.#store.query(sql, `scope: ${scope} AND {name context}: (${expression})`, limit)
+  }
+
+  async #browse<Row>(source: string, column: string, value: number, { folder, offset, limit }: BrowseRequest): Promise<Page<Row> | undefined> {
+    const findFolder = `SELECT number FROM ${source} WHERE id = ? AND ${column} = ? AND kind = 'folder' LIMIT 1`
+    const parent = folder === undefined ? 0 : this.#store.get<EntryRow>(findFolder, fromHex(folder), value)?.number
+    if (parent === undefined) return undefined
+    // Below a folder all rows belong to it, so the index alone can count and skip them.
+    const within = parent === 0 ? `${source} WHERE parent = @parent AND ${column} = ${value}` : 'entries WHERE parent = @parent'
+    const page = `SELECT number FROM ${within} ORDER BY sort_key LIMIT @limit OFFSET @offset`
+    const [rows, [{ total = 0 } = {}]] = await Promise.all([
+      this.#store.query<Row>(`SELECT * FROM ${source} WHERE number IN (${page}) ORDER BY sort_key, number`, { parent, limit, offset }),
+      this.#store.query<{ total?: number }>(`SELECT count(*) AS total FROM ${within}`, { parent }),
+    ])
+    return { rows, total }
+  }
+}

@@ -1,0 +1,128 @@
+import { PRIORITIES, type Download, type downloadsContract } from '../../../shared/api/downloads.ts'
+import { routes } from '../../../shared/api/host.ts'
+import type { mediaContract } from '../../../shared/api/media.ts'
+import type { uploadsContract } from '../../../shared/api/uploads.ts'
+import { MAX_FILE_BYTES } from '../../../shared/binary-fields.ts'
+import { UserError } from '../../../shared/errors.ts'
+import { formatItemLink, parseItemLink } from '../../../shared/links.ts'
+import { mediaTypeOf } from '../../../shared/media-types.ts'
+import type { Circles } from '../network/circles.ts'
+import { procedures, type Handlers } from '../store/procedures.ts'
+import { toHex } from '../store/store.ts'
+import { isWithin, writableFolder } from '../store/user-fs.ts'
+import type { DownloadRow } from './schema.ts'
+import type { CircleTransfers, Transfers } from './transfers.ts'
+
+const SHOWN = { all: '1', unfinished: '(finished_at IS NOT NULL) = 0', done: '(finished_at IS NOT NULL) = 1' }
+
+function describe({ circle, queue }: CircleTransfers, stored: DownloadRow): Download {
+  const row = queue.current(stored)
+  const { number, kind, size, name, state, reason, files } = row
+  const job = state === 'queued' ? queue.job(number) : undefined
+  const item = { kind, id: toHex(row.id), size, name }
+  const isHolder = state === 'done' && row.share !== null && row.chosen === null
+  const holders = [...new Set([...(isHolder ? [circle.peerId] : []), ...(JSON.parse(row.hints) as string[])])]
+  return {
+    ...item,
+    link: formatItemLink({ circleId: circle.id, item, holders }),
+    number,
+    state: job ? 'downloading' : state,
+    priority: PRIORITIES[row.priority + 1] ?? 'normal',
+    bytesDone: Math.min(size, job?.bytesDone ?? row.bytes_done),
+    bytesPerSecond: Math.round(job?.meter.perSecond() ?? 0),
+    files,
+    filesDone: row.files_done,
+    sources: job?.sources.map((peerId) => circle.members.nameOf(peerId)) ?? [],
+    isPrivate: row.is_private === 1,
+    isPartOfFolder: row.chosen !== null,
+    path: state === 'done' ? row.path : null,
+    reason,
+    addedAt: row.added_at,
+    finishedAt: row.finished_at,
+  }
+}
+
+export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<typeof downloadsContract> {
+  const { rows, core } = transfers.parts
+  const find = (number: number): CircleTransfers & { row: DownloadRow } => {
+    const stored = rows.get(number)
+    const circle = circles.all().find((one) => one.number === stored?.circle)
+    if (!stored || !circle) throw new UserError(`There is no download with the number ${number}.`)
+    return { ...transfers.in(circle), row: transfers.in(circle).queue.current(stored) }
+  }
+  const count = async (circle: number, show: keyof typeof SHOWN): Promise<number> => {
+    const [counted] = await core.store.query<{ total: number }>(`SELECT count(*) AS total FROM downloads WHERE circle = ? AND ${SHOWN[show]}`, circle)
+    return counted?.total ?? 0
+  }
+
+  const api = procedures.downloads
+  return {
+    add: api.add.handler(async ({ input }) => {
+      const { circleId, item, holders } = parseItemLink(input.link)
+      const within = transfers.in(circles.ofLink(circleId))
+      if (item.kind === 'file' && item.size > MAX_FILE_BYTES) throw new UserError(`"${item.name}" is larger than 1 TiB, the most that a file can be.`)
+      if (item.kind === 'file' && input.only) throw new UserError(`"${item.name}" is a file, so there is nothing in it to choose from.`)
+      const folder = await writableFolder(input.to ?? core.settings.current.downloadsDir)
+      if (isWithin(core.profileDir, folder) && input.to) throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
+      const chosen = input.only ? JSON.stringify([...new Set(input.only)].toSorted()) : null
+      const wish = { circle: within.circle.number, item, hints: holders, chosen, isPrivate: input.isPrivate, folder }
+      return describe(within, within.queue.add(wish, input.to !== undefined))
+    }),
+    get: api.get.handler(({ input }) => {
+      const found = find(input.number)
+      return describe(found, found.row)
+    }),
+    finished: api.finished.handler(async ({ input, signal }) => {
+      const found = find(input.number)
+      return describe(found, await found.queue.finished(input.number, signal))
+    }),
+    list: api.list.handler(async ({ input: { circle, show, limit, offset } }) => {
+      const within = transfers.in(circles.resolve(circle))
+      const order = `${show === 'all' ? 'finished_at IS NOT NULL, ' : ''}finished_at DESC, priority DESC, number`
+      const sql = `SELECT number FROM downloads WHERE circle = ? AND ${SHOWN[show]} ORDER BY ${order} LIMIT ? OFFSET ?`
+      const [page, total] = await Promise.all([core.store.query<{ number: number }>(sql, within.circle.number, limit, offset), count(within.circle.number, show)])
+      // Read here, so that a row and its running job are of the same moment.
+      return { total, rows: page.flatMap(({ number }) => rows.get(number) ?? []).map((row) => describe(within, row)) }
+    }),
+    summary: api.summary.handler(async ({ input }) => {
+      const { circle, queue } = transfers.in(circles.resolve(input.circle))
+      const [unfinished, done] = await Promise.all([count(circle.number, 'unfinished'), count(circle.number, 'done')])
+      return { unfinished, done, bytesPerSecond: queue.bytesPerSecond }
+    }),
+    pause: api.pause.handler(({ input }) => {
+      const { queue, row } = find(input.number)
+      return queue.pause(row)
+    }),
+    resume: api.resume.handler(({ input }) => {
+      const { queue, row } = find(input.number)
+      queue.resume(row)
+    }),
+    prioritise: api.prioritise.handler(({ input }) => {
+      const { queue, row } = find(input.number)
+      queue.prioritise(row, PRIORITIES.indexOf(input.priority) - 1)
+    }),
+    cancel: api.cancel.handler(({ input }) => {
+      const { queue, row } = find(input.number)
+      return queue.cancel(row)
+    }),
+  }
+}
+
+export function uploadsApi(circles: Circles, transfers: Transfers): Handlers<typeof uploadsContract> {
+  return { list: procedures.uploads.list.handler(({ input }) => transfers.in(circles.resolve(input.circle)).uploads.list()) }
+}
+
+export function mediaApi(circles: Circles, transfers: Transfers): Handlers<typeof mediaContract> {
+  return {
+    open: procedures.media.open.handler(({ input }) => {
+      const { circleId, item } = parseItemLink(input.link)
+      const type = item.kind === 'file' ? mediaTypeOf(item.name) : undefined
+      if (!type) throw new UserError(`Shelfmate cannot show "${item.name}". Open it with another program.`)
+      const within = transfers.in(circles.ofLink(circleId))
+      const key = transfers.media.open(within, item)
+      // What is being played must not wait in the queue.
+      for (const row of within.rows.ofItem(within.circle.number, item)) if (row.state !== 'done') within.queue.prioritise(row, 1)
+      return { url: `${routes.media}/${key}`, kind: type.kind }
+    }),
+  }
+}

@@ -1,0 +1,57 @@
+import { EventEmitter } from 'node:events'
+import type { Item } from '../../../shared/items.ts'
+import { fromHex, toHex, type Store } from '../store/store.ts'
+import type { DownloadRow } from './schema.ts'
+
+/** Of a folder not taken whole, the files count one by one, up to about a card's worth. */
+const MAX_CHOSEN_FILES = 50
+
+type CartRow = Omit<Item, 'id'> & { readonly id: Uint8Array; readonly taken_at: number }
+
+/** What the user has downloaded in each circle. It outlasts the list of downloads. */
+export class Cart extends EventEmitter<{ changed: [circle: number] }> {
+  readonly #store: Store
+
+  constructor(store: Store) {
+    super()
+    this.setMaxListeners(0)
+    this.#store = store
+  }
+
+  /** Newest first, without private downloads. */
+  list(circle: number, limit: number): { item: Item; takenAt: number }[] {
+    const sql = 'SELECT * FROM cart WHERE circle = ? AND is_private = 0 ORDER BY taken_at DESC, rowid DESC LIMIT ?'
+    return this.#store
+      .all<CartRow>(sql, circle, limit)
+      .map(({ kind, id, size, name, taken_at }) => ({ item: { kind, id: toHex(id), size, name }, takenAt: taken_at }))
+  }
+
+  /** Private and unfinished downloads count, so the answer must never shape what is sent. */
+  has(circle: number, { id }: Pick<Item, 'id'>): boolean {
+    const sql = `SELECT 1 FROM cart WHERE circle = @circle AND id = @id
+                 UNION ALL SELECT 1 FROM downloads WHERE id = @id AND +circle = @circle AND chosen IS NULL LIMIT 1`
+    return this.#store.count(sql, { circle, id: fromHex(id) }) > 0
+  }
+
+  /** Only what is finished. */
+  hasTaken(circle: number, { id }: Pick<Item, 'id'>): boolean {
+    return this.#store.count('SELECT 1 FROM cart WHERE circle = ? AND id = ?', circle, fromHex(id)) > 0
+  }
+
+  add(download: DownloadRow): void {
+    const files = `SELECT kind, id, size, source AS name FROM download_files WHERE download = ? AND kind = 'file' LIMIT ?`
+    const taken =
+      download.chosen === null
+        ? [download]
+        : this.#store.all<CartRow>(files, download.number, MAX_CHOSEN_FILES).map((file) => ({ ...file, name: file.name.split('/').at(-1) || '_' }))
+    for (const { kind, id, size, name } of taken) {
+      // Taking an item again in private leaves the open download of it as it was.
+      this.#store.run(
+        `INSERT INTO cart VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+         SET size = excluded.size, is_private = excluded.is_private, taken_at = excluded.taken_at WHERE NOT excluded.is_private`,
+        ...[download.circle, kind, id, size, name, download.is_private, Date.now()],
+      )
+    }
+    this.emit('changed', download.circle)
+  }
+}

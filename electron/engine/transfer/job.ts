@@ -1,0 +1,204 @@
+import { setImmediate as breathe } from 'node:timers/promises'
+import { UserError } from '../../../shared/errors.ts'
+import { PIECE_BYTES } from '../shelf/merkle.ts'
+import { Destination, type Arrival } from './destination.ts'
+import { diskError } from './disk.ts'
+import { temporaryPath } from './download-rows.ts'
+import { Fetch, type FetchOwner } from './fetch.ts'
+import { findFolderHolders, FolderPlan } from './folder-plan.ts'
+import { HeadStart } from './head-start.ts'
+import type { CircleParts } from './parts.ts'
+import { Meter } from './rates.ts'
+import type { DownloadRow } from './schema.ts'
+
+/** A folder's files are fetched through a window, so its size does not matter to memory. */
+const WINDOW = { files: 2048, bytes: 128 * 2 ** 20, leastFiles: 3 }
+const FILES_PER_STEP = 256
+const LANDINGS_AT_ONCE = 2
+const SOURCE_SHOWN_MS = 3000
+
+/** One run of a download: from where the last one stopped, until it is done or nobody online has the rest. */
+export class Job implements FetchOwner {
+  readonly name: string
+  priority: number
+  bytesDone: number
+  readonly meter = new Meter()
+  readonly #parts: CircleParts
+  readonly #destination: Destination
+  readonly #signal: AbortSignal
+  readonly #hasRun: boolean
+  readonly #heardAt = new Map<string, number>()
+  readonly #open = { files: 0, bytes: 0 }
+  readonly #whole: Fetch[] = []
+  readonly #landings = new Set<Promise<void>>()
+  #presumed: string[] = []
+  #onlyHints: string[] | undefined
+  #fault: Error | undefined
+  #wake: (() => void) | undefined
+
+  constructor(parts: CircleParts, row: DownloadRow, signal: AbortSignal) {
+    this.name = row.name
+    this.priority = row.priority
+    this.bytesDone = row.bytes_done
+    this.#parts = parts
+    this.#destination = new Destination(parts, row)
+    this.#signal = signal
+    this.#hasRun = row.has_run === 1
+    signal.addEventListener('abort', () => this.#wake?.())
+  }
+
+  get sources(): string[] {
+    return [...this.#heardAt].filter(([, at]) => performance.now() - at < SOURCE_SHOWN_MS).map(([peerId]) => peerId)
+  }
+
+  peersToAsk(): string[] {
+    return this.#onlyHints ?? this.#parts.circle.onlinePeers()
+  }
+
+  onPiece(bytes: number, peerId: string): void {
+    this.bytesDone += bytes
+    this.meter.add(bytes)
+    this.#heardAt.set(peerId, performance.now())
+    this.#parts.core.changes.notify('downloads')
+  }
+
+  onEnd(fetch: Fetch, outcome: 'whole' | 'waiting' | Error): void {
+    if (outcome === 'whole') this.#whole.push(fetch)
+    else if (outcome === 'waiting') this.#close(fetch)
+    else this.#fault ??= outcome
+    this.#wake?.()
+  }
+
+  async run(): Promise<'done' | 'waiting'> {
+    const { circle, rows } = this.#parts
+    const { number, is_private, hints } = this.#destination.row
+    await this.#destination.open()
+    // A private download is first asked only of the holders that its link names.
+    const named = (JSON.parse(hints) as string[]).filter((peerId) => circle.isOnline(peerId))
+    for (this.#onlyHints of is_private && named.length > 0 ? [named, undefined] : [undefined]) {
+      if (!(await this.#plan())) continue
+      await this.#fetchMissing()
+      if (rows.missing(number, 0, 1).length === 0) return 'done'
+    }
+    return 'waiting'
+  }
+
+  /** Returns whether the download's files are known. */
+  async #plan(): Promise<boolean> {
+    const destination = this.#destination
+    const { rows } = this.#parts
+    const { kind, number, size, bytes_done, files_done } = destination.row
+    if (kind === 'file') {
+      destination.checkSpace(size - bytes_done)
+      this.bytesDone = size * files_done
+      if (!this.#hasRun) destination.update({ has_run: 1 })
+      return true
+    }
+    const wasDone = files_done === destination.row.files
+    const holders = await findFolderHolders(this.#parts, destination.row.id, this.peersToAsk())
+    this.#signal.throwIfAborted()
+    this.#presumed = holders?.peers ?? []
+    if (!holders && destination.row.version === null) return false
+    const isGone = await destination.isGone()
+    if (isGone) await destination.claimName()
+    if (isGone) destination.update({ version: null })
+    if (holders && holders.version > (destination.row.version ?? -1)) await this.#readListings(holders.peers)
+    if (destination.row.version === null) return false
+    if (this.#hasRun && (isGone || wasDone)) await destination.forgetVanishedFiles()
+    const totals = await rows.totals(number)
+    if (totals.files === 0 && destination.row.chosen !== null) throw new UserError('none of the chosen files is in the folder')
+    destination.checkSpace(totals.size - Math.max(bytes_done, totals.bytes_done))
+    destination.update(totals)
+    this.bytesDone = totals.bytes_done
+    await destination.makeFolders()
+    return true
+  }
+
+  async #readListings(peers: string[]): Promise<void> {
+    const destination = this.#destination
+    const before = destination.row
+    // A plan that is cut short is a mix of two versions, so until one is whole there is none.
+    destination.update({ version: null, has_run: 1 })
+    for (const [attempt, peerId] of peers.entries()) {
+      const row = { ...before, has_run: before.has_run || attempt }
+      const version = await new FolderPlan(this.#parts, row, destination.rules).readFrom(peerId, this.#signal)
+      if (version !== undefined) return destination.update({ version })
+    }
+  }
+
+  async #fetchMissing(): Promise<void> {
+    const { swarm } = this.#parts
+    try {
+      for (let after: number | undefined = 0; after !== undefined || this.#open.files > 0; ) {
+        this.#signal.throwIfAborted()
+        if (this.#fault) throw this.#fault
+        const { files, bytes } = this.#open
+        const hasRoom = files < WINDOW.leastFiles || (files + FILES_PER_STEP <= WINDOW.files && bytes < WINDOW.bytes)
+        if (this.#whole.length > 0 && this.#landings.size < LANDINGS_AT_ONCE) this.#startLanding()
+        else if (after !== undefined && hasRoom) after = await this.#openFiles(after)
+        else await new Promise<void>((resolve) => (this.#wake = resolve))
+      }
+    } finally {
+      await swarm.remove(this)
+      await Promise.all(this.#landings)
+    }
+    if (this.#fault) throw this.#fault
+  }
+
+  /** Returns the number to go on from, if there may be more. */
+  async #openFiles(after: number): Promise<number | undefined> {
+    const { rows, swarm, partials } = this.#parts
+    const { row } = this.#destination
+    let bytes = 0
+    const files = rows.missing(row.number, after, FILES_PER_STEP).filter(({ size }, index) => (bytes += size) <= WINDOW.bytes || index === 0)
+    const fetches = files.map((file) => new Fetch(file, this, temporaryPath(row, file)))
+    const arrived = await new HeadStart(this.#parts, this.#destination, this.#signal).prepare(fetches, this.#hasRun)
+    if (arrived.size > 0) await this.#destination.record([...arrived.values()])
+    const wanted: Fetch[] = []
+    for (const fetch of fetches) {
+      this.bytesDone += arrived.has(fetch) ? fetch.file.size : fetch.bytesHeld
+      if (arrived.has(fetch)) continue
+      this.#open.files++
+      this.#open.bytes += fetch.file.size
+      if (fetch.file.size > PIECE_BYTES) partials.add(fetch, row.number, row.is_private === 1)
+      if (fetch.picker.missing === 0) this.#whole.push(fetch)
+      else wanted.push(fetch)
+    }
+    swarm.add(wanted, this.#presumed)
+    await breathe()
+    return files.at(-1)?.number
+  }
+
+  #startLanding(): void {
+    const fetches = this.#whole.splice(0, FILES_PER_STEP)
+    const landing = this.#land(fetches)
+      .catch((error: Error) => void (this.#fault ??= error))
+      .then(() => {
+        for (const fetch of fetches) this.#close(fetch)
+        this.#landings.delete(landing)
+        this.#wake?.()
+      })
+    this.#landings.add(landing)
+  }
+
+  async #land(fetches: Fetch[]): Promise<void> {
+    const { disk, partials, core } = this.#parts
+    const destination = this.#destination
+    if (destination.row.kind === 'file') await destination.claimName()
+    const results = await disk.writing.run('landFiles', fetches.map(({ temporary, file }) => ({ temporary, target: destination.pathOf(file), size: file.size })))
+    const arrivals: Arrival[] = []
+    for (const [index, result] of results.entries()) {
+      const { file } = fetches[index] as Fetch
+      if ('path' in result) arrivals.push({ ...result, file, id: file.id, size: file.size })
+      else this.#fault ??= diskError(result)
+    }
+    if (arrivals.length > 0) await destination.record(arrivals)
+    for (const fetch of fetches) if (fetch.file.size > PIECE_BYTES) partials.remove(fetch)
+    core.changes.notify('downloads')
+  }
+
+  #close({ file }: Fetch): void {
+    this.#open.files--
+    this.#open.bytes -= file.size
+  }
+}

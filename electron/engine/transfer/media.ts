@@ -1,0 +1,83 @@
+import { randomBytes } from 'node:crypto'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { UserError } from '../../../shared/errors.ts'
+import type { Item } from '../../../shared/items.ts'
+import { PIECE_BYTES } from '../shelf/merkle.ts'
+import { fromHex } from '../store/store.ts'
+import type { Fetch } from './fetch.ts'
+import type { CircleParts } from './parts.ts'
+import { FOUND } from './reply-marks.ts'
+
+const MAX_OPEN = 5000
+const RETRY_MS = 50
+
+/** A file for the player, whole or still arriving. */
+export interface MediaFile {
+  readonly name: string
+  readonly size: number
+  /** From `start` up to `end`. Waits for pieces that are not here yet, and has them fetched first. */
+  read(start: number, end: number, signal: AbortSignal): AsyncIterable<Uint8Array>
+}
+
+function isDownloading({ rows, circle, partials }: CircleParts, item: Item): boolean {
+  return partials.own(fromHex(item.id), item.size) !== undefined || rows.ofItem(circle.number, item).some(({ state }) => state !== 'done')
+}
+
+async function* readItem(parts: CircleParts, item: Item, start: number, end: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  const { shelf, partials, disk, swarm, circle } = parts
+  const [id, reader] = [fromHex(item.id), {}]
+  let followed: Fetch | undefined
+  try {
+    for (let offset = start; offset < end; ) {
+      signal.throwIfAborted()
+      circle.lifetime.signal.throwIfAborted()
+      const piece = Math.floor(offset / PIECE_BYTES)
+      const length = Math.min(end, (piece + 1) * PIECE_BYTES) - offset
+      // Looked up anew for each piece: a download may be paused, resumed or given its real name meanwhile.
+      followed = partials.own(id, item.size)
+      if (followed && followed.readers?.get(reader) !== piece) {
+        followed.readers = (followed.readers ?? new Map<object, number>()).set(reader, piece)
+        swarm.pumpSoon()
+      }
+      const wasDownloading = isDownloading(parts, item)
+      const paths = followed?.picker.has(piece) ? [followed.temporary] : shelf.view.placesOnDisk(id, item.size)
+      let reply: Uint8Array | undefined
+      for (const path of paths) if (reply?.[0] !== FOUND) reply = await disk.reading.run('readRanges', [{ path, offset, length }])
+      if (reply?.[0] === FOUND) {
+        yield reply.subarray(1)
+        offset += length
+      } else if (wasDownloading) await sleep(RETRY_MS, undefined, { signal })
+      else throw new UserError(`"${item.name}" is no longer on this computer.`)
+    }
+  } finally {
+    followed?.readers?.delete(reader)
+  }
+}
+
+/** Hands out unguessable keys, each of which opens one file. A player cannot send the API's token. */
+export class Media {
+  readonly #files = new Map<string, MediaFile>()
+  readonly #keys = new Map<string, string>()
+
+  open(parts: CircleParts, item: Item): string {
+    if (!isDownloading(parts, item) && parts.shelf.view.placesOnDisk(fromHex(item.id), item.size).length === 0) {
+      throw new UserError(`Download "${item.name}" to open it.`)
+    }
+    // The same key each time, so that a picture is not loaded again whenever its row is drawn.
+    const identity = JSON.stringify([parts.circle.number, item.id, item.size, item.name])
+    const key = this.#keys.get(identity) ?? randomBytes(24).toString('base64url')
+    this.#keys.delete(identity)
+    this.#keys.set(identity, key)
+    this.#files.set(key, { name: item.name, size: item.size, read: (start, end, signal) => readItem(parts, item, start, end, signal) })
+    for (const [oldIdentity, oldKey] of this.#keys) {
+      if (this.#keys.size <= MAX_OPEN) break
+      this.#keys.delete(oldIdentity)
+      this.#files.delete(oldKey)
+    }
+    return key
+  }
+
+  get(key: string): MediaFile | undefined {
+    return this.#files.get(key)
+  }
+}

@@ -1,0 +1,27 @@
+import type { Circle } from '../network/circle.ts'
+import type { Shelf } from '../shelf/shelf.ts'
+import type { Core } from '../store/core.ts'
+import type { Cart } from './cart.ts'
+import type { Disk } from './disk.ts'
+import type { DownloadRows } from './download-rows.ts'
+import type { Partials } from './partials.ts'
+import type { Throttle } from './rates.ts'
+import type { Swarm } from './swarm.ts'
+
+/** What the transfers of every circle share. */
+export interface TransferParts {
+  readonly core: Core
+  readonly shelf: Shelf
+  readonly cart: Cart
+  readonly rows: DownloadRows
+  readonly disk: Disk
+  readonly downThrottle: Throttle
+  readonly upThrottle: Throttle
+}
+
+/** And what those of one circle do. */
+export interface CircleParts extends TransferParts {
+  readonly circle: Circle
+  readonly swarm: Swarm
+  readonly partials: Partials
+}

@@ -1,0 +1,56 @@
+import { move } from 'piscina'
+import { hashInLayer, hashPiece, PIECE_BYTES, pieceLength } from '../shelf/merkle.ts'
+import { readFully, readingUnchanged, type Stamp } from '../shelf/stamp.ts'
+import { fs } from '../store/user-fs.ts'
+import { FOUND, MISSING } from './reply-marks.ts'
+
+export interface Read {
+  readonly path: string
+  /** Absent for a download's temporary file, which changes all the time. */
+  readonly stamp?: Omit<Stamp, 'inode'>
+  readonly offset: number
+  readonly length: number
+}
+
+function readInto(target: Uint8Array, { path, stamp, offset }: Read): boolean {
+  try {
+    return readingUnchanged(path, stamp, (fd) => readFully(fd, target, offset))
+  } catch {
+    return false
+  }
+}
+
+/** The reply to these ranges, as it goes on the wire. A null is a range that this peer does not hold. */
+export function readRanges(reads: (Read | null)[]): Uint8Array {
+  const reply = Buffer.allocUnsafeSlow(reads.reduce((sum, read) => sum + 1 + (read?.length ?? 0), 0))
+  let end = 0
+  for (const read of reads) {
+    const isFound = read !== null && readInto(reply.subarray(end + 1, end + 1 + read.length), read)
+    reply[end] = isFound ? FOUND : MISSING
+    end += 1 + (isFound ? read.length : 0)
+  }
+  return move(new Uint8Array(reply.buffer, 0, end)) as unknown as Uint8Array
+}
+
+const piece = Buffer.allocUnsafeSlow(PIECE_BYTES)
+
+/** Which pieces of a file, from `firstPiece` on, match `hashes`. */
+export function checkPieces({ path, size, firstPiece, hashes }: { path: string; size: number; firstPiece: number; hashes: Uint8Array }): boolean[] {
+  return Array.from({ length: hashes.length / 32 }, (_, index) => {
+    const data = piece.subarray(0, pieceLength(size, firstPiece + index))
+    const isRead = readInto(data, { path, offset: (firstPiece + index) * PIECE_BYTES, length: data.length })
+    return isRead && hashPiece(data, size).equals(hashInLayer(hashes, index))
+  })
+}
+
+/** Each file's size, or -1 where there is none. */
+export function sizesOf(paths: string[]): number[] {
+  return paths.map((path) => {
+    try {
+      const stats = fs.lstatSync(path, { throwIfNoEntry: false })
+      return stats?.isFile() ? stats.size : -1
+    } catch {
+      return -1
+    }
+  })
+}

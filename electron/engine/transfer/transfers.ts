@@ -1,0 +1,71 @@
+import type { Item } from '../../../shared/items.ts'
+import type { Circle } from '../network/circle.ts'
+import type { CircleService } from '../network/circles.ts'
+import type { Shelf } from '../shelf/shelf.ts'
+import type { Core } from '../store/core.ts'
+import { Cart } from './cart.ts'
+import { Disk } from './disk.ts'
+import { DownloadRows } from './download-rows.ts'
+import { Media } from './media.ts'
+import { Partials } from './partials.ts'
+import type { CircleParts, TransferParts } from './parts.ts'
+import { Queue } from './queue.ts'
+import { Throttle } from './rates.ts'
+import type { DownloadRow } from './schema.ts'
+import { Swarm } from './swarm.ts'
+import { Uploads } from './uploads.ts'
+
+/** Connects to members who may hold an item and are not online here. `hints` are the holders that its link named. */
+export type ReachHolders = (circle: Circle, item: Item, hints: string[], isPrivate: boolean) => Promise<unknown>
+
+export interface CircleTransfers extends CircleParts {
+  readonly queue: Queue
+  readonly uploads: Uploads
+}
+
+/** Downloads and uploads, in every circle. */
+export class Transfers implements CircleService {
+  readonly parts: TransferParts
+  readonly media = new Media()
+  readonly #reachHolders: ReachHolders
+  readonly #circles = new WeakMap<Circle, CircleTransfers>()
+
+  constructor(core: Core, shelf: Shelf, reachHolders: ReachHolders) {
+    const { store, settings } = core
+    this.#reachHolders = reachHolders
+    this.parts = {
+      core,
+      shelf,
+      cart: new Cart(store),
+      rows: new DownloadRows(store),
+      disk: new Disk(),
+      downThrottle: new Throttle(() => settings.current.downLimit),
+      upThrottle: new Throttle(() => settings.current.upLimit),
+    }
+  }
+
+  attach(circle: Circle): void {
+    const { shelf, rows } = this.parts
+    const swarm = new Swarm(circle, { ...this.parts, layers: shelf.parts.layers })
+    const parts = { ...this.parts, circle, swarm, partials: new Partials() }
+    const queue = new Queue(parts, (item, hints, isPrivate) => this.#reachHolders(circle, item, hints, isPrivate))
+    this.#circles.set(circle, { ...parts, queue, uploads: new Uploads(circle, this.parts, parts.partials) })
+    circle.lifetime.every(3_600_000, 'freeing names', () => shelf.parts.places.releaseDeleted((path) => rows.isClaimed(path)))
+  }
+
+  async leave(circle: Circle): Promise<void> {
+    const { store } = this.parts.core
+    store.run(`UPDATE downloads SET state = 'paused' WHERE circle = ? AND state != 'done'`, circle.number)
+    const started = `SELECT * FROM downloads WHERE circle = ? AND state = 'paused' AND has_run`
+    for (const row of await store.query<DownloadRow>(started, circle.number)) await this.in(circle).queue.cancel(row)
+  }
+
+  in(circle: Circle): CircleTransfers {
+    return this.#circles.get(circle) as CircleTransfers
+  }
+
+  /** After the circles have stopped. */
+  stop(): Promise<void> {
+    return this.parts.disk.close()
+  }
+}

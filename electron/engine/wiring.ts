@@ -1,0 +1,58 @@
+import type { contract } from '../../shared/api/contract.ts'
+import type { Item } from '../../shared/items.ts'
+import { circlesApi } from './network/api.ts'
+import type { Circle } from './network/circle.ts'
+import { Circles, type CircleService } from './network/circles.ts'
+import type { NetworkOptions } from './network/node.ts'
+import { createRecommend } from './recommend/index.ts'
+import { createSearch } from './search/search.ts'
+import { shelfApi } from './shelf/api.ts'
+import { Shelf } from './shelf/shelf.ts'
+import { diskApi, settingsApi } from './store/api.ts'
+import type { Core } from './store/core.ts'
+import type { Handlers } from './store/procedures.ts'
+import { downloadsApi, mediaApi, uploadsApi } from './transfer/api.ts'
+import { Transfers } from './transfer/transfers.ts'
+
+export interface Parts {
+  readonly core: Core
+  readonly circles: Circles
+  readonly shelf: Shelf
+  readonly transfers: Transfers
+  readonly recommend: ReturnType<typeof createRecommend>
+}
+
+interface Wired {
+  readonly parts: Parts
+  readonly handlers: Handlers<typeof contract>
+  readonly services: CircleService[]
+  /** To be called last first. */
+  readonly stops: (() => Promise<void>)[]
+}
+
+/** Makes the engine's parts, and hands each the ones below it. */
+export function wire(core: Core, network: NetworkOptions): Wired {
+  const circles = new Circles(core, network)
+  const shelf = new Shelf(core)
+  const transfers = new Transfers(core, shelf, (circle, _item, hints) => Promise.all(hints.map((peerId) => circle.reach(peerId))))
+  const { cart } = transfers.parts
+  const have = (circle: Circle, item: Item): boolean => shelf.view.holds(circle.number, item) || cart.hasTaken(circle.number, item)
+  const recommend = createRecommend({ core, circles, shelf, cart })
+  const search = createSearch({ circles, shelf, have })
+  return {
+    parts: { core, circles, shelf, transfers, recommend },
+    handlers: {
+      settings: settingsApi(core),
+      disk: diskApi(),
+      circles: circlesApi(circles),
+      shelf: shelfApi(circles, shelf, have),
+      search: search.api,
+      downloads: downloadsApi(circles, transfers),
+      uploads: uploadsApi(circles, transfers),
+      media: mediaApi(circles, transfers),
+      recommend: recommend.api,
+    },
+    services: [shelf, transfers, recommend.service, search.service],
+    stops: [() => shelf.stop(), () => transfers.stop(), () => circles.stop()],
+  }
+}

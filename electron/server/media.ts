@@ -1,0 +1,28 @@
+import { Readable } from 'node:stream'
+import { ORPCError } from '@orpc/server'
+import type { FastifyReply } from 'fastify'
+import { mediaTypeOf } from '../../shared/media-types.ts'
+import type { MediaFile } from '../engine/transfer/media.ts'
+
+/** Start and end of a single range. HTTP lets a server answer any other kind with the whole file. */
+function rangeOf(header: string | undefined, size: number): [start: number, end: number] | undefined {
+  const [, first, last] = /^bytes=(\d+)?-(\d+)?$/.exec(header ?? '') ?? []
+  if (first === undefined) return last === undefined ? undefined : [Math.max(0, size - Number(last)), size]
+  return [Number(first), last === undefined ? size : Math.min(size, Number(last) + 1)]
+}
+
+export function sendMedia(reply: FastifyReply, file: MediaFile | undefined, rangeHeader: string | undefined): FastifyReply {
+  if (!file) throw new ORPCError('NOT_FOUND', { message: 'This file is no longer open. Open it again.' })
+  const { name, size } = file
+  const range = rangeOf(rangeHeader, size)
+  const [start, end] = range ?? [0, size]
+  reply.headers({ 'accept-ranges': 'bytes', 'content-security-policy': "sandbox; default-src 'none'", 'cache-control': 'no-store' })
+  if (range && start >= end) return reply.status(416).header('content-range', `bytes */${size}`).send()
+  if (range) reply.status(206).header('content-range', `bytes ${start}-${end - 1}/${size}`)
+  const closed = new AbortController()
+  reply.raw.once('close', () => closed.abort())
+  return reply
+    .type(mediaTypeOf(name)?.type ?? 'application/octet-stream')
+    .header('content-length', end - start)
+    .send(Readable.from(file.read(start, end, closed.signal), { objectMode: false }))
+}
