@@ -2,7 +2,7 @@ const TESTS = '\\.test\\.tsx?$|(^|/)testing/'
 const ENGINE = '^electron/engine/'
 
 const sharing = ['store', 'network', 'shelf', 'transfer', 'recommend']
-const crawling = ['store', 'filter', 'crawl']
+const crawling = ['store', 'web', 'filter', 'crawl']
 const belowOnly = (chain) => chain.map((part, level) => [part, chain.slice(0, level)])
 
 /** Each part of the engine, with the parts that it may import. */

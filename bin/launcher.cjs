@@ -45,6 +45,8 @@ function fail(error) {
  * @param {() => unknown} main
  */
 exports.launch = function launch(oldest, main) {
+  // Flushing many small files is quick only when the flushes overlap, and each takes one of these threads.
+  process.env.UV_THREADPOOL_SIZE ??= '32'
   const isRelaunch = LAUNCHED in process.env
   if (isRelaunch) dieWithLauncher()
   if (isRelaunch || isAtLeast(oldest)) main()

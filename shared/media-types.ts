@@ -17,9 +17,12 @@ const EXTENSIONS: Record<string, string> = {
   'image/webp': 'webp',
   'image/avif': 'avif',
   'image/bmp': 'bmp',
-  'text/plain': 'txt md csv tsv json jsonl log nfo srt vtt cue m3u ini yml yaml toml tex xml html htm svg css js ts py',
+  'text/plain':
+    'txt md csv tsv json jsonl log nfo srt vtt cue m3u ini yml yaml toml tex xml html htm svg css js ts py',
 }
-const TYPES = new Map(Object.entries(EXTENSIONS).flatMap(([type, list]) => list.split(' ').map((extension) => [extension, type])))
+const TYPES = new Map(
+  Object.entries(EXTENSIONS).flatMap(([type, list]) => list.split(' ').map((extension) => [extension, type])),
+)
 
 /** How the app shows a file, if it can. */
 export function mediaTypeOf(name: string): { kind: MediaKind; type: string } | undefined {

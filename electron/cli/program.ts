@@ -2,10 +2,12 @@ import { Command } from 'commander'
 import { nonEmpty, path } from './arguments.ts'
 import { addAppCommands, OPEN_COMMAND } from './commands/app.ts'
 import { addCircleCommands } from './commands/circles.ts'
+import { addCrawlCommands } from './commands/crawl.ts'
 import { addDownloadCommands } from './commands/downloads.ts'
 import { addRecommendCommands } from './commands/recommend.ts'
 import { addSearchCommands } from './commands/search.ts'
 import { addShelfCommands } from './commands/shelf.ts'
+import { addTopicCommands } from './commands/topics.ts'
 import { examples } from './help.ts'
 import { version } from './installation.ts'
 
@@ -16,6 +18,8 @@ const COMMAND_GROUPS = [
   addSearchCommands,
   addDownloadCommands,
   addRecommendCommands,
+  addTopicCommands,
+  addCrawlCommands,
 ]
 
 export function createProgram(): Command {

@@ -26,7 +26,7 @@ test('its peers listen on loopback only', async () => {
 })
 
 test('For you gives reasons that make sense', async () => {
-  const offers = await demo.engine.api.recommend.list({})
+  const offers = (await demo.engine.api.recommend.list({})).filter(({ reason }) => reason === 'downloaded')
   expect(offers).toHaveLength(9)
   expect(Object.fromEntries(offers.map(({ name, because }) => [name, because]))).toMatchObject({
     'Rêverie.wav': ['Evening lullaby.wav'],

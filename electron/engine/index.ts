@@ -57,9 +57,11 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     undoSteps.push(close, () => store.close())
     const core: Core = { profileDir, store, settings: new SettingsStore(store), changes: new Changes(), log }
     core.settings.on('changed', () => core.changes.notify('settings'))
-    if (options.downloadsDir !== undefined) core.settings.update({ downloadsDir: resolve(options.downloadsDir) })
+    if (options.downloadsDir !== undefined)
+      core.settings.update({ downloadsDir: resolve(options.downloadsDir) })
 
-    const useTls = process.env['SHELFMATE_NOISE_ONLY'] !== '1' && (!process.versions['electron'] || (await tlsWorks()))
+    const useTls =
+      process.env['SHELFMATE_NOISE_ONLY'] !== '1' && (!process.versions['electron'] || (await tlsWorks()))
     const { parts, handlers, services, stops } = wire(core, { localOnly: options.localOnly, useTls })
     undoSteps.push(...stops)
     await parts.circles.start(services, options.port ?? 0)

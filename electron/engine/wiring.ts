@@ -1,5 +1,8 @@
 import type { contract } from '../../shared/api/contract.ts'
 import type { Item } from '../../shared/items.ts'
+import { createCrawl, type Crawl } from './crawl/index.ts'
+import { createTopicExchange, type TopicExchange } from './exchange/topics/index.ts'
+import { createFilter, type Filter } from './filter/index.ts'
 import { circlesApi } from './network/api.ts'
 import type { Circle } from './network/circle.ts'
 import { Circles, type CircleService } from './network/circles.ts'
@@ -20,6 +23,9 @@ export interface Parts {
   readonly shelf: Shelf
   readonly transfers: Transfers
   readonly recommend: ReturnType<typeof createRecommend>
+  readonly filter: Filter
+  readonly crawl: Crawl
+  readonly published: TopicExchange
 }
 
 interface Wired {
@@ -34,13 +40,25 @@ interface Wired {
 export function wire(core: Core, network: NetworkOptions): Wired {
   const circles = new Circles(core, network)
   const shelf = new Shelf(core)
-  const transfers = new Transfers(core, shelf, (circle, _item, hints) => Promise.all(hints.map((peerId) => circle.reach(peerId))))
+  const transfers = new Transfers(core, shelf, (circle, _item, hints) =>
+    Promise.all(hints.map((peerId) => circle.reach(peerId))),
+  )
   const { cart } = transfers.parts
-  const have = (circle: Circle, item: Item): boolean => shelf.view.holds(circle.number, item) || cart.hasTaken(circle.number, item)
+  const have = (circle: Circle, item: Item): boolean =>
+    shelf.view.holds(circle.number, item) || cart.hasTaken(circle.number, item)
   const recommend = createRecommend({ core, circles, shelf, cart })
+  const { localOnly } = network
+  const filter = createFilter({ core, localOnly })
+  const crawl = createCrawl({
+    core,
+    filter,
+    localOnly,
+    share: (circle, path) => shelf.share(circles.resolve(circle), path),
+  })
+  const published = createTopicExchange({ core, circles, filter })
   const search = createSearch({ circles, shelf, have })
   return {
-    parts: { core, circles, shelf, transfers, recommend },
+    parts: { core, circles, shelf, transfers, recommend, filter, crawl, published },
     handlers: {
       settings: settingsApi(core),
       disk: diskApi(),
@@ -51,8 +69,17 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       uploads: uploadsApi(circles, transfers),
       media: mediaApi(circles, transfers),
       recommend: recommend.api,
+      topics: filter.api,
+      published: published.api,
+      crawl: crawl.api,
     },
-    services: [shelf, transfers, recommend.service, search.service],
-    stops: [() => shelf.stop(), () => transfers.stop(), () => circles.stop()],
+    services: [shelf, transfers, recommend.service, published.service, search.service],
+    stops: [
+      () => shelf.stop(),
+      () => transfers.stop(),
+      () => filter.stop(),
+      () => crawl.stop(),
+      () => circles.stop(),
+    ],
   }
 }

@@ -9,6 +9,7 @@ export interface DemoSlot {
   readonly state: HostInfo['demo']
   /** Answers `routes.demoApi` while there is a demo. */
   readonly route: RpcRoute | undefined
+  readonly engine: Engine | undefined
   start(): Promise<void>
   stop(): Promise<void>
 }
@@ -34,6 +35,9 @@ export function demoOnRequest(tell: Tell): DemoSlot {
     get route(): RpcRoute | undefined {
       return running?.route
     },
+    get engine(): Engine | undefined {
+      return running?.demo.engine
+    },
     start: () =>
       inTurn(async () => {
         if (running) return
@@ -54,6 +58,7 @@ export function demoOnRequest(tell: Tell): DemoSlot {
 export function demoOnly(engine: Engine, tell: Tell): DemoSlot {
   return {
     state: 'only',
+    engine,
     route: expose(engine, tell),
     start: () => Promise.resolve(),
     stop: () => Promise.reject(new UserError('To end this demo, press Ctrl+C where you started it.')),

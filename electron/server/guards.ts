@@ -11,6 +11,7 @@ const SECURITY_HEADERS = {
     // Mantine sets its theme and sizes through inline styles.
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data:",
+    "media-src 'self'",
     "font-src 'self'",
     "connect-src 'self'",
     "base-uri 'none'",

@@ -63,7 +63,7 @@ test('a client that goes away aborts its call', async () => {
   })
   const server = fastify({ forceCloseConnections: true }).all('/api/*', rpcRoute('/api', { wait }))
   onTestFinished(() => server.close())
-  const origin = await server.listen({ host: '127.0.0.1' })
+  const origin = await server.listen({ host: '127.0.0.1', port: 0 })
 
   const client = new AbortController()
   const headers = { 'content-type': 'application/json' }

@@ -11,12 +11,20 @@ function rangeOf(header: string | undefined, size: number): [start: number, end:
   return [Number(first), last === undefined ? size : Math.min(size, Number(last) + 1)]
 }
 
-export function sendMedia(reply: FastifyReply, file: MediaFile | undefined, rangeHeader: string | undefined): FastifyReply {
+export function sendMedia(
+  reply: FastifyReply,
+  file: MediaFile | undefined,
+  rangeHeader: string | undefined,
+): FastifyReply {
   if (!file) throw new ORPCError('NOT_FOUND', { message: 'This file is no longer open. Open it again.' })
   const { name, size } = file
   const range = rangeOf(rangeHeader, size)
   const [start, end] = range ?? [0, size]
-  reply.headers({ 'accept-ranges': 'bytes', 'content-security-policy': "sandbox; default-src 'none'", 'cache-control': 'no-store' })
+  reply.headers({
+    'accept-ranges': 'bytes',
+    'content-security-policy': "sandbox; default-src 'none'",
+    'cache-control': 'no-store',
+  })
   if (range && start >= end) return reply.status(416).header('content-range', `bytes */${size}`).send()
   if (range) reply.status(206).header('content-range', `bytes ${start}-${end - 1}/${size}`)
   const closed = new AbortController()

@@ -1,9 +1,11 @@
+import { crawlScreen } from '../crawl/CrawlScreen.tsx'
 import { downloadsScreen } from '../downloads/DownloadsScreen.tsx'
 import { forYouScreen } from '../for-you/ForYouScreen.tsx'
 import { peersScreen } from '../peers/PeersScreen.tsx'
 import { searchScreen } from '../search/SearchScreen.tsx'
 import { settingsScreen } from '../settings/SettingsScreen.tsx'
 import { shelfScreen } from '../shelf/ShelfScreen.tsx'
+import { topicsScreen } from '../topics/TopicsScreen.tsx'
 import type { Screen } from './navigation.ts'
 
 /** In sidebar order. The app opens on the first. */
@@ -12,6 +14,8 @@ export const screens: readonly [Screen, ...Screen[]] = [
   searchScreen,
   shelfScreen,
   downloadsScreen,
+  topicsScreen,
+  crawlScreen,
   peersScreen,
   settingsScreen,
 ]

@@ -19,4 +19,13 @@ export const linkInput = z.string().min(1, 'Paste a link.')
 export const pathInput = z.string().min(1, 'Choose a file or folder.').max(32_768)
 
 /** What a change notice can name. A client that shows one of these asks for it again. */
-export type Subject = 'settings' | 'circles' | 'peers' | 'shelf' | 'downloads' | 'uploads' | 'recommendations' | 'topics' | 'crawl'
+export type Subject =
+  | 'settings'
+  | 'circles'
+  | 'peers'
+  | 'shelf'
+  | 'downloads'
+  | 'uploads'
+  | 'recommendations'
+  | 'topics'
+  | 'crawl'

@@ -6,6 +6,9 @@ import { recommendContract } from './recommend.ts'
 import { searchContract } from './search.ts'
 import { diskContract, settingsContract } from './settings.ts'
 import { shelfContract } from './shelf.ts'
+import { crawlContract } from './crawl.ts'
+import { publishedContract } from './published.ts'
+import { topicsContract } from './topics.ts'
 import { uploadsContract } from './uploads.ts'
 
 /** Everything that an engine can be asked. */
@@ -19,6 +22,9 @@ export const contract = {
   uploads: uploadsContract,
   media: mediaContract,
   recommend: recommendContract,
+  topics: topicsContract,
+  published: publishedContract,
+  crawl: crawlContract,
 }
 
 export type Api = ContractRouterClient<typeof contract>

@@ -46,9 +46,15 @@ export const downloadsContract = {
    * still in place, returns that download; a folder then fetches what it has gained since.
    */
   add: oc
-    .input(z.object({ link: linkInput, to: pathInput.optional(), isPrivate: z.boolean().default(false),
-/** Of a folder: the paths below it, joined by `/`, of the files and folders to take. */
-only: z.array(z.string().min(1).max(32_768)).min(1).max(50_000).optional() }))
+    .input(
+      z.object({
+        link: linkInput,
+        to: pathInput.optional(),
+        isPrivate: z.boolean().default(false),
+        /** Of a folder: the paths below it, joined by `/`, of the files and folders to take. */
+        only: z.array(z.string().min(1).max(32_768)).min(1).max(50_000).optional(),
+      }),
+    )
     .output(type<Download>()),
   get: oc.input(one).output(type<Download>()),
   /** Returns when the download is done. Fails if it fails, is cancelled, or is paused by a fault. */

@@ -79,7 +79,8 @@ async function play(box: Sandbox) {
   await download(third, 'third-downloads', recipe)
   await eventually(async () => {
     const offers = await third.json('recommend')
-    assert.deepEqual(column(offers, 'id'), [film.id])
+    assert.equal(offers[0]?.id, film.id)
+    assert.ok(!column(offers, 'id').includes(recipe.id))
     assert.deepEqual(offers[0].because, [RECIPE])
     assert.ok(offers[0].score > 0)
   })

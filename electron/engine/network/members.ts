@@ -97,7 +97,13 @@ export class Members {
   }
 
   isBlocked(peerId: string): boolean {
-    return this.#store.count('SELECT 1 FROM blocked_members WHERE circle = ? AND peer_id = ?', this.#circle, peerId) > 0
+    return (
+      this.#store.count(
+        'SELECT 1 FROM blocked_members WHERE circle = ? AND peer_id = ?',
+        this.#circle,
+        peerId,
+      ) > 0
+    )
   }
 
   block(peerId: string): void {

@@ -2,14 +2,12 @@ import { createHmac } from 'node:crypto'
 import { identify } from '@libp2p/identify'
 import type { Libp2p, PeerId, PrivateKey } from '@libp2p/interface'
 import { mdns } from '@libp2p/mdns'
-import { noise } from '@libp2p/noise'
 import { peerIdFromPrivateKey } from '@libp2p/peer-id'
 import { tcp } from '@libp2p/tcp'
-import { tls } from '@libp2p/tls'
-import { yamux } from '@libp2p/yamux'
-import { createLibp2p, type Libp2pOptions } from 'libp2p'
+import { createLibp2p } from 'libp2p'
 import { mayDial } from './addresses.ts'
 import { gated, type GateOptions } from './gate.ts'
+import { encrypters, muxers } from './pipes.ts'
 
 const MAX_CONNECTIONS = 100
 
@@ -41,17 +39,16 @@ function serviceTag(secret: Uint8Array): string {
 export function createNode(options: NodeOptions): Promise<Libp2p> {
   const { privateKey, secret, secretNumber, onRefused, localOnly, port } = options
   const gate: GateOptions = { self: peerIdFromPrivateKey(privateKey), secret, secretNumber, onRefused }
-  const encrypters: NonNullable<Libp2pOptions['connectionEncrypters']> = options.useTls
-    ? [tls(), noise()]
-    : [noise()]
   return createLibp2p({
     start: false,
     privateKey,
     nodeInfo: { userAgent: 'shelfmate' },
     addresses: { listen: [`/ip4/${listenHost(localOnly)}/tcp/${port}`] },
     transports: [tcp()],
-    connectionEncrypters: encrypters.map((create) => (components) => gated(create(components), gate)),
-    streamMuxers: [yamux({ maxEarlyStreams: 64 })],
+    connectionEncrypters: encrypters(options.useTls).map(
+      (create) => (components) => gated(create(components), gate),
+    ),
+    streamMuxers: muxers(),
     peerDiscovery: localOnly ? [] : [mdns({ serviceTag: serviceTag(secret) })],
     services: { identify: identify() },
     connectionGater: { denyDialMultiaddr: (address) => !mayDial(address.toString(), localOnly) },

@@ -13,7 +13,9 @@ export function scoreOf({ name, path, tags = {} }: Listed, terms: string[]): num
   const padded = (...texts: (string | number | undefined)[]): string => ` ${indexedWords(texts.join(' '))} `
   const [inName, inTags] = [padded(name), padded(tags.title, tags.artist, tags.album)]
   const inContext = padded(path, tags.genre, tags.year, tags.format)
-  const strengths = terms.map((term) => Math.max(strength(inName, term), 0.8 * strength(inTags, term), 0.4 * strength(inContext, term)))
+  const strengths = terms.map((term) =>
+    Math.max(strength(inName, term), 0.8 * strength(inTags, term), 0.4 * strength(inContext, term)),
+  )
   if (strengths.length === 0 || strengths.includes(0)) return 0
   const covered = terms.filter((term) => strength(inName, term) > 0).join(' ').length / inName.length
   return strengths.reduce((sum, value) => sum + value) / terms.length + 0.3 * Math.min(1, covered)

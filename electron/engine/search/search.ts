@@ -1,5 +1,10 @@
 import { z } from 'zod'
-import { MAX_QUERY_LENGTH, type searchContract, type SearchHit, type SearchResults } from '../../../shared/api/search.ts'
+import {
+  MAX_QUERY_LENGTH,
+  type searchContract,
+  type SearchHit,
+  type SearchResults,
+} from '../../../shared/api/search.ts'
 import { itemKey, type Item } from '../../../shared/items.ts'
 import type { Circle } from '../network/circle.ts'
 import type { Circles, CircleService } from '../network/circles.ts'
@@ -30,7 +35,10 @@ type Have = (circle: Circle, item: Item) => boolean
 class Hits {
   readonly #circle: Circle
   readonly #terms: string[]
-  readonly #hits = new Map<string, { entry: Listed; score: number; holders: Set<string>; localPath?: string }>()
+  readonly #hits = new Map<
+    string,
+    { entry: Listed; score: number; holders: Set<string>; localPath?: string }
+  >()
 
   constructor(circle: Circle, terms: string[]) {
     this.#circle = circle
@@ -47,7 +55,10 @@ class Hits {
 
   best(have: Have): SearchHit[] {
     const circle = this.#circle
-    const ranked = [...this.#hits.values()].toSorted((a, b) => b.score - a.score || b.holders.size - a.holders.size || a.entry.path.localeCompare(b.entry.path))
+    const ranked = [...this.#hits.values()].toSorted(
+      (a, b) =>
+        b.score - a.score || b.holders.size - a.holders.size || a.entry.path.localeCompare(b.entry.path),
+    )
     return ranked.slice(0, MAX_HITS).map(({ entry, holders, localPath }) => ({
       ...shelfEntry(circle, [...holders], entry),
       holders: [...holders]
@@ -59,14 +70,25 @@ class Hits {
   }
 }
 
-export function createSearch({ circles, shelf: { view }, have }: { circles: Circles; shelf: Shelf; have: Have }): { service: CircleService; api: Handlers<typeof searchContract> } {
+export function createSearch({
+  circles,
+  shelf: { view },
+  have,
+}: {
+  circles: Circles
+  shelf: Shelf
+  have: Have
+}): { service: CircleService; api: Handlers<typeof searchContract> } {
   const ownMatches = (circle: Circle, terms: string[]): ReturnType<typeof view.matching> =>
     bestMatches(terms, (expression, limit) => view.matching(circle.number, expression, limit))
 
   /** The own shelf, and the cached shelves of those who will not be asked. */
   const searchHere = async (circle: Circle, terms: string[], asked: string[]): Promise<Hits> => {
     const hits = new Hits(circle, terms)
-    const [own, cached] = await Promise.all([ownMatches(circle, terms), bestMatches(terms, (expression, limit) => view.cachedMatching(circle.number, expression, limit))])
+    const [own, cached] = await Promise.all([
+      ownMatches(circle, terms),
+      bestMatches(terms, (expression, limit) => view.cachedMatching(circle.number, expression, limit)),
+    ])
     for (const row of own) hits.add(listedOf(row), circle.peerId, row.disk_path)
     for (const row of cached) if (!asked.includes(row.owner)) hits.add(listedOf(row), row.owner)
     return hits
@@ -76,7 +98,15 @@ export function createSearch({ circles, shelf: { view }, have }: { circles: Circ
     const terms = termsOf(query)
     const peers = terms.length > 0 ? circle.onlinePeers() : []
     const signal = AbortSignal.timeout(ANSWER_DEADLINE_MS)
-    const pending = new Map(peers.map((peerId) => [peerId, circle.ask(peerId, searchProtocol, { query }, signal).catch(() => undefined).then((entries) => ({ peerId, entries }))]))
+    const pending = new Map(
+      peers.map((peerId) => [
+        peerId,
+        circle
+          .ask(peerId, searchProtocol, { query }, signal)
+          .catch(() => undefined)
+          .then((entries) => ({ peerId, entries })),
+      ]),
+    )
     const hits = await searchHere(circle, terms, peers)
     let answered = 0
     yield { hits: hits.best(have), asked: peers.length, answered }
@@ -90,13 +120,20 @@ export function createSearch({ circles, shelf: { view }, have }: { circles: Circ
   }
 
   return {
-    service: { attach: (circle) => circle.answer(searchProtocol, async ({ query }) => (await ownMatches(circle, termsOf(query))).map(listedOf)) },
+    service: {
+      attach: (circle) =>
+        circle.answer(searchProtocol, async ({ query }) =>
+          (await ownMatches(circle, termsOf(query))).map(listedOf),
+        ),
+    },
     api: {
       local: procedures.search.local.handler(async ({ input }) => {
         const hits = await searchHere(circles.resolve(input.circle), termsOf(input.query), [])
         return { hits: hits.best(have), asked: 0, answered: 0 }
       }),
-      circle: procedures.search.circle.handler(({ input }) => searchCircle(circles.resolve(input.circle), input.query)),
+      circle: procedures.search.circle.handler(({ input }) =>
+        searchCircle(circles.resolve(input.circle), input.query),
+      ),
     },
   }
 }

@@ -10,9 +10,19 @@ import type { ShareRow } from './schema.ts'
 import type { Shelf } from './shelf.ts'
 import { listedOf, type Listed } from './view.ts'
 
-export function shelfEntry(circle: Circle, holders: string[], { kind, id, size, name, path, files, tags }: Listed): ShelfEntry {
+export function shelfEntry(
+  circle: Circle,
+  holders: string[],
+  { kind, id, size, name, path, files, tags }: Listed,
+): ShelfEntry {
   const item = { kind, id, size, name }
-  return { ...item, path, files, ...(tags && { tags }), link: formatItemLink({ circleId: circle.id, item, holders }) }
+  return {
+    ...item,
+    path,
+    files,
+    ...(tags && { tags }),
+    link: formatItemLink({ circleId: circle.id, item, holders }),
+  }
 }
 
 function folderGone(): never {
@@ -20,15 +30,27 @@ function folderGone(): never {
 }
 
 /** `have` says whether the user's shelf or cart holds an item. */
-export function shelfApi(circles: Circles, shelf: Shelf, have: (circle: Circle, item: Item) => boolean): Handlers<typeof shelfContract> {
+export function shelfApi(
+  circles: Circles,
+  shelf: Shelf,
+  have: (circle: Circle, item: Item) => boolean,
+): Handlers<typeof shelfContract> {
   const { store, shares } = shelf.parts
-  const leftOutCount = (share: ShareRow): number => store.count('SELECT count(*) FROM left_out WHERE share = ?', share.number)
+  const leftOutCount = (share: ShareRow): number =>
+    store.count('SELECT count(*) FROM left_out WHERE share = ?', share.number)
   const describe = (share: ShareRow): Share => {
     const { path, name, kind } = share
     const { files = 0, size = 0 } = shares.rootOf(share) ?? {}
     const pending = shelf.keeper(share)?.pending ?? { pendingFiles: 0, pendingBytes: 0 }
     const isScanning = share.scan === 'first' || pending.pendingFiles > 0
-    const state = share.state === 'offline' ? 'offline' : share.scan === 'stopped' ? 'stopped' : isScanning ? 'scanning' : 'ready'
+    const state =
+      share.state === 'offline'
+        ? 'offline'
+        : share.scan === 'stopped'
+          ? 'stopped'
+          : isScanning
+            ? 'scanning'
+            : 'ready'
     return { path, name, kind, state, files, size, ...pending, leftOut: leftOutCount(share) }
   }
   const whyNotIndexed = (share: ShareRow): string | undefined => {
@@ -36,22 +58,31 @@ export function shelfApi(circles: Circles, shelf: Shelf, have: (circle: Circle, 
     if (!now) return 'it was unshared'
     if (now.state === 'offline') return 'it cannot be found now'
     if (now.scan !== 'done') return 'its scan was stopped'
-    return shares.rootOf(now) ? undefined : store.get<{ reason: string }>('SELECT reason FROM left_out WHERE share = ?', now.number)?.reason
+    return shares.rootOf(now)
+      ? undefined
+      : store.get<{ reason: string }>('SELECT reason FROM left_out WHERE share = ?', now.number)?.reason
   }
 
   const api = procedures.shelf
   return {
-    shares: api.shares.handler(({ input }) => shares.list(circles.resolve(input.circle).number, 'shared').map(describe)),
-    share: api.share.handler(async ({ input }) => ({ path: (await shelf.share(circles.resolve(input.circle), input.path)).path })),
+    shares: api.shares.handler(({ input }) =>
+      shares.list(circles.resolve(input.circle).number, 'shared').map(describe),
+    ),
+    share: api.share.handler(async ({ input }) => ({
+      path: (await shelf.share(circles.resolve(input.circle), input.path)).path,
+    })),
     indexed: api.indexed.handler(async ({ input }) => {
       const circle = circles.resolve(input.circle)
       const share = await shelf.find(circle, input.path)
       await shelf.keeper(share)?.idle()
       const [reason, root] = [whyNotIndexed(share), shares.rootOf(share)]
-      if (reason || !root) throw new UserError(`Cannot share ${input.path}: ${reason ?? 'it is still being written'}.`)
+      if (reason || !root)
+        throw new UserError(`Cannot share ${input.path}: ${reason ?? 'it is still being written'}.`)
       return shelfEntry(circle, [circle.peerId], listedOf(root))
     }),
-    stop: api.stop.handler(async ({ input }) => shelf.keeper(await shelf.find(circles.resolve(input.circle), input.path))?.stopScanning()),
+    stop: api.stop.handler(async ({ input }) =>
+      shelf.keeper(await shelf.find(circles.resolve(input.circle), input.path))?.stopScanning(),
+    ),
     unshare: api.unshare.handler(({ input }) => shelf.unshare(circles.resolve(input.circle), input.path)),
     rescan: api.rescan.handler(({ input }) => shelf.rescan(circles.resolve(input.circle))),
     leftOut: api.leftOut.handler(async ({ input }) => {
@@ -64,7 +95,10 @@ export function shelfApi(circles: Circles, shelf: Shelf, have: (circle: Circle, 
       const { peer = circle.peerId } = input
       if (peer !== circle.peerId) {
         const { rows, total } = (await shelf.peers.browse(circle, peer, input)) ?? folderGone()
-        return { total, rows: rows.map((row) => ({ ...shelfEntry(circle, [peer], row), have: have(circle, row) })) }
+        return {
+          total,
+          rows: rows.map((row) => ({ ...shelfEntry(circle, [peer], row), have: have(circle, row) })),
+        }
       }
       const { rows, total } = (await shelf.view.browse(circle.number, input)) ?? folderGone()
       return {
@@ -80,7 +114,10 @@ export function shelfApi(circles: Circles, shelf: Shelf, have: (circle: Circle, 
     files: api.files.handler(async ({ input }) => {
       const circle = circles.resolve(input.circle)
       const { peer = circle.peerId, after } = input
-      const batch = peer === circle.peerId ? (await shelf.view.after(circle.number, after)).map(numberedOf) : await shelf.peers.after(circle, peer, after)
+      const batch =
+        peer === circle.peerId
+          ? (await shelf.view.after(circle.number, after)).map(numberedOf)
+          : await shelf.peers.after(circle, peer, after)
       const rows = batch.filter(({ kind }) => kind === 'file').map((row) => shelfEntry(circle, [peer], row))
       return { rows, next: batch.at(-1)?.number ?? null }
     }),

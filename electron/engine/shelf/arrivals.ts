@@ -28,7 +28,15 @@ export class Arrivals {
     // Whatever was shared from this path has gone from it, or the download would have another name.
     const former = shares.at(circle.number, path)
     if (former) shares.setState(former, 'removed')
-    return shares.add({ circle: circle.number, origin: 'downloaded', path, name: basename(path), kind, state: 'arriving', scan: 'done' })
+    return shares.add({
+      circle: circle.number,
+      origin: 'downloaded',
+      path,
+      name: basename(path),
+      kind,
+      state: 'arriving',
+      scan: 'done',
+    })
   }
 
   /** Parents first. A folder that was not taken whole has no id given, and gets one of this peer's own. */
@@ -39,13 +47,21 @@ export class Arrivals {
       for (const { path, id } of folders) {
         if (find(path)) continue
         const identity = id ? { id } : ownFolderId(store, circle, `${path} ${share.number}`)
-        entries.add(share, find(dirname(path)) ?? TOP, { kind: 'folder', name: basename(path), disk_path: path, ...identity })
+        entries.add(share, find(dirname(path)) ?? TOP, {
+          kind: 'folder',
+          name: basename(path),
+          disk_path: path,
+          ...identity,
+        })
       }
     })
   }
 
   readTags(files: ArrivedFile[]): Promise<Map<string, string | null>> {
-    return tagsOf(this.#parts, files.map(({ path }) => path))
+    return tagsOf(
+      this.#parts,
+      files.map(({ path }) => path),
+    )
   }
 
   addFiles(share: ShareRow, files: ArrivedFile[], tags: Map<string, string | null>): void {
@@ -55,9 +71,20 @@ export class Arrivals {
       for (const { path, ...file } of files) {
         const parent = share.kind === 'file' ? TOP : find(dirname(path))
         // A file that the user deleted, and that is fetched again, may still have its entry.
-        const former = parent && parent !== TOP && share.state === 'online' && entries.child(parent.number, 'file', basename(path))
+        const former =
+          parent &&
+          parent !== TOP &&
+          share.state === 'online' &&
+          entries.child(parent.number, 'file', basename(path))
         if (former) entries.remove(former)
-        if (parent) entries.add(share, parent, { ...file, kind: 'file', name: basename(path), disk_path: path, tags: tags.get(path) })
+        if (parent)
+          entries.add(share, parent, {
+            ...file,
+            kind: 'file',
+            name: basename(path),
+            disk_path: path,
+            tags: tags.get(path),
+          })
         places.forgetPrivateFile(file.id)
       }
     })
@@ -73,7 +100,10 @@ export class Arrivals {
     const find = (path: string): Parent | undefined => {
       if (found.has(path) || path.length < share.path.length) return found.get(path)
       const parent = find(dirname(path))
-      const folder = path === share.path ? shares.rootOf(share) : parent && entries.child(parent.number, 'folder', basename(path))
+      const folder =
+        path === share.path
+          ? shares.rootOf(share)
+          : parent && entries.child(parent.number, 'folder', basename(path))
       if (folder) found.set(path, folder)
       return folder
     }

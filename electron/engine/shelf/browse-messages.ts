@@ -8,15 +8,31 @@ const MAX_REPLY_BYTES = 8 * 2 ** 20
 
 const tagText = z.string().max(MAX_TAG_LENGTH)
 const tagsField = z
-  .object({ title: tagText, artist: tagText, album: tagText, genre: tagText, format: tagText, year: sizeField, kilobits: sizeField, seconds: sizeField })
+  .object({
+    title: tagText,
+    artist: tagText,
+    album: tagText,
+    genre: tagText,
+    format: tagText,
+    year: sizeField,
+    kilobits: sizeField,
+    seconds: sizeField,
+  })
   .partial()
 
-export const listedField = itemField.extend({ path: z.string().min(1).max(32_768), files: sizeField, tags: tagsField.optional() })
+export const listedField = itemField.extend({
+  path: z.string().min(1).max(32_768),
+  files: sizeField,
+  tags: tagsField.optional(),
+})
 
 export const browseProtocol = defineProtocol({
   id: '/shelfmate/browse/1',
   request: z.object({ folder: idField.optional(), offset: sizeField, limit: z.int().min(1).max(500) }),
-  reply: z.object({ version: sizeField, page: z.object({ rows: z.array(listedField).max(500), total: sizeField }).nullable() }),
+  reply: z.object({
+    version: sizeField,
+    page: z.object({ rows: z.array(listedField).max(500), total: sizeField }).nullable(),
+  }),
   maxRequestBytes: 256,
   maxReplyBytes: MAX_REPLY_BYTES,
 })
@@ -24,7 +40,9 @@ export const browseProtocol = defineProtocol({
 export const entriesProtocol = defineProtocol({
   id: '/shelfmate/entries/1',
   request: z.object({ after: sizeField }),
-  reply: z.array(listedField.extend({ number: z.int().positive(), parent: sizeField })).max(ENTRIES_PER_BATCH),
+  reply: z
+    .array(listedField.extend({ number: z.int().positive(), parent: sizeField }))
+    .max(ENTRIES_PER_BATCH),
   maxRequestBytes: 64,
   maxReplyBytes: MAX_REPLY_BYTES,
 })

@@ -19,7 +19,11 @@ export class DownloadPlaces {
   }
 
   release(path: string): void {
-    this.#store.run('DELETE FROM download_places WHERE folder = ? AND name = ?', dirname(path), basename(path))
+    this.#store.run(
+      'DELETE FROM download_places WHERE folder = ? AND name = ?',
+      dirname(path),
+      basename(path),
+    )
   }
 
   hasAnyIn(folder: string): boolean {
@@ -35,11 +39,24 @@ export class DownloadPlaces {
   }
 
   isInsidePrivate(path: string): boolean {
-    return this.reasonToSkip(path, 0) === PRIVATE_REASON || (dirname(path) !== path && this.isInsidePrivate(dirname(path)))
+    return (
+      this.reasonToSkip(path, 0) === PRIVATE_REASON ||
+      (dirname(path) !== path && this.isInsidePrivate(dirname(path)))
+    )
   }
 
   /** Private content is known by its id too, so that moving or copying it into a shared folder does not publish it. */
-  addPrivateFile({ id, size, path, stamp }: { id: Uint8Array; size: number; path: string; stamp: string }): void {
+  addPrivateFile({
+    id,
+    size,
+    path,
+    stamp,
+  }: {
+    id: Uint8Array
+    size: number
+    path: string
+    stamp: string
+  }): void {
     if (size > 0) this.#store.run('REPLACE INTO private_files VALUES (?, ?, ?, ?)', id, size, path, stamp)
   }
 
@@ -59,10 +76,15 @@ export class DownloadPlaces {
   async releaseDeleted(isInUse: (path: string) => boolean): Promise<void> {
     const folders = await this.#store.query<{ folder: string }>('SELECT DISTINCT folder FROM download_places')
     for (const { folder } of folders) {
-      const places = await this.#store.query<{ name: string }>('SELECT name FROM download_places WHERE folder = ?', folder)
+      const places = await this.#store.query<{ name: string }>(
+        'SELECT name FROM download_places WHERE folder = ?',
+        folder,
+      )
       const present = new Set(await fs.promises.readdir(folder).catch(() => []))
       if (present.size === 0) continue
-      for (const path of places.filter(({ name }) => !present.has(name)).map(({ name }) => join(folder, name))) {
+      for (const path of places
+        .filter(({ name }) => !present.has(name))
+        .map(({ name }) => join(folder, name))) {
         if (!isInUse(path) && !fs.existsSync(path)) this.release(path)
       }
     }

@@ -17,7 +17,10 @@ export type NewEntry = Pick<EntryRow, 'kind' | 'id' | 'name'> &
 
 /** Folders first, then by name as people count: 2 before 10. */
 function sortKey(kind: EntryRow['kind'], name: string): string {
-  const counted = fold(name).replace(/0*(\d+)/g, (_all, digits: string) => `${Math.min(digits.length, 9)}${digits}`)
+  const counted = fold(name).replace(
+    /0*(\d+)/g,
+    (_all, digits: string) => `${Math.min(digits.length, 9)}${digits}`,
+  )
   return (kind === 'folder' ? '0' : '1') + counted
 }
 
@@ -77,24 +80,54 @@ export class Entries {
     const path = parent.number === 0 ? name : `${parent.path}/${name}`
     const number = this.#store.insert(
       'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)',
-      ...[share.number, share.circle, parent.number, sortKey(kind, name), kind, entry.id, size, files, name, path, tags],
-      ...[entry.nonce ?? null, entry.disk_path ?? null, entry.inode ?? null, entry.stamp ?? null, entry.changed ?? null],
+      ...[
+        share.number,
+        share.circle,
+        parent.number,
+        sortKey(kind, name),
+        kind,
+        entry.id,
+        size,
+        files,
+        name,
+        path,
+        tags,
+      ],
+      ...[
+        entry.nonce ?? null,
+        entry.disk_path ?? null,
+        entry.inode ?? null,
+        entry.stamp ?? null,
+        entry.changed ?? null,
+      ],
     )
     const { title, artist, album, genre, year, format } = parseTags(tags) ?? {}
     const named = tags === null ? name : [name, title, artist, album].join(' ')
     const context = tags === null ? parent.path : [parent.path, genre, year, format].join(' ')
     this.#store.run(
       'INSERT INTO entry_words (rowid, scope, name, context) VALUES (?, ?, ?, ?)',
-      ...[number, scopeOf(share.circle, share.origin === 'cached'), indexedWords(named), indexedWords(context)],
+      ...[
+        number,
+        scopeOf(share.circle, share.origin === 'cached'),
+        indexedWords(named),
+        indexedWords(context),
+      ],
     )
-    if (parent.number === 0) this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)
+    if (parent.number === 0)
+      this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)
     this.#grow(parent.number, size, files)
     if (kind === 'folder') this.#grow(number, 0, 0)
     return { number, path }
   }
 
   restamp(number: number, { inode, stamp, changed }: Stamp): void {
-    this.#store.run('UPDATE entries SET inode = ?, stamp = ?, changed = ? WHERE number = ?', inode, stamp, changed, number)
+    this.#store.run(
+      'UPDATE entries SET inode = ?, stamp = ?, changed = ? WHERE number = ?',
+      inode,
+      stamp,
+      changed,
+      number,
+    )
   }
 
   /** Removes a file, or a folder that has been emptied. */
@@ -116,7 +149,11 @@ export class Entries {
     for (const stack = [...tops]; stack.length > 0; await breathe()) {
       signal.throwIfAborted()
       this.edit(share, () => {
-        for (let step = 0, entry = stack.at(-1); entry && step < ROWS_PER_STEP; step++, entry = stack.at(-1)) {
+        for (
+          let step = 0, entry = stack.at(-1);
+          entry && step < ROWS_PER_STEP;
+          step++, entry = stack.at(-1)
+        ) {
           const children = entry.kind === 'folder' ? this.#someChildren(entry.number) : []
           if (children.length > 0) stack.push(...children)
           else this.remove(stack.pop() as EntryRow)
@@ -140,7 +177,8 @@ export class Entries {
       const folder = Math.max(...this.#growth.keys())
       const { size = 0, files = 0 } = this.#growth.get(folder) ?? {}
       this.#growth.delete(folder)
-      const sql = 'UPDATE entries SET size = size + ?, files = files + ?, version = ? WHERE number = ? RETURNING parent'
+      const sql =
+        'UPDATE entries SET size = size + ?, files = files + ?, version = ? WHERE number = ? RETURNING parent'
       const parent = this.#store.count(sql, size, files, version, folder)
       if (parent !== 0) this.#grow(parent, size, files)
     }

@@ -35,7 +35,10 @@ export interface FoundEntry extends Stamp {
 export function* entriesOf({ names, stats }: FolderContents): Generator<FoundEntry> {
   for (let start = 0, at = 0; at < stats.length; at += FIELDS) {
     const end = names.indexOf('/', start)
-    const [isFolder = 0, ino = 0, size = 0, mtimeMs = 0, birthtimeMs = 0, ctimeMs = 0] = stats.subarray(at, at + FIELDS)
+    const [isFolder = 0, ino = 0, size = 0, mtimeMs = 0, birthtimeMs = 0, ctimeMs = 0] = stats.subarray(
+      at,
+      at + FIELDS,
+    )
     const stamp = stampOf({ ino, size, mtimeMs, birthtimeMs, ctimeMs })
     yield { name: names.slice(start, end), isFolder: isFolder === 1, size, born: birthtimeMs, ...stamp }
     start = end + 1
@@ -46,14 +49,19 @@ function exclusionTest({ root, excluded }: ReadingRules): (name: string, path: s
   if (excluded.length === 0) return () => false
   const patterns = excluded.map((pattern) => pattern.normalize().replace(/^\/+|\/+$/g, '')).filter(Boolean)
   const matches = picomatch(patterns, { nocase: true, dot: true, nonegate: true })
-  return (name, path) => matches(name.normalize()) || matches(relative(root, path).split(sep).join('/').normalize())
+  return (name, path) =>
+    matches(name.normalize()) || matches(relative(root, path).split(sep).join('/').normalize())
 }
 
 function leavesRoot(link: string, root: string): boolean {
   return !fs.existsSync(link) || !isWithin(root, fs.realpathSync.native(link))
 }
 
-function readFolder(folder: string, rules: ReadingRules, isExcluded: ReturnType<typeof exclusionTest>): FolderContents {
+function readFolder(
+  folder: string,
+  rules: ReadingRules,
+  isExcluded: ReturnType<typeof exclusionTest>,
+): FolderContents {
   const leftOut: FolderContents['leftOut'] = []
   const kept: string[] = []
   let names: string[] = []
@@ -70,11 +78,15 @@ function readFolder(folder: string, rules: ReadingRules, isExcluded: ReturnType<
     try {
       const found = fs.lstatSync(path)
       // A link that stays inside is skipped in silence: its target is shared under its own name.
-      if (found.isSymbolicLink() && leavesRoot(path, rules.root)) leftOut.push([path, 'it is a link that leads out of the shared folder'])
+      if (found.isSymbolicLink() && leavesRoot(path, rules.root))
+        leftOut.push([path, 'it is a link that leads out of the shared folder'])
       else if (found.size > MAX_FILE_BYTES) leftOut.push([path, 'it is larger than 1 TiB'])
       else if (found.isFile() || found.isDirectory()) {
         const { ino, size, mtimeMs, birthtimeMs, ctimeMs } = found
-        stats.set([Number(found.isDirectory()), ino, size, mtimeMs, birthtimeMs, ctimeMs], kept.length * FIELDS)
+        stats.set(
+          [Number(found.isDirectory()), ino, size, mtimeMs, birthtimeMs, ctimeMs],
+          kept.length * FIELDS,
+        )
         kept.push(`${name}/`)
       }
     } catch (error) {
@@ -86,7 +98,13 @@ function readFolder(folder: string, rules: ReadingRules, isExcluded: ReturnType<
 }
 
 /** Reads the first of `folders`, and as many more as make one short task. */
-export function readFolders({ folders, rules }: { folders: string[]; rules: ReadingRules }): FolderContents[] {
+export function readFolders({
+  folders,
+  rules,
+}: {
+  folders: string[]
+  rules: ReadingRules
+}): FolderContents[] {
   const isExcluded = exclusionTest(rules)
   const read: FolderContents[] = []
   let entries = 0

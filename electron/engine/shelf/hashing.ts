@@ -24,12 +24,26 @@ interface Progress {
 }
 
 function spanOf({ disk_path: path, size, stamp, changed }: UnhashedFile, firstPiece: number): Span {
-  return { path, size, stamp, changed, firstPiece, pieces: Math.min(PIECES_PER_TASK, pieceCount(size) - firstPiece) }
+  return {
+    path,
+    size,
+    stamp,
+    changed,
+    firstPiece,
+    pieces: Math.min(PIECES_PER_TASK, pieceCount(size) - firstPiece),
+  }
 }
 
-async function largeLayer({ workers }: ShelfParts, file: UnhashedFile, progress: Progress): Promise<Uint8Array | HashFailure> {
+async function largeLayer(
+  { workers }: ShelfParts,
+  file: UnhashedFile,
+  progress: Progress,
+): Promise<Uint8Array | HashFailure> {
   const layer = new Uint8Array(pieceCount(file.size) * HASH_BYTES)
-  const starts = Array.from({ length: Math.ceil(file.size / BYTES_PER_TASK) }, (_, task) => task * PIECES_PER_TASK)
+  const starts = Array.from(
+    { length: Math.ceil(file.size / BYTES_PER_TASK) },
+    (_, task) => task * PIECES_PER_TASK,
+  )
   let failure: HashFailure | undefined
   await pLimit(HASHING_THREADS + 1).map(starts, async (firstPiece) => {
     if (!failure && !progress.signal.aborted) {
@@ -51,13 +65,23 @@ export async function tagsOf({ workers }: ShelfParts, paths: string[]): Promise<
 }
 
 /** Takes one large file, or several that together are not. Stores their layers. */
-export async function hashFiles(parts: ShelfParts, files: UnhashedFile[], progress: Progress): Promise<Hashed[]> {
+export async function hashFiles(
+  parts: ShelfParts,
+  files: UnhashedFile[],
+  progress: Progress,
+): Promise<Hashed[]> {
   const large = files.find(({ size }) => size > BYTES_PER_TASK)
   const layers = large
     ? [await largeLayer(parts, large, progress)]
-    : await parts.workers.run('hashSpans', files.map((file) => spanOf(file, 0)))
+    : await parts.workers.run(
+        'hashSpans',
+        files.map((file) => spanOf(file, 0)),
+      )
   if (!large) progress.onBytes(files.reduce((sum, { size }) => sum + size, 0))
-  const tags = await tagsOf(parts, files.map(({ disk_path }) => disk_path))
+  const tags = await tagsOf(
+    parts,
+    files.map(({ disk_path }) => disk_path),
+  )
   return Promise.all(
     layers.map(async (layer, index): Promise<Hashed> => {
       if (!(layer instanceof Uint8Array)) return layer

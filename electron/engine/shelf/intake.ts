@@ -48,7 +48,13 @@ export class Intake {
   }
 
   leaveOut(folder: number, path: string, reason: string): void {
-    this.#parts.store.run('REPLACE INTO left_out VALUES (?, ?, ?, ?)', this.#share.number, folder, path, reason)
+    this.#parts.store.run(
+      'REPLACE INTO left_out VALUES (?, ?, ?, ?)',
+      this.#share.number,
+      folder,
+      path,
+      reason,
+    )
   }
 
   /** Called inside an edit. Returns the number of the entry that now stands for the file, if one does. */
@@ -62,7 +68,17 @@ export class Intake {
     if (entry && !stays) entries.remove(entry)
     const { name, size, inode, stamp, changed } = found
     const replaces = stays ? entry.number : null
-    const file = { parent: parent.number, parent_path: parent.path, replaces, name, disk_path: path, size, inode, stamp, changed }
+    const file = {
+      parent: parent.number,
+      parent_path: parent.path,
+      replaces,
+      name,
+      disk_path: path,
+      size,
+      inode,
+      stamp,
+      changed,
+    }
 
     const hashed = stays ? undefined : known.find(path, found)
     if (hashed) return this.#shelve(file, hashed)
@@ -70,7 +86,19 @@ export class Intake {
     else {
       store.run(
         'INSERT INTO unhashed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-        ...[this.#share.number, this.#queued++, parent.number, parent.path, replaces, name, path, size, inode, stamp, changed],
+        ...[
+          this.#share.number,
+          this.#queued++,
+          parent.number,
+          parent.path,
+          replaces,
+          name,
+          path,
+          size,
+          inode,
+          stamp,
+          changed,
+        ],
       )
       this.pendingFiles++
       this.pendingBytes += size
@@ -89,7 +117,8 @@ export class Intake {
   }
 
   abandon(): void {
-    if (this.pendingFiles > 0) this.#parts.store.run('DELETE FROM unhashed WHERE share = ?', this.#share.number)
+    if (this.pendingFiles > 0)
+      this.#parts.store.run('DELETE FROM unhashed WHERE share = ?', this.#share.number)
   }
 
   #takeBatch(): WaitingFile[] {
@@ -100,7 +129,11 @@ export class Intake {
     const waiting = store.all<WaitingFile & { number: number }>(sql, this.#share.number, ROWS_PER_STEP)
     let bytes = 0
     const batch = waiting.filter(({ size }, index) => (bytes += size) <= BYTES_PER_TASK || index === 0)
-    store.run('DELETE FROM unhashed WHERE share = ? AND number <= ?', this.#share.number, batch.at(-1)?.number ?? -1)
+    store.run(
+      'DELETE FROM unhashed WHERE share = ? AND number <= ?',
+      this.#share.number,
+      batch.at(-1)?.number ?? -1,
+    )
     return batch
   }
 
@@ -120,7 +153,8 @@ export class Intake {
   #settle(file: WaitingFile, hashed: Hashed): void {
     const { entries, known } = this.#parts
     const before = file.replaces === null ? undefined : entries.get(file.replaces)
-    if ('id' in hashed && before && Buffer.compare(before.id, hashed.id) === 0) return entries.restamp(before.number, file)
+    if ('id' in hashed && before && Buffer.compare(before.id, hashed.id) === 0)
+      return entries.restamp(before.number, file)
     if (before) {
       entries.remove(before)
       known.forget(before)
@@ -134,7 +168,11 @@ export class Intake {
   #shelve(file: WaitingFile, { id, tags }: Pick<EntryRow, 'id' | 'tags'>): number | undefined {
     const { entries, known, places } = this.#parts
     if (!places.isPrivateFile(id, this.#share.circle)) {
-      return entries.add(this.#share, { number: file.parent, path: file.parent_path }, { ...file, kind: 'file', id, tags }).number
+      return entries.add(
+        this.#share,
+        { number: file.parent, path: file.parent_path },
+        { ...file, kind: 'file', id, tags },
+      ).number
     }
     known.retire({ ...file, id, tags })
     this.leaveOut(file.parent, file.disk_path, PRIVATE_REASON)

@@ -34,7 +34,8 @@ export class Keeper {
     this.#circle = circle
     this.#lifetime = new Lifetime(parts.log)
     this.#scanSoon = this.#lifetime.coalesced(BURST_MS, 'scanning changes', () => this.#scanInTurn())
-    if (share.origin === 'shared') this.#lifetime.every(ROOT_CHECK_MS, 'checking a share', () => this.#checkRoot())
+    if (share.origin === 'shared')
+      this.#lifetime.every(ROOT_CHECK_MS, 'checking a share', () => this.#checkRoot())
   }
 
   get pending(): { pendingFiles: number; pendingBytes: number } {
@@ -88,7 +89,11 @@ export class Keeper {
     this.#changed = new Set()
     this.#doubted = new Set()
     const signal = AbortSignal.any([stop.signal, this.#lifetime.signal])
-    const scan = new Scan(this.#parts, this.#circle, row, { signal, doubted, settleMs: isWhole ? 0 : SETTLE_MS })
+    const scan = new Scan(this.#parts, this.#circle, row, {
+      signal,
+      doubted,
+      settleMs: isWhole ? 0 : SETTLE_MS,
+    })
     this.#current = { scan, stop }
     try {
       // First, so that nothing slips between the scan and the watch.

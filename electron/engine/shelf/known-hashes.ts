@@ -32,7 +32,16 @@ export class KnownHashes {
   }
 
   retire({ inode, stamp, changed, disk_path, id, tags, size }: KnownHash & Stamp & { size: number }): void {
-    this.#store.run('REPLACE INTO retired VALUES (?, ?, ?, ?, ?, ?, ?)', inode, stamp, changed, disk_path, id, tags, Date.now())
+    this.#store.run(
+      'REPLACE INTO retired VALUES (?, ?, ?, ?, ?, ?, ?)',
+      inode,
+      stamp,
+      changed,
+      disk_path,
+      id,
+      tags,
+      Date.now(),
+    )
     if (size > PIECE_BYTES) this.#layers.touch(id, size)
   }
 
@@ -44,6 +53,8 @@ export class KnownHashes {
   /** Returns whether there may be more to forget. */
   forgetSomeOld(): boolean {
     const old = 'SELECT inode, stamp FROM retired WHERE retired_at < ? LIMIT 1000'
-    return this.#store.run(`DELETE FROM retired WHERE (inode, stamp) IN (${old})`, Date.now() - HASH_MEMORY_MS) > 0
+    return (
+      this.#store.run(`DELETE FROM retired WHERE (inode, stamp) IN (${old})`, Date.now() - HASH_MEMORY_MS) > 0
+    )
   }
 }

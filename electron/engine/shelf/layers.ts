@@ -13,7 +13,11 @@ export class Layers {
   }
 
   get(id: Uint8Array, size: number): Uint8Array | undefined {
-    return this.#store.get<{ hashes: Uint8Array }>('SELECT hashes FROM layers WHERE id = ? AND size = ?', id, size)?.hashes
+    return this.#store.get<{ hashes: Uint8Array }>(
+      'SELECT hashes FROM layers WHERE id = ? AND size = ?',
+      id,
+      size,
+    )?.hashes
   }
 
   slice(id: Uint8Array, size: number, offset: number, length: number): Uint8Array | undefined {
@@ -27,15 +31,21 @@ export class Layers {
 
   /** Starts the time for which a layer is kept without its file. Returns whether there is one. */
   touch(id: Uint8Array, size: number): boolean {
-    return this.#store.run('UPDATE layers SET used_at = ? WHERE id = ? AND size = ?', Date.now(), id, size) > 0
+    return (
+      this.#store.run('UPDATE layers SET used_at = ? WHERE id = ? AND size = ?', Date.now(), id, size) > 0
+    )
   }
 
   async forgetUnused(): Promise<void> {
     const unused = 'used_at < ? AND NOT EXISTS (SELECT 1 FROM entries WHERE entries.id = layers.id)'
     const before = Date.now() - HASH_MEMORY_MS
-    const rows = await this.#store.query<{ rowid: number }>(`SELECT rowid FROM layers WHERE ${unused} LIMIT 1000`, before)
+    const rows = await this.#store.query<{ rowid: number }>(
+      `SELECT rowid FROM layers WHERE ${unused} LIMIT 1000`,
+      before,
+    )
     this.#store.transaction(() => {
-      for (const { rowid } of rows) this.#store.run(`DELETE FROM layers WHERE rowid = ? AND ${unused}`, rowid, before)
+      for (const { rowid } of rows)
+        this.#store.run(`DELETE FROM layers WHERE rowid = ? AND ${unused}`, rowid, before)
     })
   }
 }

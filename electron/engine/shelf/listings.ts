@@ -22,7 +22,11 @@ const listingBody = z.object({
   part: z.int().nonnegative(),
   parts: z.int().min(1).max(MAX_PARTS),
   entries: z
-    .array(z.tuple([kindField, bytesField(32), sizeField, nameField]).refine(([kind, , size]) => kind === 'folder' || size <= MAX_FILE_BYTES))
+    .array(
+      z
+        .tuple([kindField, bytesField(32), sizeField, nameField])
+        .refine(([kind, , size]) => kind === 'folder' || size <= MAX_FILE_BYTES),
+    )
     .max(ENTRIES_PER_PART),
 })
 const signedPart = z.object({ body: bytesField(1, MAX_PART_BYTES), signature: bytesField(64) })
@@ -39,12 +43,20 @@ export const listingProtocol = defineProtocol({
   maxReplyBytes: 2 * MAX_PART_BYTES,
 })
 
-/** Throws unless the owner of folder `id` signed this, as that part of its listing. */
-export function openPart(circleId: string, id: Uint8Array, part: number, signed: SignedPart): ListingPart {
-  const body = decodeMessage(listingBody, signed.body)
-  const isAsked = folderId(body.owner, body.nonce).equals(id) && body.part === part && part < body.parts
-  if (!isAsked || !isSignedBy(body.owner, circleId, 'listing', signed)) throw new Error('The listing is not genuine')
-  return { ...body, signed }
+/** Nothing, unless the owner of folder `id` signed this as that part of its listing. */
+export function openPart(
+  circleId: string,
+  id: Uint8Array,
+  part: number,
+  signed: SignedPart,
+): ListingPart | undefined {
+  try {
+    const body = decodeMessage(listingBody, signed.body)
+    const isAsked = folderId(body.owner, body.nonce).equals(id) && body.part === part && part < body.parts
+    return isAsked && isSignedBy(body.owner, circleId, 'listing', signed) ? { ...body, signed } : undefined
+  } catch {
+    return undefined
+  }
 }
 
 /** Serves the listings of own folders, signed on request, and the owners' listings of downloaded ones. */
@@ -75,7 +87,15 @@ export class Listings {
 
   keep(share: number, id: Uint8Array, { part, version, signed }: ListingPart): void {
     this.#store.run('DELETE FROM listings WHERE share = ? AND id = ? AND version != ?', share, id, version)
-    this.#store.run('REPLACE INTO listings VALUES (?, ?, ?, ?, ?, ?)', share, id, part, version, signed.body, signed.signature)
+    this.#store.run(
+      'REPLACE INTO listings VALUES (?, ?, ?, ?, ?, ?)',
+      share,
+      id,
+      part,
+      version,
+      signed.body,
+      signed.signature,
+    )
   }
 
   // Before its first scan is over, a folder's listing would pass for the whole of it.
@@ -92,16 +112,40 @@ export class Listings {
     const folder = this.#newest(circle.number, id)
     if (!folder) return undefined
     const { nonce, version, name, number, share } = folder
-    if (nonce === null) return this.#store.get('SELECT body, signature FROM listings WHERE share = ? AND id = ? AND part = ?', share, id, part)
+    if (nonce === null)
+      return this.#store.get(
+        'SELECT body, signature FROM listings WHERE share = ? AND id = ? AND part = ?',
+        share,
+        id,
+        part,
+      )
 
-    const parts = Math.max(1, Math.ceil(this.#store.count('SELECT count(*) FROM entries WHERE parent = ?', number) / ENTRIES_PER_PART))
+    const parts = Math.max(
+      1,
+      Math.ceil(
+        this.#store.count('SELECT count(*) FROM entries WHERE parent = ?', number) / ENTRIES_PER_PART,
+      ),
+    )
     if (part >= parts) return undefined
     const children = this.#store.all<EntryRow>(
       'SELECT kind, id, size, name FROM entries WHERE parent = ? ORDER BY sort_key LIMIT ? OFFSET ?',
       ...[number, ENTRIES_PER_PART, part * ENTRIES_PER_PART],
     )
-    const entries = children.map((child): ListingPart['entries'][number] => [child.kind, child.id, child.size, child.name])
-    const body = encodeMessage(listingBody, { owner: circle.privateKey.publicKey.raw, nonce, version, name, part, parts, entries })
+    const entries = children.map((child): ListingPart['entries'][number] => [
+      child.kind,
+      child.id,
+      child.size,
+      child.name,
+    ])
+    const body = encodeMessage(listingBody, {
+      owner: circle.privateKey.publicKey.raw,
+      nonce,
+      version,
+      name,
+      part,
+      parts,
+      entries,
+    })
     return { body, signature: signFor(circle, 'listing', body) }
   }
 }

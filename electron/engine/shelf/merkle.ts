@@ -36,9 +36,12 @@ function powerOfTwoFrom(count: number): number {
 /** The hash of one piece of a file of `size` bytes. For a file of one piece it is the file's id. */
 export function hashPiece(data: Uint8Array, size: number): Buffer {
   const leaves = Math.max(1, Math.ceil(data.length / LEAF_BYTES))
-  const row = Buffer.allocUnsafe(HASH_BYTES * (size > PIECE_BYTES ? LEAVES_PER_PIECE : powerOfTwoFrom(leaves)))
+  const row = Buffer.allocUnsafe(
+    HASH_BYTES * (size > PIECE_BYTES ? LEAVES_PER_PIECE : powerOfTwoFrom(leaves)),
+  )
   row.fill(0, leaves * HASH_BYTES)
-  for (let leaf = 0; leaf < leaves; leaf++) hashInto(row, leaf, data.subarray(leaf * LEAF_BYTES, (leaf + 1) * LEAF_BYTES))
+  for (let leaf = 0; leaf < leaves; leaf++)
+    hashInto(row, leaf, data.subarray(leaf * LEAF_BYTES, (leaf + 1) * LEAF_BYTES))
   return reduce(row)
 }
 

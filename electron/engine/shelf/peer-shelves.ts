@@ -37,15 +37,22 @@ export class PeerShelves {
     const { shares } = this.#parts
     circle.answer(browseProtocol, async (request) => {
       const page = await this.#view.browse(circle.number, request)
-      return { version: this.#view.version(circle.number), page: page ? { ...page, rows: page.rows.map(listedOf) } : null }
+      return {
+        version: this.#view.version(circle.number),
+        page: page ? { ...page, rows: page.rows.map(listedOf) } : null,
+      }
     })
-    circle.answer(entriesProtocol, async ({ after }) => (await this.#view.after(circle.number, after)).map(numberedOf))
+    circle.answer(entriesProtocol, async ({ after }) =>
+      (await this.#view.after(circle.number, after)).map(numberedOf),
+    )
 
     const drop = (isUnwanted: (share: ShareRow) => boolean): void => {
-      for (const share of shares.list(circle.number, 'cached').filter(isUnwanted)) shares.setState(share, 'removed')
+      for (const share of shares.list(circle.number, 'cached').filter(isUnwanted))
+        shares.setState(share, 'removed')
     }
     drop(({ state }) => state === 'arriving')
-    for (const event of ['blocked', 'left'] as const) circle.on(event, (peerId) => drop(({ path }) => path === peerId))
+    for (const event of ['blocked', 'left'] as const)
+      circle.on(event, (peerId) => drop(({ path }) => path === peerId))
   }
 
   async browse(circle: Circle, peerId: string, request: BrowseRequest): Promise<Page<Listed> | undefined> {
@@ -54,13 +61,18 @@ export class PeerShelves {
       return page && { ...page, rows: page.rows.map(listedOf) }
     }
     const { offset, limit, folder } = request
-    const { version, page } = await circle.ask(peerId, browseProtocol, { offset, limit, ...(folder && { folder }) })
+    const { version, page } = await circle.ask(peerId, browseProtocol, {
+      offset,
+      limit,
+      ...(folder && { folder }),
+    })
     circle.lifetime.run('caching a shelf', () => this.#refresh(circle, peerId, version))
     return page ?? undefined
   }
 
   async after(circle: Circle, peerId: string, after: number): Promise<NumberedEntry[]> {
-    if (!(await this.#isLive(circle, peerId))) return (await this.#view.cachedAfter(this.#cachedOrFail(circle, peerId), after)).map(numberedOf)
+    if (!(await this.#isLive(circle, peerId)))
+      return (await this.#view.cachedAfter(this.#cachedOrFail(circle, peerId), after)).map(numberedOf)
     // Listing a shelf counts as browsing it.
     if (after === 0) await this.browse(circle, peerId, { offset: 0, limit: 1 })
     return this.#ask(circle, peerId, after)
@@ -68,30 +80,38 @@ export class PeerShelves {
 
   async #ask(circle: Circle, peerId: string, after: number): Promise<NumberedEntry[]> {
     const batch = await circle.ask(peerId, entriesProtocol, { after })
-    if (batch.some(({ number }, index) => number <= (batch[index - 1]?.number ?? after))) throw new Error('The entries are out of order')
+    if (batch.some(({ number }, index) => number <= (batch[index - 1]?.number ?? after)))
+      throw new Error('The entries are out of order')
     return batch
   }
 
   async #isLive(circle: Circle, peerId: string): Promise<boolean> {
-    if (!circle.members.get(peerId)) throw new UserError(`No member of "${circle.row.label}" has the id ${peerId}.`)
+    if (!circle.members.get(peerId))
+      throw new UserError(`No member of "${circle.row.label}" has the id ${peerId}.`)
     return circle.isOnline(peerId) || circle.reach(peerId, AbortSignal.timeout(2000))
   }
 
   #cached(circle: Circle, peerId: string): CachedShelf | undefined {
     const shelf = this.#all().find((cached) => cached.circle === circle.number && cached.path === peerId)
-    if (shelf) this.#parts.store.run('UPDATE cached_shelves SET used_at = ? WHERE share = ?', Date.now(), shelf.number)
+    if (shelf)
+      this.#parts.store.run('UPDATE cached_shelves SET used_at = ? WHERE share = ?', Date.now(), shelf.number)
     return shelf
   }
 
   #cachedOrFail(circle: Circle, peerId: string): number {
     const shelf = this.#cached(circle, peerId)
-    if (!shelf) throw new UserError(`${circle.members.nameOf(peerId)} is offline, and you have not looked at their shelf before.`)
+    if (!shelf)
+      throw new UserError(
+        `${circle.members.nameOf(peerId)} is offline, and you have not looked at their shelf before.`,
+      )
     return shelf.number
   }
 
   /** Most recently used first. */
   #all(): CachedShelf[] {
-    return this.#parts.store.all(`SELECT * FROM cached_shelves CROSS JOIN shares ON number = share WHERE state = 'cached' ORDER BY used_at DESC`)
+    return this.#parts.store.all(
+      `SELECT * FROM cached_shelves CROSS JOIN shares ON number = share WHERE state = 'cached' ORDER BY used_at DESC`,
+    )
   }
 
   async #refresh(circle: Circle, peerId: string, version: number): Promise<void> {
@@ -100,16 +120,31 @@ export class PeerShelves {
     const old = this.#cached(circle, peerId)
     if (old?.version === version || (this.#refillAt.get(key) ?? 0) > performance.now()) return
     this.#refillAt.set(key, Infinity)
-    const share = shares.add({ circle: circle.number, origin: 'cached', path: peerId, name: '', kind: 'folder', state: 'arriving', scan: 'done' })
+    const share = shares.add({
+      circle: circle.number,
+      origin: 'cached',
+      path: peerId,
+      name: '',
+      kind: 'folder',
+      state: 'arriving',
+      scan: 'done',
+    })
     let entries = 0
     try {
       entries = await this.#copy(circle, share)
       store.transaction(() => {
-        store.run('INSERT INTO cached_shelves VALUES (?, ?, ?, ?)', share.number, version, entries, Date.now())
+        store.run(
+          'INSERT INTO cached_shelves VALUES (?, ?, ?, ?)',
+          share.number,
+          version,
+          entries,
+          Date.now(),
+        )
         shares.setState(share, 'cached')
         if (old) shares.setState(old, 'removed')
         let total = 0
-        for (const shelf of this.#all()) if ((total += shelf.entries) > MAX_CACHED) shares.setState(shelf, 'removed')
+        for (const shelf of this.#all())
+          if ((total += shelf.entries) > MAX_CACHED) shares.setState(shelf, 'removed')
       })
     } catch (error) {
       shares.setState(share, 'removed')
@@ -123,17 +158,27 @@ export class PeerShelves {
     const { entries, shares } = this.#parts
     const folders = new Map<number, Parent>([[0, TOP]])
     let copied = 0
-    for (let after = 0; copied < MAX_CACHED_PER_SHELF; ) {
+    for (let after = 0; copied < MAX_CACHED_PER_SHELF;) {
       const batch = await this.#ask(circle, share.path, after)
       if (batch.length === 0) break
       after = batch.at(-1)?.number ?? after
       for (copied += batch.length; batch.length > 0; await breathe()) {
         if (!shares.get(share.number)) throw new Error('The copy is no longer wanted')
         entries.edit(share, () => {
-          for (const { number, parent, kind, id, size, files, name, tags } of batch.splice(0, ROWS_PER_STEP)) {
+          for (const { number, parent, kind, id, size, files, name, tags } of batch.splice(
+            0,
+            ROWS_PER_STEP,
+          )) {
             const within = folders.get(parent)
             if (!within || within.path.length > 4096) continue
-            const added = entries.add(share, within, { kind, id: fromHex(id), size, files, name, tags: tags ? JSON.stringify(tags) : null })
+            const added = entries.add(share, within, {
+              kind,
+              id: fromHex(id),
+              size,
+              files,
+              name,
+              tags: tags ? JSON.stringify(tags) : null,
+            })
             if (kind === 'folder') folders.set(number, added)
           }
         })

@@ -67,7 +67,8 @@ export class Scan {
     try {
       if (!found.isFolder) store.run('DELETE FROM left_out WHERE share = ?', this.#share.number)
       if (found.isFolder && root && changedPaths) this.#toVisit = this.#visitsFor(root, changedPaths)
-      else entries.edit(this.#share, () => this.#meet({ ...TOP, isDeep: true }, this.#share.path, found, root))
+      else
+        entries.edit(this.#share, () => this.#meet({ ...TOP, isDeep: true }, this.#share.path, found, root))
       await this.#walk()
       await this.intake.finish()
       return true
@@ -102,7 +103,10 @@ export class Scan {
     const visited = new Set<number>()
     while (this.#toVisit.length > 0) {
       const visits = this.#toVisit.splice(-FOLDERS_PER_TASK)
-      const read = await workers.run('readFolders', { folders: visits.map(({ disk_path }) => disk_path), rules })
+      const read = await workers.run('readFolders', {
+        folders: visits.map(({ disk_path }) => disk_path),
+        rules,
+      })
       this.#toVisit.push(...visits.slice(read.length))
       for (const [index, contents] of read.entries()) {
         const visit = visits[index] as Visit
@@ -114,7 +118,10 @@ export class Scan {
   }
 
   #enterKnownFolders({ number }: Visit): void {
-    const folders = this.#parts.store.all<EntryRow>(`SELECT * FROM entries WHERE parent = ? AND sort_key < '1'`, number)
+    const folders = this.#parts.store.all<EntryRow>(
+      `SELECT * FROM entries WHERE parent = ? AND sort_key < '1'`,
+      number,
+    )
     for (const folder of folders) this.#toVisit.push({ ...folder, isDeep: true })
   }
 
@@ -130,7 +137,8 @@ export class Scan {
     const { entries, places, store } = this.#parts
     const share = this.#share
     await this.#pace()
-    if (!folder.isNew) store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', share.number, folder.number)
+    if (!folder.isNew)
+      store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', share.number, folder.number)
     for (const [path, reason] of contents.leftOut) {
       this.intake.leaveOut(folder.number, path, reason)
       await this.#pace()
@@ -139,14 +147,19 @@ export class Scan {
     const holdsDownloads = share.origin === 'shared' && places.hasAnyIn(folder.disk_path)
     const present = new Set<number>()
     const found = entriesOf(contents)
-    const take = (): FoundEntry[] => Array.from({ length: ROWS_PER_STEP }, () => found.next().value as FoundEntry | undefined).filter((one) => one !== undefined)
+    const take = (): FoundEntry[] =>
+      Array.from({ length: ROWS_PER_STEP }, () => found.next().value as FoundEntry | undefined).filter(
+        (one) => one !== undefined,
+      )
     for (let step = take(); step.length > 0; step = take()) {
       await this.#pace()
       entries.edit(share, () => {
         for (const one of step) {
           const path = join(folder.disk_path, one.name)
           const reason = holdsDownloads ? places.reasonToSkip(path, share.circle) : undefined
-          const entry = folder.isNew ? undefined : entries.child(folder.number, one.isFolder ? 'folder' : 'file', one.name)
+          const entry = folder.isNew
+            ? undefined
+            : entries.child(folder.number, one.isFolder ? 'folder' : 'file', one.name)
           if (reason) this.intake.leaveOut(folder.number, path, reason)
           const number = reason ? undefined : this.#meet(folder, path, one, entry)
           if (number !== undefined) present.add(number)
@@ -156,15 +169,26 @@ export class Scan {
     if (!folder.isNew) await this.#removeAbsent(folder, present)
   }
 
-  #meet(parent: Parent & { isDeep: boolean }, path: string, found: FoundEntry, entry: EntryRow | undefined): number | undefined {
+  #meet(
+    parent: Parent & { isDeep: boolean },
+    path: string,
+    found: FoundEntry,
+    entry: EntryRow | undefined,
+  ): number | undefined {
     if (!entry && this.#share.origin === 'downloaded') return undefined
     if (!found.isFolder) return this.intake.consider(parent, path, found, entry)
     if (entry) {
-      if (parent.isDeep) this.#toVisit.push({ number: entry.number, path: entry.path, disk_path: path, isDeep: true })
+      if (parent.isDeep)
+        this.#toVisit.push({ number: entry.number, path: entry.path, disk_path: path, isDeep: true })
       return entry.number
     }
     const identity = ownFolderId(this.#parts.store, this.#circle, path, found)
-    const added = this.#parts.entries.add(this.#share, parent, { kind: 'folder', name: found.name, disk_path: path, ...identity })
+    const added = this.#parts.entries.add(this.#share, parent, {
+      kind: 'folder',
+      name: found.name,
+      disk_path: path,
+      ...identity,
+    })
     this.#toVisit.push({ ...added, disk_path: path, isDeep: true, isNew: true })
     return added.number
   }

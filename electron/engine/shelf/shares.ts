@@ -58,7 +58,8 @@ export class Shares {
   }
 
   async sweep(signal: AbortSignal): Promise<void> {
-    const next = (): ShareRow | undefined => this.#store.get<ShareRow>(`SELECT * FROM shares WHERE state = 'removed' LIMIT 1`)
+    const next = (): ShareRow | undefined =>
+      this.#store.get<ShareRow>(`SELECT * FROM shares WHERE state = 'removed' LIMIT 1`)
     for (let share = next(); share; share = next()) {
       const tops =
         share.origin === 'cached'

@@ -51,9 +51,16 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
       this.emit('changed', circle)
     })
     let sweeping = Promise.resolve()
-    const sweepSoon = lifetime.coalesced(100, 'sweeping', () => (sweeping = sweeping.catch(() => {}).then(() => shares.sweep(lifetime.signal))))
+    const sweepSoon = lifetime.coalesced(
+      100,
+      'sweeping',
+      () => (sweeping = sweeping.catch(() => {}).then(() => shares.sweep(lifetime.signal))),
+    )
     const shares: Shares = new Shares(store, entries, sweepSoon)
-    const workers: ShelfParts['workers'] = new WorkerPool(workerUrl('shelf', import.meta.url), HASHING_THREADS)
+    const workers: ShelfParts['workers'] = new WorkerPool(
+      workerUrl('shelf', import.meta.url),
+      HASHING_THREADS,
+    )
     this.parts = { ...core, shares, entries, layers, known, places: new DownloadPlaces(store), workers }
     this.view = new ShelfView(store)
     this.listings = new Listings(store)
@@ -88,7 +95,8 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
     settings.on('changed', onSettings)
     lifetime.onEnd(() => {
       settings.off('changed', onSettings)
-      for (const keeper of this.#keepers.values()) if (keeper.share.circle === circle.number) this.#dismiss(keeper)
+      for (const keeper of this.#keepers.values())
+        if (keeper.share.circle === circle.number) this.#dismiss(keeper)
     })
   }
 
@@ -110,8 +118,12 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
     const refuse = (reason: string, cause?: unknown): never => {
       throw new UserError(`Cannot share ${asked}: ${reason}.`, { cause })
     }
-    const path = await fs.promises.realpath(absolutePath(asked)).catch((cause: unknown) => refuse(reasonOf(cause), cause))
-    await fs.promises.access(path, fs.constants.R_OK).catch((cause: unknown) => refuse(reasonOf(cause), cause))
+    const path = await fs.promises
+      .realpath(absolutePath(asked))
+      .catch((cause: unknown) => refuse(reasonOf(cause), cause))
+    await fs.promises
+      .access(path, fs.constants.R_OK)
+      .catch((cause: unknown) => refuse(reasonOf(cause), cause))
     const stats = await fs.promises.stat(path)
     if (!stats.isFile() && !stats.isDirectory()) refuse('it is neither a file nor a folder')
     if (stats.size > MAX_FILE_BYTES) refuse('it is larger than 1 TiB')
@@ -124,7 +136,17 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
     const isSame = former?.origin === 'shared' && former.kind === kind
     if (former && !isSame) this.#remove(former)
     const name = basename(absolutePath(asked)) || 'Shared'
-    const share = isSame ? former : shares.add({ circle: circle.number, origin: 'shared', path, name, kind, state: 'online', scan: 'first' })
+    const share = isSame
+      ? former
+      : shares.add({
+          circle: circle.number,
+          origin: 'shared',
+          path,
+          name,
+          kind,
+          state: 'online',
+          scan: 'first',
+        })
     if (share.scan === 'stopped') shares.setScan(share, 'first')
     circle.lifetime.run('scanning', () => this.#keeperOf(circle, share).rescan())
     this.parts.changes.notify('shelf')
@@ -134,7 +156,9 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
   async find(circle: Circle, asked: string): Promise<ShareRow> {
     const { shares } = this.parts
     const given = absolutePath(asked)
-    const share = shares.at(circle.number, given) ?? shares.at(circle.number, await fs.promises.realpath(given).catch(() => given))
+    const share =
+      shares.at(circle.number, given) ??
+      shares.at(circle.number, await fs.promises.realpath(given).catch(() => given))
     if (share && share.state !== 'arriving') return share
     const around = shares.list(circle.number, 'shared').find(({ path }) => isWithin(path, given))
     throw new UserError(
@@ -156,18 +180,26 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
   async rescan(circle: Circle): Promise<void> {
     const { shares } = this.parts
     await Promise.all(shares.list(circle.number, 'shared').map(async (share) => this.keeper(share)?.rescan()))
-    for (let after = 0, step; !circle.lifetime.ended && (step = shares.list(circle.number, 'downloaded', after, 16)).length > 0; ) {
+    for (
+      let after = 0, step;
+      !circle.lifetime.ended && (step = shares.list(circle.number, 'downloaded', after, 16)).length > 0;
+    ) {
       await Promise.all(step.map((share) => this.#checkDownload(circle, share)))
       after = step.at(-1)?.number ?? after
     }
   }
 
   /** A file was not as stamped, or a member says that its bytes are wrong. */
-  recheck(circle: Circle, { share: number, disk_path }: { share: number; disk_path: string }, isDoubted: boolean): void {
+  recheck(
+    circle: Circle,
+    { share: number, disk_path }: { share: number; disk_path: string },
+    isDoubted: boolean,
+  ): void {
     const share = this.parts.shares.get(number)
     if (!share || share.state === 'arriving' || circle.lifetime.ended) return
     this.#keeperOf(circle, share).notice(disk_path, isDoubted)
-    if (share.origin === 'downloaded') circle.lifetime.run('checking a download', () => this.#checkDownload(circle, share))
+    if (share.origin === 'downloaded')
+      circle.lifetime.run('checking a download', () => this.#checkDownload(circle, share))
   }
 
   async #checkDownload(circle: Circle, share: ShareRow): Promise<void> {

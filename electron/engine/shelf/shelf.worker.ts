@@ -36,7 +36,10 @@ function hashSpan(span: Span): Uint8Array | HashFailure {
     })
     return hashes
   } catch (error) {
-    return { reason: reasonOf(error), isUnstable: error instanceof FileChangedError || codeOf(error) === 'ENOENT' }
+    return {
+      reason: reasonOf(error),
+      isUnstable: error instanceof FileChangedError || codeOf(error) === 'ENOENT',
+    }
   }
 }
 

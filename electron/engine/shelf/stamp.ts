@@ -26,12 +26,17 @@ export class FileChangedError extends Error {
 }
 
 /** Runs `read` on the open file, and fails unless the file was as stamped to the end. */
-export function readingUnchanged<Result>(path: string, expected: Omit<Stamp, 'inode'> | undefined, read: (fd: number) => Result): Result {
+export function readingUnchanged<Result>(
+  path: string,
+  expected: Omit<Stamp, 'inode'> | undefined,
+  read: (fd: number) => Result,
+): Result {
   // Whatever has taken the file's place, a link or a pipe, is neither followed nor waited for.
   const fd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK)
   try {
     const result = read(fd)
-    if (expected && !isUnchanged(stampOf(fs.fstatSync(fd)), expected)) throw new FileChangedError('it is still being written')
+    if (expected && !isUnchanged(stampOf(fs.fstatSync(fd)), expected))
+      throw new FileChangedError('it is still being written')
     return result
   } finally {
     fs.closeSync(fd)
@@ -40,7 +45,7 @@ export function readingUnchanged<Result>(path: string, expected: Omit<Stamp, 'in
 
 /** Returns whether the file had enough bytes to fill `target`. */
 export function readFully(fd: number, target: Uint8Array, position: number): boolean {
-  for (let filled = 0; filled < target.length; ) {
+  for (let filled = 0; filled < target.length;) {
     const count = fs.readSync(fd, target, filled, target.length - filled, position + filled)
     if (count === 0) return false
     filled += count

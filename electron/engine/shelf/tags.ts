@@ -17,7 +17,10 @@ function count(value: number | null | undefined): number | undefined {
 
 async function tagsOf(path: string): Promise<string | null> {
   const { parseFile } = await import('music-metadata')
-  const { common, format } = await parseFile(path, { skipCovers: true, duration: /\.(?:ogg|oga|opus)$/i.test(path) })
+  const { common, format } = await parseFile(path, {
+    skipCovers: true,
+    duration: /\.(?:ogg|oga|opus)$/i.test(path),
+  })
   const tags: AudioTags = {
     title: text(common.title),
     artist: text(common.artist ?? common.albumartist),

@@ -54,7 +54,11 @@ export class ShelfView {
   }
 
   /** A file that this circle may fetch: one on the shelf, or a finished part of a download that will be. */
-  servable(circle: number, id: Uint8Array, size: number): Pick<EntryRow, 'share' | 'name' | 'disk_path' | 'stamp' | 'changed'> | undefined {
+  servable(
+    circle: number,
+    id: Uint8Array,
+    size: number,
+  ): Pick<EntryRow, 'share' | 'name' | 'disk_path' | 'stamp' | 'changed'> | undefined {
     return this.#store.get(
       `SELECT share, entries.name, disk_path, stamp, changed FROM entries CROSS JOIN shares ON shares.number = share
        WHERE id = ? AND size = ? AND entries.circle = ? AND stamp IS NOT NULL AND state IN ('online', 'arriving') LIMIT 1`,
@@ -64,17 +68,25 @@ export class ShelfView {
 
   /** Where this content was last seen on this disk, in any circle or none. For local use only. */
   placesOnDisk(id: Uint8Array, size: number): string[] {
-    return this.#store.all<{ disk_path: string }>(
-      `SELECT disk_path FROM entries WHERE id = @id AND size = @size AND stamp IS NOT NULL
+    return this.#store
+      .all<{ disk_path: string }>(
+        `SELECT disk_path FROM entries WHERE id = @id AND size = @size AND stamp IS NOT NULL
        UNION ALL SELECT disk_path FROM private_files WHERE id = @id AND size = @size LIMIT 8`,
-      { id, size },
-    ).map(({ disk_path }) => disk_path)
+        { id, size },
+      )
+      .map(({ disk_path }) => disk_path)
   }
 
   /** Whether a file with this stamp at this path is known to have this content. */
   isStillAt(id: Uint8Array, path: string, stamp: string): boolean {
     const where = 'WHERE id = @id AND disk_path = @path AND stamp = @stamp'
-    return this.#store.count(`SELECT 1 FROM shelved ${where} UNION ALL SELECT 1 FROM private_files ${where}`, { id, path, stamp }) > 0
+    return (
+      this.#store.count(`SELECT 1 FROM shelved ${where} UNION ALL SELECT 1 FROM private_files ${where}`, {
+        id,
+        path,
+        stamp,
+      }) > 0
+    )
   }
 
   version(circle: number): number {
@@ -99,7 +111,8 @@ export class ShelfView {
   /** The folders around an item, nearest first. */
   ancestors(circle: number, item: ItemRef): Item[] {
     const above = (entry: EntryRow | undefined): Item[] => {
-      const parent = entry && this.#store.get<EntryRow>('SELECT * FROM shelved WHERE number = ?', entry.parent)
+      const parent =
+        entry && this.#store.get<EntryRow>('SELECT * FROM shelved WHERE number = ?', entry.parent)
       return parent ? [itemOf(parent), ...above(parent)] : []
     }
     return above(this.find(circle, item))
@@ -116,11 +129,21 @@ export class ShelfView {
 
   /** A batch of the entries whose number is above `after`, parents before their children. */
   after(circle: number, after: number): Promise<ShelvedRow[]> {
-    return this.#store.query('SELECT * FROM shelved WHERE number > ? AND circle = ? ORDER BY number LIMIT ?', after, circle, ENTRIES_PER_BATCH)
+    return this.#store.query(
+      'SELECT * FROM shelved WHERE number > ? AND circle = ? ORDER BY number LIMIT ?',
+      after,
+      circle,
+      ENTRIES_PER_BATCH,
+    )
   }
 
   cachedAfter(share: number, after: number): Promise<CachedRow[]> {
-    return this.#store.query(`SELECT * FROM ${CACHED} WHERE number > ? AND share = ? ORDER BY number LIMIT ?`, after, share, ENTRIES_PER_BATCH)
+    return this.#store.query(
+      `SELECT * FROM ${CACHED} WHERE number > ? AND share = ? ORDER BY number LIMIT ?`,
+      after,
+      share,
+      ENTRIES_PER_BATCH,
+    )
   }
 
   /** Entries that match an FTS5 expression over the columns `name` and `context`, in no order. */
@@ -137,15 +160,28 @@ export class ShelfView {
     return this.#store.query(sql, `scope: ${scope} AND {name context}: (${expression})`, limit)
   }
 
-  async #browse<Row>(source: string, column: string, value: number, { folder, offset, limit }: BrowseRequest): Promise<Page<Row> | undefined> {
+  async #browse<Row>(
+    source: string,
+    column: string,
+    value: number,
+    { folder, offset, limit }: BrowseRequest,
+  ): Promise<Page<Row> | undefined> {
     const findFolder = `SELECT number FROM ${source} WHERE id = ? AND ${column} = ? AND kind = 'folder' LIMIT 1`
-    const parent = folder === undefined ? 0 : this.#store.get<EntryRow>(findFolder, fromHex(folder), value)?.number
+    const parent =
+      folder === undefined ? 0 : this.#store.get<EntryRow>(findFolder, fromHex(folder), value)?.number
     if (parent === undefined) return undefined
     // Below a folder all rows belong to it, so the index alone can count and skip them.
-    const within = parent === 0 ? `${source} WHERE parent = @parent AND ${column} = ${value}` : 'entries WHERE parent = @parent'
+    const within =
+      parent === 0
+        ? `${source} WHERE parent = @parent AND ${column} = ${value}`
+        : 'entries WHERE parent = @parent'
     const page = `SELECT number FROM ${within} ORDER BY sort_key LIMIT @limit OFFSET @offset`
     const [rows, [{ total = 0 } = {}]] = await Promise.all([
-      this.#store.query<Row>(`SELECT * FROM ${source} WHERE number IN (${page}) ORDER BY sort_key, number`, { parent, limit, offset }),
+      this.#store.query<Row>(`SELECT * FROM ${source} WHERE number IN (${page}) ORDER BY sort_key, number`, {
+        parent,
+        limit,
+        offset,
+      }),
       this.#store.query<{ total?: number }>(`SELECT count(*) AS total FROM ${within}`, { parent }),
     ])
     return { rows, total }

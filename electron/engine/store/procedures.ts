@@ -12,13 +12,20 @@ export type Handlers<Contract extends AnyContractRouter> = Router<Contract, Reco
 
 function showable(error: unknown, log: Logger): Error {
   if (error instanceof ORPCError) return error
-  if (error instanceof UserError) return new ORPCError('UNPROCESSABLE_CONTENT', { message: error.message, cause: error })
+  if (error instanceof UserError)
+    return new ORPCError('UNPROCESSABLE_CONTENT', { message: error.message, cause: error })
   if (!(error instanceof Error && error.name === 'AbortError')) log.error({ err: error }, 'a call failed')
-  return new ORPCError('INTERNAL_SERVER_ERROR', { message: `That did not work: ${reasonOf(error)}.`, cause: error })
+  return new ORPCError('INTERNAL_SERVER_ERROR', {
+    message: `That did not work: ${reasonOf(error)}.`,
+    cause: error,
+  })
 }
 
 /** oRPC hides the message of any error but its own. The only client here is the user, who should learn the cause. */
-export function withShowableErrors(handlers: Handlers<typeof contract>, log: Logger): Handlers<typeof contract> {
+export function withShowableErrors(
+  handlers: Handlers<typeof contract>,
+  log: Logger,
+): Handlers<typeof contract> {
   const translating = os.middleware(async ({ next }) => {
     try {
       return await next()

@@ -7,7 +7,18 @@ const TERM = new RegExp(`${UNSPACED}+|${SPACED}+`, 'gv')
 const MAX_TERMS = 24
 
 /** Letters that Unicode does not decompose, as people type them on other keyboards. */
-const PLAIN: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ð: 'd', þ: 'th', ı: 'i', ς: 'σ' }
+const PLAIN: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  ł: 'l',
+  đ: 'd',
+  ð: 'd',
+  þ: 'th',
+  ı: 'i',
+  ς: 'σ',
+}
 
 /** Lower case without accents. Marks that make a different letter, as in Japanese and Hindi, stay. */
 export function fold(text: string): string {

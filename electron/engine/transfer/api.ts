@@ -51,7 +51,10 @@ export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<t
     return { ...transfers.in(circle), row: transfers.in(circle).queue.current(stored) }
   }
   const count = async (circle: number, show: keyof typeof SHOWN): Promise<number> => {
-    const [counted] = await core.store.query<{ total: number }>(`SELECT count(*) AS total FROM downloads WHERE circle = ? AND ${SHOWN[show]}`, circle)
+    const [counted] = await core.store.query<{ total: number }>(
+      `SELECT count(*) AS total FROM downloads WHERE circle = ? AND ${SHOWN[show]}`,
+      circle,
+    )
     return counted?.total ?? 0
   }
 
@@ -60,12 +63,22 @@ export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<t
     add: api.add.handler(async ({ input }) => {
       const { circleId, item, holders } = parseItemLink(input.link)
       const within = transfers.in(circles.ofLink(circleId))
-      if (item.kind === 'file' && item.size > MAX_FILE_BYTES) throw new UserError(`"${item.name}" is larger than 1 TiB, the most that a file can be.`)
-      if (item.kind === 'file' && input.only) throw new UserError(`"${item.name}" is a file, so there is nothing in it to choose from.`)
+      if (item.kind === 'file' && item.size > MAX_FILE_BYTES)
+        throw new UserError(`"${item.name}" is larger than 1 TiB, the most that a file can be.`)
+      if (item.kind === 'file' && input.only)
+        throw new UserError(`"${item.name}" is a file, so there is nothing in it to choose from.`)
       const folder = await writableFolder(input.to ?? core.settings.current.downloadsDir)
-      if (isWithin(core.profileDir, folder) && input.to) throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
+      if (isWithin(core.profileDir, folder) && input.to)
+        throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
       const chosen = input.only ? JSON.stringify([...new Set(input.only)].toSorted()) : null
-      const wish = { circle: within.circle.number, item, hints: holders, chosen, isPrivate: input.isPrivate, folder }
+      const wish = {
+        circle: within.circle.number,
+        item,
+        hints: holders,
+        chosen,
+        isPrivate: input.isPrivate,
+        folder,
+      }
       return describe(within, within.queue.add(wish, input.to !== undefined))
     }),
     get: api.get.handler(({ input }) => {
@@ -80,13 +93,22 @@ export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<t
       const within = transfers.in(circles.resolve(circle))
       const order = `${show === 'all' ? 'finished_at IS NOT NULL, ' : ''}finished_at DESC, priority DESC, number`
       const sql = `SELECT number FROM downloads WHERE circle = ? AND ${SHOWN[show]} ORDER BY ${order} LIMIT ? OFFSET ?`
-      const [page, total] = await Promise.all([core.store.query<{ number: number }>(sql, within.circle.number, limit, offset), count(within.circle.number, show)])
+      const [page, total] = await Promise.all([
+        core.store.query<{ number: number }>(sql, within.circle.number, limit, offset),
+        count(within.circle.number, show),
+      ])
       // Read here, so that a row and its running job are of the same moment.
-      return { total, rows: page.flatMap(({ number }) => rows.get(number) ?? []).map((row) => describe(within, row)) }
+      return {
+        total,
+        rows: page.flatMap(({ number }) => rows.get(number) ?? []).map((row) => describe(within, row)),
+      }
     }),
     summary: api.summary.handler(async ({ input }) => {
       const { circle, queue } = transfers.in(circles.resolve(input.circle))
-      const [unfinished, done] = await Promise.all([count(circle.number, 'unfinished'), count(circle.number, 'done')])
+      const [unfinished, done] = await Promise.all([
+        count(circle.number, 'unfinished'),
+        count(circle.number, 'done'),
+      ])
       return { unfinished, done, bytesPerSecond: queue.bytesPerSecond }
     }),
     pause: api.pause.handler(({ input }) => {
@@ -109,7 +131,11 @@ export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<t
 }
 
 export function uploadsApi(circles: Circles, transfers: Transfers): Handlers<typeof uploadsContract> {
-  return { list: procedures.uploads.list.handler(({ input }) => transfers.in(circles.resolve(input.circle)).uploads.list()) }
+  return {
+    list: procedures.uploads.list.handler(({ input }) =>
+      transfers.in(circles.resolve(input.circle)).uploads.list(),
+    ),
+  }
 }
 
 export function mediaApi(circles: Circles, transfers: Transfers): Handlers<typeof mediaContract> {
@@ -121,7 +147,8 @@ export function mediaApi(circles: Circles, transfers: Transfers): Handlers<typeo
       const within = transfers.in(circles.ofLink(circleId))
       const key = transfers.media.open(within, item)
       // What is being played must not wait in the queue.
-      for (const row of within.rows.ofItem(within.circle.number, item)) if (row.state !== 'done') within.queue.prioritise(row, 1)
+      for (const row of within.rows.ofItem(within.circle.number, item))
+        if (row.state !== 'done') within.queue.prioritise(row, 1)
       return { url: `${routes.media}/${key}`, kind: type.kind }
     }),
   }

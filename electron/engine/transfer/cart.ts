@@ -6,7 +6,11 @@ import type { DownloadRow } from './schema.ts'
 /** Of a folder not taken whole, the files count one by one, up to about a card's worth. */
 const MAX_CHOSEN_FILES = 50
 
-type CartRow = Omit<Item, 'id'> & { readonly id: Uint8Array; readonly taken_at: number }
+type CartRow = Omit<Item, 'id'> & {
+  readonly id: Uint8Array
+  readonly taken_at: number
+  readonly sources: string
+}
 
 /** What the user has downloaded in each circle. It outlasts the list of downloads. */
 export class Cart extends EventEmitter<{ changed: [circle: number] }> {
@@ -18,18 +22,24 @@ export class Cart extends EventEmitter<{ changed: [circle: number] }> {
     this.#store = store
   }
 
-  /** Newest first, without private downloads. */
-  list(circle: number, limit: number): { item: Item; takenAt: number }[] {
-    const sql = 'SELECT * FROM cart WHERE circle = ? AND is_private = 0 ORDER BY taken_at DESC, rowid DESC LIMIT ?'
+  /** Newest first, without private downloads. `sources` are members who sent the item, or whom its link named. */
+  list(circle: number, limit: number): { item: Item; takenAt: number; sources: string[] }[] {
+    const sql =
+      'SELECT * FROM cart WHERE circle = ? AND is_private = 0 ORDER BY taken_at DESC, rowid DESC LIMIT ?'
     return this.#store
       .all<CartRow>(sql, circle, limit)
-      .map(({ kind, id, size, name, taken_at }) => ({ item: { kind, id: toHex(id), size, name }, takenAt: taken_at }))
+      .map(({ kind, id, size, name, taken_at, sources }) => ({
+        item: { kind, id: toHex(id), size, name },
+        takenAt: taken_at,
+        sources: JSON.parse(sources) as string[],
+      }))
   }
 
   /** Private and unfinished downloads count, so the answer must never shape what is sent. */
   has(circle: number, { id }: Pick<Item, 'id'>): boolean {
     const sql = `SELECT 1 FROM cart WHERE circle = @circle AND id = @id
-                 UNION ALL SELECT 1 FROM downloads WHERE id = @id AND +circle = @circle AND chosen IS NULL LIMIT 1`
+                 UNION ALL SELECT 1 FROM downloads WHERE id = @id AND +circle = @circle AND chosen IS NULL
+                 UNION ALL SELECT 1 FROM private_files WHERE id = @id LIMIT 1`
     return this.#store.count(sql, { circle, id: fromHex(id) }) > 0
   }
 
@@ -43,13 +53,15 @@ export class Cart extends EventEmitter<{ changed: [circle: number] }> {
     const taken =
       download.chosen === null
         ? [download]
-        : this.#store.all<CartRow>(files, download.number, MAX_CHOSEN_FILES).map((file) => ({ ...file, name: file.name.split('/').at(-1) || '_' }))
+        : this.#store
+            .all<CartRow>(files, download.number, MAX_CHOSEN_FILES)
+            .map((file) => ({ ...file, name: file.name.split('/').at(-1) || '_' }))
     for (const { kind, id, size, name } of taken) {
       // Taking an item again in private leaves the open download of it as it was.
       this.#store.run(
-        `INSERT INTO cart VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+        `INSERT INTO cart VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
          SET size = excluded.size, is_private = excluded.is_private, taken_at = excluded.taken_at WHERE NOT excluded.is_private`,
-        ...[download.circle, kind, id, size, name, download.is_private, Date.now()],
+        ...[download.circle, kind, id, size, name, download.is_private, Date.now(), download.hints],
       )
     }
     this.emit('changed', download.circle)

@@ -15,7 +15,10 @@ export class NoSpaceError extends UserError {}
 export type Arrival = ArrivedFile & { readonly file: FileRow }
 
 function exists(path: string): Promise<boolean> {
-  return fs.promises.lstat(path).then(() => true, () => false)
+  return fs.promises.lstat(path).then(
+    () => true,
+    () => false,
+  )
 }
 
 /** Where one download goes: its name on disk, its folders, and its place on the shelf. */
@@ -44,7 +47,9 @@ export class Destination {
 
   checkSpace(bytes: number): void {
     if (bytes <= this.#freeBytes) return
-    throw new NoSpaceError(`it needs ${formatBytes(bytes)}, and the drive of ${this.row.folder} has ${formatBytes(this.#freeBytes)} free`)
+    throw new NoSpaceError(
+      `it needs ${formatBytes(bytes)}, and the drive of ${this.row.folder} has ${formatBytes(this.#freeBytes)} free`,
+    )
   }
 
   pathOf(file: FileRow): string {
@@ -66,11 +71,19 @@ export class Destination {
   async makeFolders(): Promise<void> {
     const { rows, disk, shelf, circle } = this.#parts
     for await (const folders of rows.eachByPath(this.row.number, `kind = 'folder'`, ROWS_PER_STEP)) {
-      const failure = await disk.writing.run('makeFolders', folders.map((folder) => this.pathOf(folder)))
+      const failure = await disk.writing.run(
+        'makeFolders',
+        folders.map((folder) => this.pathOf(folder)),
+      )
       if (failure) throw diskError(failure)
       const share = shelf.parts.shares.get(this.row.share)
       const isWhole = this.row.chosen === null
-      if (share) shelf.arrivals.addFolders(circle, share, folders.map((folder) => ({ path: this.pathOf(folder), id: isWhole ? folder.id : undefined })))
+      if (share)
+        shelf.arrivals.addFolders(
+          circle,
+          share,
+          folders.map((folder) => ({ path: this.pathOf(folder), id: isWhole ? folder.id : undefined })),
+        )
     }
   }
 
@@ -82,9 +95,13 @@ export class Destination {
   async forgetVanishedFiles(): Promise<void> {
     const { rows, disk, core } = this.#parts
     for await (const files of rows.eachByPath(this.row.number, `kind = 'file' AND is_done`, ROWS_PER_STEP)) {
-      const sizes = await disk.reading.run('sizesOf', files.map((file) => this.pathOf(file)))
+      const sizes = await disk.reading.run(
+        'sizesOf',
+        files.map((file) => this.pathOf(file)),
+      )
       core.store.transaction(() => {
-        for (const [index, { number, target }] of files.entries()) if (sizes[index] === -1) rows.setDone(number, false, target)
+        for (const [index, { number, target }] of files.entries())
+          if (sizes[index] === -1) rows.setDone(number, false, target)
       })
     }
   }

@@ -19,7 +19,9 @@ export class Disk {
   readonly slabs = new Slabs()
   readonly reading = new WorkerPool<typeof readingTasks>(workerUrl('reading', import.meta.url), 2)
   // One thread, which goes on writing while its flushes wait for the drive.
-  readonly writing = new WorkerPool<typeof writingTasks>(workerUrl('writing', import.meta.url), 1, { tasksPerThread: 64 })
+  readonly writing = new WorkerPool<typeof writingTasks>(workerUrl('writing', import.meta.url), 1, {
+    tasksPerThread: 64,
+  })
   #waiting: { write: PieceWrite; done: Written }[] = []
   #running = 0
 
@@ -29,10 +31,18 @@ export class Disk {
   }
 
   /** Calls `onMatch` for each piece of the file that matches the layer. */
-  async check(path: string, size: number, layer: Uint8Array, onMatch: (piece: number) => void, signal: AbortSignal): Promise<void> {
+  async check(
+    path: string,
+    size: number,
+    layer: Uint8Array,
+    onMatch: (piece: number) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
     for (let firstPiece = 0; firstPiece < pieceCount(size); firstPiece += PIECES_PER_CHECK) {
       signal.throwIfAborted()
-      const hashes = Uint8Array.from(layer.subarray(firstPiece * HASH_BYTES, (firstPiece + PIECES_PER_CHECK) * HASH_BYTES))
+      const hashes = Uint8Array.from(
+        layer.subarray(firstPiece * HASH_BYTES, (firstPiece + PIECES_PER_CHECK) * HASH_BYTES),
+      )
       const matches = await this.reading.run('checkPieces', { path, size, firstPiece, hashes })
       for (const [index, isMatch] of matches.entries()) if (isMatch) onMatch(firstPiece + index)
     }
@@ -47,7 +57,12 @@ export class Disk {
       const batch = this.#waiting
       this.#waiting = []
       this.#running++
-      const results = await this.writing.run('writePieces', batch.map(({ write }) => write)).catch((error: Error) => error)
+      const results = await this.writing
+        .run(
+          'writePieces',
+          batch.map(({ write }) => write),
+        )
+        .catch((error: Error) => error)
       this.#running--
       for (const [index, { write, done }] of batch.entries()) {
         const result = results instanceof Error ? results : (results[index] ?? false)

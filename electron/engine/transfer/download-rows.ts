@@ -16,7 +16,8 @@ export interface Wish {
 
 /** Beside the real name, so that a rename is enough, but not made from it, so that it always fits. */
 export function temporaryPath(download: DownloadRow, file: FileRow): string {
-  const folder = download.kind === 'file' ? download.folder : dirname(join(download.path as string, file.target))
+  const folder =
+    download.kind === 'file' ? download.folder : dirname(join(download.path as string, file.target))
   return join(folder, `.shelfmate-${download.token}-${file.number}.part`)
 }
 
@@ -39,7 +40,11 @@ export class DownloadRows {
   }
 
   queued(circle: number, limit: number): DownloadRow[] {
-    return this.#store.all(`SELECT * FROM downloads WHERE circle = ? AND state = 'queued' ORDER BY priority DESC, number LIMIT ?`, circle, limit)
+    return this.#store.all(
+      `SELECT * FROM downloads WHERE circle = ? AND state = 'queued' ORDER BY priority DESC, number LIMIT ?`,
+      circle,
+      limit,
+    )
   }
 
   isClaimed(path: string): boolean {
@@ -51,7 +56,16 @@ export class DownloadRows {
       const row = this.#store.get<DownloadRow>(
         `INSERT INTO downloads (circle, kind, id, size, name, hints, chosen, is_private, folder, token, added_at, files)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
-        ...[circle, item.kind, fromHex(item.id), item.size, item.name, JSON.stringify(hints), chosen, Number(isPrivate)],
+        ...[
+          circle,
+          item.kind,
+          fromHex(item.id),
+          item.size,
+          item.name,
+          JSON.stringify(hints),
+          chosen,
+          Number(isPrivate),
+        ],
         ...[folder, randomBytes(6).toString('hex'), Date.now(), Number(item.kind === 'file')],
       ) as DownloadRow
       if (row.kind === 'file') this.planFile(row.number, 0, { ...row, source: '', target: '' })
@@ -62,14 +76,20 @@ export class DownloadRows {
   update(number: number, changes: Partial<DownloadRow>): DownloadRow {
     const columns = Object.keys(changes).map((column) => `${column} = @${column}`)
     const sql = `UPDATE downloads SET ${columns.join(', ')} WHERE number = @number RETURNING *`
-    return this.#store.get<DownloadRow>(sql, { ...(changes as Record<string, SqlValue>), number }) as DownloadRow
+    return this.#store.get<DownloadRow>(sql, {
+      ...(changes as Record<string, SqlValue>),
+      number,
+    }) as DownloadRow
   }
 
   async remove(number: number): Promise<void> {
-    const some = 'DELETE FROM download_files WHERE number IN (SELECT number FROM download_files WHERE download = ? LIMIT 1000)'
+    const some =
+      'DELETE FROM download_files WHERE number IN (SELECT number FROM download_files WHERE download = ? LIMIT 1000)'
     // With no plan, one that is cut short here would start over rather than count as done.
     this.#store.run(`UPDATE downloads SET version = NULL WHERE number = ?`, number)
-    while (this.#store.count('SELECT 1 FROM download_files WHERE download = ? LIMIT 1 OFFSET 1000', number) > 0) {
+    while (
+      this.#store.count('SELECT 1 FROM download_files WHERE download = ? LIMIT 1 OFFSET 1000', number) > 0
+    ) {
       this.#store.run(some, number)
       await breathe()
     }
@@ -77,7 +97,11 @@ export class DownloadRows {
   }
 
   /** A file that an earlier plan had keeps its place, and stays done unless its content has changed. */
-  planFile(download: number, plan: number, { source, target, kind, id, size }: Omit<FileRow, 'number'>): void {
+  planFile(
+    download: number,
+    plan: number,
+    { source, target, kind, id, size }: Omit<FileRow, 'number'>,
+  ): void {
     this.#store.run(
       `INSERT INTO download_files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
        SET is_done = excluded.is_done OR (is_done AND id = excluded.id), kind = excluded.kind, id = excluded.id, size = excluded.size,
@@ -99,7 +123,7 @@ export class DownloadRows {
   }
 
   async *eachByPath(download: number, where: string, limit: number): AsyncGenerator<FileRow[]> {
-    for (let after: string | null = null; ; ) {
+    for (let after: string | null = null; ;) {
       const files: FileRow[] = await this.byPath(download, where, after, limit)
       if (files.length > 0) yield files
       if (files.length < limit) return
@@ -108,7 +132,12 @@ export class DownloadRows {
   }
 
   setDone(file: number, isDone: boolean, target: string): void {
-    this.#store.run('UPDATE download_files SET is_done = ?, target = ? WHERE number = ?', Number(isDone), target, file)
+    this.#store.run(
+      'UPDATE download_files SET is_done = ?, target = ? WHERE number = ?',
+      Number(isDone),
+      target,
+      file,
+    )
   }
 
   removeFile(file: number): void {

@@ -12,7 +12,11 @@ function isReadNow({ fetch, piece }: PieceRequest): boolean {
  * Asks `pull` for pieces that slower peers still owe, so that none of them holds up the finish or a player.
  * A peer that has other work only helps with what a player waits for.
  */
-export function duplicateSlowRequests(pull: Pull, others: Iterable<Pull | undefined>, hasOtherWork: boolean): void {
+export function duplicateSlowRequests(
+  pull: Pull,
+  others: Iterable<Pull | undefined>,
+  hasOtherWork: boolean,
+): void {
   for (const slow of others) {
     if (!slow || slow === pull) continue
     const theirs = slow.secondsToFinish()

@@ -1,7 +1,9 @@
 const MAX_NAME_BYTES = 255
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³]) *(?:\.|$)/i
 /** FAT, exFAT, NTFS, FUSE and SMB, as `statfs` reports them on Linux. */
-const WINDOWS_FILE_SYSTEMS = new Set([0x4d44, 0x2011bab0, 0x5346544e, 0x7366746e, 0x65735546, 0xff534d42, 0xfe534d42])
+const WINDOWS_FILE_SYSTEMS = new Set([
+  0x4d44, 0x2011bab0, 0x5346544e, 0x7366746e, 0x65735546, 0xff534d42, 0xfe534d42,
+])
 
 /** `windows` also holds for such drives on other systems; `mac` ignores case and Unicode normalisation. */
 export type NameRules = 'windows' | 'mac' | 'linux'
@@ -24,7 +26,8 @@ export function numbered(name: string, copy: number): string {
 /** A peer's name for a file as one visible name that this drive takes. It can never lead to another folder. */
 export function safeName(name: string, rules: NameRules): string {
   let safe = name.toWellFormed().replace(rules === 'windows' ? /[\p{Cc}/\\<>:"|?*]/gu : /[\p{Cc}/]/gu, '_')
-  if (safe === '' || safe.startsWith('.') || (rules === 'windows' && WINDOWS_DEVICE.test(safe))) safe = `_${safe}`
+  if (safe === '' || safe.startsWith('.') || (rules === 'windows' && WINDOWS_DEVICE.test(safe)))
+    safe = `_${safe}`
   safe = numbered(safe, 1)
   return rules === 'windows' ? safe.replace(/[. ]$/, '_') : safe
 }

@@ -30,7 +30,11 @@ export interface FolderHolders {
 }
 
 /** Nothing, if no member who was asked holds the folder. */
-export async function findFolderHolders({ swarm }: CircleParts, id: Uint8Array, peers: string[]): Promise<FolderHolders | undefined> {
+export async function findFolderHolders(
+  { swarm }: CircleParts,
+  id: Uint8Array,
+  peers: string[],
+): Promise<FolderHolders | undefined> {
   const versions = new Map<string, number>()
   const enough = Promise.withResolvers<void>()
   let timer: NodeJS.Timeout | undefined
@@ -42,7 +46,9 @@ export async function findFolderHolders({ swarm }: CircleParts, id: Uint8Array, 
   })
   await Promise.race([Promise.all(asking), enough.promise])
   const version = Math.max(...versions.values())
-  return versions.size > 0 ? { version, peers: [...versions.keys()].filter((peerId) => versions.get(peerId) === version) } : undefined
+  return versions.size > 0
+    ? { version, peers: [...versions.keys()].filter((peerId) => versions.get(peerId) === version) }
+    : undefined
 }
 
 /** Reads a folder's signed listings, to any depth, into the download's list of files. */
@@ -80,7 +86,7 @@ export class FolderPlan {
       if (reply.length === 0 || reply.length > asked.length) return undefined
       for (const [index, [folder, part]] of this.#toAsk.splice(0, reply.length).entries()) {
         const signed = reply[index]
-        const listing = signed && (await Promise.try(() => openPart(circle.id, folder.id, part, signed)).catch(() => undefined))
+        const listing = signed && openPart(circle.id, folder.id, part, signed)
         if (!listing || listing.version !== (folder.version ??= listing.version)) return undefined
         this.#parts.core.store.transaction(() => this.#take(folder, listing))
         if (index % 8 === 0) await breathe()
@@ -95,7 +101,13 @@ export class FolderPlan {
     if (source.length > MAX_PATH_LENGTH) throw new UserError('its folders are nested too deeply')
     this.#seen.add(toHex(id))
     const folder = { id, source, target, isChosen, names: new FolderNames(this.#rules) }
-    this.#parts.rows.planFile(this.#download.number, this.#plan, { source, target, kind: 'folder', id, size: 0 })
+    this.#parts.rows.planFile(this.#download.number, this.#plan, {
+      source,
+      target,
+      kind: 'folder',
+      id,
+      size: 0,
+    })
     this.#toAsk.push([folder, 0])
     return folder
   }
@@ -103,7 +115,8 @@ export class FolderPlan {
   #take(folder: Folder, listing: ListingPart): void {
     const { rows, shelf } = this.#parts
     const { number, share, chosen } = this.#download
-    if ((this.#entries += listing.entries.length + 1) > MAX_ENTRIES) throw new UserError('it holds more than 2,000,000 files and folders')
+    if ((this.#entries += listing.entries.length + 1) > MAX_ENTRIES)
+      throw new UserError('it holds more than 2,000,000 files and folders')
     if (share !== null && chosen === null) shelf.listings.keep(share, folder.id, listing)
     if (listing.part === 0) for (let part = 1; part < listing.parts; part++) this.#toAsk.push([folder, part])
     for (const [kind, id, size, name] of listing.entries) {
@@ -121,7 +134,9 @@ export class FolderPlan {
     const { rows, core } = this.#parts
     if (!this.#download.has_run) return
     for await (const files of rows.eachByPath(this.#download.number, `plan != ${this.#plan}`, 250)) {
-      await Promise.all(files.map((file) => fs.promises.rm(temporaryPath(this.#download, file), { force: true })))
+      await Promise.all(
+        files.map((file) => fs.promises.rm(temporaryPath(this.#download, file), { force: true })),
+      )
       core.store.transaction(() => files.forEach(({ number }) => rows.removeFile(number)))
     }
   }

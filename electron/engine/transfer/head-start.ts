@@ -21,7 +21,10 @@ export class HeadStart {
   /** Readies the temporary files and marks the pieces that they hold. Returns the files that need no fetch at all. */
   async prepare(fetches: Fetch[], hasRun: boolean): Promise<Map<Fetch, Arrival>> {
     const { disk, shelf } = this.#parts
-    const paths = (fetch: Fetch): string[] => [fetch.temporary, this.#destination.row.path === null ? '' : this.#destination.pathOf(fetch.file)]
+    const paths = (fetch: Fetch): string[] => [
+      fetch.temporary,
+      this.#destination.row.path === null ? '' : this.#destination.pathOf(fetch.file),
+    ]
     const sizes = hasRun ? await disk.reading.run('sizesOf', fetches.flatMap(paths)) : []
     const arrived = new Map<Fetch, Arrival>()
     for (const [index, fetch] of fetches.entries()) {
@@ -33,8 +36,10 @@ export class HeadStart {
       else if (size === 0) await this.#makeEmpty(fetch)
       else {
         const copies = fetch.layer ? shelf.view.placesOnDisk(id, size) : []
-        const copy = copies.length > 0 ? copies[(await disk.reading.run('sizesOf', copies)).indexOf(size)] : undefined
-        if (copy || temporarySize >= 0 || size > PIECE_BYTES) await this.#fill(fetch, copy, temporarySize >= 0)
+        const copy =
+          copies.length > 0 ? copies[(await disk.reading.run('sizesOf', copies)).indexOf(size)] : undefined
+        if (copy || temporarySize >= 0 || size > PIECE_BYTES)
+          await this.#fill(fetch, copy, temporarySize >= 0)
       }
     }
     return arrived
@@ -51,7 +56,8 @@ export class HeadStart {
   }
 
   async #makeEmpty(fetch: Fetch): Promise<void> {
-    if (!hashPiece(new Uint8Array(), 0).equals(fetch.file.id)) throw new UserError('it names an empty file by an id that no empty file has')
+    if (!hashPiece(new Uint8Array(), 0).equals(fetch.file.id))
+      throw new UserError('it names an empty file by an id that no empty file has')
     await fs.promises.writeFile(fetch.temporary, '')
     fetch.verified(0)
   }
@@ -65,7 +71,14 @@ export class HeadStart {
     const isCopied = copy !== undefined && !isKept && (await this.#copy(copy, temporary))
     const handle = await fs.promises.open(temporary, fs.constants.O_RDWR | fs.constants.O_CREAT)
     await handle.truncate(file.size).finally(() => handle.close())
-    if (layer && (isKept || isCopied)) await this.#parts.disk.check(temporary, file.size, layer, (piece) => fetch.verified(piece), this.#signal)
+    if (layer && (isKept || isCopied))
+      await this.#parts.disk.check(
+        temporary,
+        file.size,
+        layer,
+        (piece) => fetch.verified(piece),
+        this.#signal,
+      )
     if (copy === undefined || !isKept || fetch.picker.missing === 0) return
     // What an earlier run left is not the whole, and the whole is here.
     await fs.promises.rm(temporary)

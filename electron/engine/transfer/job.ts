@@ -48,7 +48,13 @@ export class Job implements FetchOwner {
   }
 
   get sources(): string[] {
-    return [...this.#heardAt].filter(([, at]) => performance.now() - at < SOURCE_SHOWN_MS).map(([peerId]) => peerId)
+    return [...this.#heardAt]
+      .filter(([, at]) => performance.now() - at < SOURCE_SHOWN_MS)
+      .map(([peerId]) => peerId)
+  }
+
+  get senders(): string[] {
+    return [...this.#heardAt.keys()]
   }
 
   peersToAsk(): string[] {
@@ -106,7 +112,8 @@ export class Job implements FetchOwner {
     if (destination.row.version === null) return false
     if (this.#hasRun && (isGone || wasDone)) await destination.forgetVanishedFiles()
     const totals = await rows.totals(number)
-    if (totals.files === 0 && destination.row.chosen !== null) throw new UserError('none of the chosen files is in the folder')
+    if (totals.files === 0 && destination.row.chosen !== null)
+      throw new UserError('none of the chosen files is in the folder')
     destination.checkSpace(totals.size - Math.max(bytes_done, totals.bytes_done))
     destination.update(totals)
     this.bytesDone = totals.bytes_done
@@ -129,11 +136,12 @@ export class Job implements FetchOwner {
   async #fetchMissing(): Promise<void> {
     const { swarm } = this.#parts
     try {
-      for (let after: number | undefined = 0; after !== undefined || this.#open.files > 0; ) {
+      for (let after: number | undefined = 0; after !== undefined || this.#open.files > 0;) {
         this.#signal.throwIfAborted()
         if (this.#fault) throw this.#fault
         const { files, bytes } = this.#open
-        const hasRoom = files < WINDOW.leastFiles || (files + FILES_PER_STEP <= WINDOW.files && bytes < WINDOW.bytes)
+        const hasRoom =
+          files < WINDOW.leastFiles || (files + FILES_PER_STEP <= WINDOW.files && bytes < WINDOW.bytes)
         if (this.#whole.length > 0 && this.#landings.size < LANDINGS_AT_ONCE) this.#startLanding()
         else if (after !== undefined && hasRoom) after = await this.#openFiles(after)
         else await new Promise<void>((resolve) => (this.#wake = resolve))
@@ -150,9 +158,14 @@ export class Job implements FetchOwner {
     const { rows, swarm, partials } = this.#parts
     const { row } = this.#destination
     let bytes = 0
-    const files = rows.missing(row.number, after, FILES_PER_STEP).filter(({ size }, index) => (bytes += size) <= WINDOW.bytes || index === 0)
+    const files = rows
+      .missing(row.number, after, FILES_PER_STEP)
+      .filter(({ size }, index) => (bytes += size) <= WINDOW.bytes || index === 0)
     const fetches = files.map((file) => new Fetch(file, this, temporaryPath(row, file)))
-    const arrived = await new HeadStart(this.#parts, this.#destination, this.#signal).prepare(fetches, this.#hasRun)
+    const arrived = await new HeadStart(this.#parts, this.#destination, this.#signal).prepare(
+      fetches,
+      this.#hasRun,
+    )
     if (arrived.size > 0) await this.#destination.record([...arrived.values()])
     const wanted: Fetch[] = []
     for (const fetch of fetches) {
@@ -185,7 +198,14 @@ export class Job implements FetchOwner {
     const { disk, partials, core } = this.#parts
     const destination = this.#destination
     if (destination.row.kind === 'file') await destination.claimName()
-    const results = await disk.writing.run('landFiles', fetches.map(({ temporary, file }) => ({ temporary, target: destination.pathOf(file), size: file.size })))
+    const results = await disk.writing.run(
+      'landFiles',
+      fetches.map(({ temporary, file }) => ({
+        temporary,
+        target: destination.pathOf(file),
+        size: file.size,
+      })),
+    )
     const arrivals: Arrival[] = []
     for (const [index, result] of results.entries()) {
       const { file } = fetches[index] as Fetch

@@ -17,15 +17,22 @@ export class Lookups {
 
   /** Nothing, if the peer does not answer. */
   holds(peerId: string, questions: HoldsQuestion[]): Promise<HoldsAnswer[] | undefined> {
-    return this.#circle.ask(peerId, holdsProtocol, questions, AbortSignal.timeout(HOLDS_DEADLINE_MS)).catch(() => undefined)
+    return this.#circle
+      .ask(peerId, holdsProtocol, questions, AbortSignal.timeout(HOLDS_DEADLINE_MS))
+      .catch(() => undefined)
   }
 
   /** A file's piece hashes, checked against its id. */
   layer(peerId: string, id: Uint8Array, size: number): Promise<Uint8Array | 'missing' | 'wrong'> {
     return this.#layerTurns(async () => {
       const slices: Uint8Array[] = []
-      for (let offset = 0; offset < pieceCount(size) * HASH_BYTES; ) {
-        const asking = this.#circle.ask(peerId, layerProtocol, { id, size, offset }, AbortSignal.timeout(LAYER_DEADLINE_MS))
+      for (let offset = 0; offset < pieceCount(size) * HASH_BYTES;) {
+        const asking = this.#circle.ask(
+          peerId,
+          layerProtocol,
+          { id, size, offset },
+          AbortSignal.timeout(LAYER_DEADLINE_MS),
+        )
         const slice = await asking.catch(() => null)
         if (!slice) return 'missing'
         slices.push(slice)

@@ -20,15 +20,24 @@ export interface MediaFile {
 }
 
 function isDownloading({ rows, circle, partials }: CircleParts, item: Item): boolean {
-  return partials.own(fromHex(item.id), item.size) !== undefined || rows.ofItem(circle.number, item).some(({ state }) => state !== 'done')
+  return (
+    partials.own(fromHex(item.id), item.size) !== undefined ||
+    rows.ofItem(circle.number, item).some(({ state }) => state !== 'done')
+  )
 }
 
-async function* readItem(parts: CircleParts, item: Item, start: number, end: number, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+async function* readItem(
+  parts: CircleParts,
+  item: Item,
+  start: number,
+  end: number,
+  signal: AbortSignal,
+): AsyncGenerator<Uint8Array> {
   const { shelf, partials, disk, swarm, circle } = parts
   const [id, reader] = [fromHex(item.id), {}]
   let followed: Fetch | undefined
   try {
-    for (let offset = start; offset < end; ) {
+    for (let offset = start; offset < end;) {
       signal.throwIfAborted()
       circle.lifetime.signal.throwIfAborted()
       const piece = Math.floor(offset / PIECE_BYTES)
@@ -40,9 +49,12 @@ async function* readItem(parts: CircleParts, item: Item, start: number, end: num
         swarm.pumpSoon()
       }
       const wasDownloading = isDownloading(parts, item)
-      const paths = followed?.picker.has(piece) ? [followed.temporary] : shelf.view.placesOnDisk(id, item.size)
+      const paths = followed?.picker.has(piece)
+        ? [followed.temporary]
+        : shelf.view.placesOnDisk(id, item.size)
       let reply: Uint8Array | undefined
-      for (const path of paths) if (reply?.[0] !== FOUND) reply = await disk.reading.run('readRanges', [{ path, offset, length }])
+      for (const path of paths)
+        if (reply?.[0] !== FOUND) reply = await disk.reading.run('readRanges', [{ path, offset, length }])
       if (reply?.[0] === FOUND) {
         yield reply.subarray(1)
         offset += length
@@ -60,7 +72,10 @@ export class Media {
   readonly #keys = new Map<string, string>()
 
   open(parts: CircleParts, item: Item): string {
-    if (!isDownloading(parts, item) && parts.shelf.view.placesOnDisk(fromHex(item.id), item.size).length === 0) {
+    if (
+      !isDownloading(parts, item) &&
+      parts.shelf.view.placesOnDisk(fromHex(item.id), item.size).length === 0
+    ) {
       throw new UserError(`Download "${item.name}" to open it.`)
     }
     // The same key each time, so that a picture is not loaded again whenever its row is drawn.
@@ -68,7 +83,11 @@ export class Media {
     const key = this.#keys.get(identity) ?? randomBytes(24).toString('base64url')
     this.#keys.delete(identity)
     this.#keys.set(identity, key)
-    this.#files.set(key, { name: item.name, size: item.size, read: (start, end, signal) => readItem(parts, item, start, end, signal) })
+    this.#files.set(key, {
+      name: item.name,
+      size: item.size,
+      read: (start, end, signal) => readItem(parts, item, start, end, signal),
+    })
     for (const [oldIdentity, oldKey] of this.#keys) {
       if (this.#keys.size <= MAX_OPEN) break
       this.#keys.delete(oldIdentity)

@@ -14,7 +14,9 @@ const fileSize = sizeField.max(MAX_FILE_BYTES)
 
 const range = z
   .tuple([id, fileSize, sizeField, z.int().min(1).max(PIECE_BYTES)])
-  .refine(([, size, offset, length]) => offset + length <= size && (offset % PIECE_BYTES) + length <= PIECE_BYTES)
+  .refine(
+    ([, size, offset, length]) => offset + length <= size && (offset % PIECE_BYTES) + length <= PIECE_BYTES,
+  )
 export const rangesMessage = z.array(range).min(1).max(MAX_RANGES)
 /** Id, size, offset and length. It lies within one piece. */
 export type Range = z.infer<typeof range>
@@ -23,7 +25,9 @@ export type Range = z.infer<typeof range>
 export const holdsProtocol = defineProtocol({
   id: '/shelfmate/holds/1',
   request: z.array(z.tuple([id, fileSize.nullable()])).max(MAX_HOLDS_ASKED),
-  reply: z.array(z.union([z.null(), z.literal(true), bytesField(1, MAX_FILE_BYTES / PIECE_BYTES / 8), sizeField])).max(MAX_HOLDS_ASKED),
+  reply: z
+    .array(z.union([z.null(), z.literal(true), bytesField(1, MAX_FILE_BYTES / PIECE_BYTES / 8), sizeField]))
+    .max(MAX_HOLDS_ASKED),
   maxRequestBytes: 65_536,
   maxReplyBytes: 2 ** 22,
 })

@@ -60,7 +60,9 @@ export class Picker {
 
   /** Whether this holding has a piece that is still needed. */
   gainsFrom(holding: Holding): boolean {
-    return holding === true ? this.missing > 0 : this.#state.some((state, piece) => state !== HAVE && holdsPiece(holding, piece))
+    return holding === true
+      ? this.missing > 0
+      : this.#state.some((state, piece) => state !== HAVE && holdsPiece(holding, piece))
   }
 
   /** Whether nothing is being verified, and no known holder has anything to add. */
@@ -74,7 +76,8 @@ export class Picker {
     const holder = this.#holders.get(peer)
     if (!holder) return undefined
     for (const start of reading) {
-      for (let piece = start; piece < start + READ_AHEAD; piece++) if (this.#claim(holder.holding, piece)) return piece
+      for (let piece = start; piece < start + READ_AHEAD; piece++)
+        if (this.#claim(holder.holding, piece)) return piece
     }
     const order = (this.#order ??= this.#rarestFirst())
     while (holder.cursor < order.length) {
@@ -105,7 +108,8 @@ export class Picker {
 
   bits(): Uint8Array {
     const bits = new Uint8Array(Math.ceil(this.count / 8))
-    for (let piece = 0; piece < this.count; piece++) if (this.has(piece)) (bits[piece >> 3] as number) |= 1 << (piece & 7)
+    for (let piece = 0; piece < this.count; piece++)
+      if (this.has(piece)) (bits[piece >> 3] as number) |= 1 << (piece & 7)
     return bits
   }
 
@@ -122,12 +126,17 @@ export class Picker {
   // Ties run on from a random piece: downloaders then gather different pieces, and each still writes in order.
   #rarestFirst(): number[] {
     this.#rewind()
-    const partial = [...this.#holders.values()].map(({ holding }) => holding).filter((holding) => holding !== true)
+    const partial = [...this.#holders.values()]
+      .map(({ holding }) => holding)
+      .filter((holding) => holding !== true)
     const byCopies = Array.from({ length: partial.length + 1 }, (): number[] => [])
     const start = Math.floor(this.#random() * this.count)
     for (let step = 0; step < this.count; step++) {
       const piece = (start + step) % this.count
-      if (!this.has(piece)) byCopies[partial.reduce((copies, holding) => copies + Number(holdsPiece(holding, piece)), 0)]?.push(piece)
+      if (!this.has(piece))
+        byCopies[partial.reduce((copies, holding) => copies + Number(holdsPiece(holding, piece)), 0)]?.push(
+          piece,
+        )
     }
     return ([] as number[]).concat(...byCopies)
   }

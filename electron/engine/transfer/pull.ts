@@ -53,7 +53,11 @@ export class Pull {
   #bytesToCome = 0
   #heardAt = performance.now()
 
-  constructor(circle: Circle, peerId: string, parts: { throttle: Throttle; slabs: Slabs; events: PullEvents }) {
+  constructor(
+    circle: Circle,
+    peerId: string,
+    parts: { throttle: Throttle; slabs: Slabs; events: PullEvents },
+  ) {
     this.peerId = peerId
     this.#throttle = parts.throttle
     this.#slabs = parts.slabs
@@ -118,15 +122,25 @@ export class Pull {
     stream.addEventListener('message', ({ data }) => {
       for (const chunk of data instanceof Uint8Array ? [data] : data) this.#receive(chunk)
     })
-    for (const event of ['close', 'remoteCloseWrite']) stream.addEventListener(event, () => this.close())
+    for (const event of ['close', 'remoteCloseWrite'] as const)
+      stream.addEventListener(event, () => this.close())
     await this.ask()
   }
 
   #takeRanges(mostBytes: number): Range[] {
     const ranges: Range[] = []
-    for (let room = mostBytes, request = this.#unasked[0]; request && room > 0 && ranges.length < MAX_RANGES; request = this.#unasked[0]) {
+    for (
+      let room = mostBytes, request = this.#unasked[0];
+      request && room > 0 && ranges.length < MAX_RANGES;
+      request = this.#unasked[0]
+    ) {
       const length = Math.min(room, request.length - request.asked)
-      ranges.push([request.fetch.file.id, request.fetch.file.size, request.piece * PIECE_BYTES + request.asked, length])
+      ranges.push([
+        request.fetch.file.id,
+        request.fetch.file.size,
+        request.piece * PIECE_BYTES + request.asked,
+        length,
+      ])
       this.#ranges.push(length)
       room -= length
       if ((request.asked += length) === request.length) this.#unasked.shift()
@@ -137,14 +151,18 @@ export class Pull {
   #receive(chunk: Uint8Array): void {
     this.#heardAt = performance.now()
     this.#meter.add(chunk.length)
-    for (let at = 0; at < chunk.length && !this.#isClosed; ) {
+    for (let at = 0; at < chunk.length && !this.#isClosed;) {
       const request = this.requests[0]
       if (!request) return this.close()
       if (this.#bytesToCome > 0) {
         const length = Math.min(this.#bytesToCome, chunk.length - at)
         request.data ??= this.#slabs.take(request.length)
         // Unlike `set`, this is a plain memcpy into shared memory too.
-        ;(request.data as Buffer).fill(chunk.subarray(at, at + length), request.answered, request.answered + length)
+        ;(request.data as Buffer).fill(
+          chunk.subarray(at, at + length),
+          request.answered,
+          request.answered + length,
+        )
         at += length
         this.#bytesToCome -= length
         this.#advance(request, length)

@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import { codeOf, UserError } from '../../../shared/errors.ts'
+import { MAX_LINK_HOLDERS } from '../../../shared/links.ts'
 import { stampOf } from '../shelf/stamp.ts'
 import { fs, reasonOf } from '../store/user-fs.ts'
 import { NoSpaceError } from './destination.ts'
@@ -39,7 +40,10 @@ export class Queue {
       if (this.row(number)?.state === 'waiting') this.#set(number, { state: 'queued' })
     })
     // Those that hold pieces run once, so that their pieces are checked and can be offered to others.
-    parts.core.store.run(`UPDATE downloads SET state = 'queued' WHERE circle = ? AND state = 'waiting' AND bytes_done > 0`, parts.circle.number)
+    parts.core.store.run(
+      `UPDATE downloads SET state = 'queued' WHERE circle = ? AND state = 'waiting' AND bytes_done > 0`,
+      parts.circle.number,
+    )
     this.#seeker.seek()
     this.#scheduleSoon()
   }
@@ -64,15 +68,22 @@ export class Queue {
   /** `isFolderGiven`: the user named the folder, so a download of the same item elsewhere will not do. */
   add(wish: Wish, isFolderGiven: boolean): DownloadRow {
     const { rows, circle } = this.#parts
-    const earlier = rows.ofItem(circle.number, wish.item).filter(({ chosen, folder }) => chosen === wish.chosen && (!isFolderGiven || folder === wish.folder))
+    const earlier = rows
+      .ofItem(circle.number, wish.item)
+      .filter(({ chosen, folder }) => chosen === wish.chosen && (!isFolderGiven || folder === wish.folder))
     const underWay = earlier.find(({ state }) => state !== 'done')
     if (underWay && wish.isPrivate && !underWay.is_private) {
-      throw new UserError(`"${underWay.name}" is already being downloaded openly. Cancel that download first.`)
+      throw new UserError(
+        `"${underWay.name}" is already being downloaded openly. Cancel that download first.`,
+      )
     }
     if (underWay) return underWay
     const inPlace = earlier.find((row) => (wish.isPrivate || !row.is_private) && this.#isInPlace(row))
     // A folder may have gained files since, or lost some here.
-    if (inPlace) return inPlace.kind === 'file' ? inPlace : this.#set(inPlace.number, { state: 'queued', finished_at: null })
+    if (inPlace)
+      return inPlace.kind === 'file'
+        ? inPlace
+        : this.#set(inPlace.number, { state: 'queued', finished_at: null })
     const row = rows.add(wish)
     if (this.#running.size < MAX_RUNNING) this.#seeker.dialHolders(row)
     this.#changed()
@@ -86,9 +97,11 @@ export class Queue {
       if (!row) throw new UserError('The download was cancelled.')
       if (row.state === 'done') return row
       if (row.reason !== null) throw new UserError(row.reason)
-      await once(this.#settled, String(number), { signal: AbortSignal.any(signals) }).catch((cause: unknown) => {
-        throw new UserError(`Shelfmate stopped before "${row.name}" was done.`, { cause })
-      })
+      await once(this.#settled, String(number), { signal: AbortSignal.any(signals) }).catch(
+        (cause: unknown) => {
+          throw new UserError(`Shelfmate stopped before "${row.name}" was done.`, { cause })
+        },
+      )
     }
   }
 
@@ -115,8 +128,14 @@ export class Queue {
     const row = rows.get(number)
     if (!row) return
     partials.removeAllOf(number)
-    for (let files = rows.missing(number, 0, 250); row.has_run && files.length > 0; files = rows.missing(number, files.at(-1)?.number ?? 0, 250)) {
-      await Promise.allSettled(files.map(async (file) => fs.promises.rm(temporaryPath(row, file), { force: true })))
+    for (
+      let files = rows.missing(number, 0, 250);
+      row.has_run && files.length > 0;
+      files = rows.missing(number, files.at(-1)?.number ?? 0, 250)
+    ) {
+      await Promise.allSettled(
+        files.map(async (file) => fs.promises.rm(temporaryPath(row, file), { force: true })),
+      )
     }
     const share = shelf.parts.shares.get(row.share)
     if (share?.state === 'arriving') shelf.parts.shares.setState(share, 'removed')
@@ -156,7 +175,9 @@ export class Queue {
   #schedule(): void {
     const { rows, circle } = this.#parts
     const queued = rows.queued(circle.number, 2 * MAX_RUNNING + this.#unsaved.size)
-    for (const row of queued.filter(({ number }) => !this.#running.has(number) && !this.#unsaved.has(number))) {
+    for (const row of queued.filter(
+      ({ number }) => !this.#running.has(number) && !this.#unsaved.has(number),
+    )) {
       if (this.#running.size < MAX_RUNNING) this.#start(row)
       else return [...this.#running.values()].findLast(({ job }) => job.priority < row.priority)?.stop.abort()
     }
@@ -184,12 +205,17 @@ export class Queue {
     let outcome: Partial<DownloadRow> | undefined
     for (let restarts = 0; !outcome; restarts++) {
       try {
-        if ((await running.job.run()) === 'done') return this.#finish(number)
+        if ((await running.job.run()) === 'done') return this.#finish(number, running.job.senders)
         outcome = signal.aborted ? {} : { state: 'waiting' }
       } catch (error) {
         if (signal.aborted) outcome = {}
-        else if (codeOf(error) === 'ENOENT' && restarts < MAX_RESTARTS) running.job = new Job(this.#parts, this.row(number) as DownloadRow, signal)
-        else outcome = { state: isOutOfSpace(error) ? 'paused' : 'failed', reason: `Cannot download "${name}": ${reasonOf(error)}.` }
+        else if (codeOf(error) === 'ENOENT' && restarts < MAX_RESTARTS)
+          running.job = new Job(this.#parts, this.row(number) as DownloadRow, signal)
+        else
+          outcome = {
+            state: isOutOfSpace(error) ? 'paused' : 'failed',
+            reason: `Cannot download "${name}": ${reasonOf(error)}.`,
+          }
       }
     }
     // Held in memory first, so that the user learns of a full disk even when nothing can be stored.
@@ -198,11 +224,21 @@ export class Queue {
     if (outcome.state === 'waiting') this.#seeker.seek()
   }
 
-  #finish(number: number): void {
+  #finish(number: number, senders: string[]): void {
     const { core, shelf, cart, rows } = this.#parts
     core.store.transaction(() => {
-      const { size = 0 } = rows.get(number) ?? {}
-      const row = this.#set(number, { state: 'done', reason: null, bytes_done: size, finished_at: Date.now() })
+      const { size, hints } = rows.get(number) as DownloadRow
+      const holders = [...new Set([...senders, ...(JSON.parse(hints) as string[])])].slice(
+        0,
+        MAX_LINK_HOLDERS,
+      )
+      const row = this.#set(number, {
+        state: 'done',
+        reason: null,
+        bytes_done: size,
+        finished_at: Date.now(),
+        hints: JSON.stringify(holders),
+      })
       const share = shelf.parts.shares.get(row.share)
       if (share) shelf.arrivals.complete(share)
       cart.add(row)

@@ -36,7 +36,9 @@ export class Throttle {
 
   /** How much to take in one turn, for the flow to be smooth. */
   turnBytes(most: number): number {
-    return this.isOn ? Math.min(most, Math.max(256, Math.floor((this.#kibPerSecond() * 1024) / TURNS_PER_SECOND))) : most
+    return this.isOn
+      ? Math.min(most, Math.max(256, Math.floor((this.#kibPerSecond() * 1024) / TURNS_PER_SECOND)))
+      : most
   }
 
   async take(bytes: number): Promise<void> {

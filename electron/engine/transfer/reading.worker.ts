@@ -35,7 +35,17 @@ export function readRanges(reads: (Read | null)[]): Uint8Array {
 const piece = Buffer.allocUnsafeSlow(PIECE_BYTES)
 
 /** Which pieces of a file, from `firstPiece` on, match `hashes`. */
-export function checkPieces({ path, size, firstPiece, hashes }: { path: string; size: number; firstPiece: number; hashes: Uint8Array }): boolean[] {
+export function checkPieces({
+  path,
+  size,
+  firstPiece,
+  hashes,
+}: {
+  path: string
+  size: number
+  firstPiece: number
+  hashes: Uint8Array
+}): boolean[] {
   return Array.from({ length: hashes.length / 32 }, (_, index) => {
     const data = piece.subarray(0, pieceLength(size, firstPiece + index))
     const isRead = readInto(data, { path, offset: (firstPiece + index) * PIECE_BYTES, length: data.length })

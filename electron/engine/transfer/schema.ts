@@ -54,6 +54,7 @@ export const transferSchema = `
     name TEXT NOT NULL,
     is_private INTEGER NOT NULL,
     taken_at INTEGER NOT NULL,
+    sources TEXT NOT NULL,
     UNIQUE (circle, id)
   ) STRICT;
   CREATE INDEX cart_by_time ON cart (circle, is_private, taken_at);`
@@ -65,7 +66,7 @@ export interface DownloadRow {
   readonly id: Uint8Array
   readonly size: number
   readonly name: string
-  /** The link's holders, as JSON. */
+  /** As JSON: the link's holders, and once it is done, first those who sent it. */
   readonly hints: string
   /** As JSON, the paths wanted of a folder that is not taken whole. */
   readonly chosen: string | null

@@ -45,11 +45,15 @@ export class Seeker {
     const { lifetime } = this.#parts.circle
     if (this.#isSeeking || lifetime.ended) return
     this.#isSeeking = true
-    this.#timer = setTimeout(() => lifetime.run('seeking holders', () => this.#round()), this.#pauseMs).unref()
+    this.#timer = setTimeout(
+      () => lifetime.run('seeking holders', () => this.#round()),
+      this.#pauseMs,
+    ).unref()
   }
 
   dialHolders({ kind, id, size, name, hints, is_private }: DownloadRow): void {
-    const finding = (): Promise<unknown> => this.#findHolders({ kind, id: toHex(id), size, name }, JSON.parse(hints) as string[], is_private === 1)
+    const finding = (): Promise<unknown> =>
+      this.#findHolders({ kind, id: toHex(id), size, name }, JSON.parse(hints) as string[], is_private === 1)
     this.#parts.circle.lifetime.run('finding holders', finding)
   }
 
@@ -62,7 +66,11 @@ export class Seeker {
       const needs = waiting.flatMap((download) => this.#needsOf(download))
       await Promise.all(this.#parts.circle.onlinePeers().map((peerId) => this.#ask(peerId, needs)))
     } finally {
-      const isOver = this.#parts.core.store.count(`SELECT 1 FROM downloads WHERE circle = ? AND state = 'waiting'`, this.#parts.circle.number) === 0
+      const isOver =
+        this.#parts.core.store.count(
+          `SELECT 1 FROM downloads WHERE circle = ? AND state = 'waiting'`,
+          this.#parts.circle.number,
+        ) === 0
       this.#isSeeking = false
       this.#pauseMs = isOver ? FIRST_PAUSE_MS : Math.min(LONGEST_PAUSE_MS, this.#pauseMs * 1.5)
       if (!isOver) this.seek()
@@ -70,31 +78,44 @@ export class Seeker {
   }
 
   async #askForAll(peerId: string): Promise<void> {
-    for (let after: number | undefined = 0; after !== undefined && this.#parts.circle.isOnline(peerId); ) {
+    for (let after: number | undefined = 0; after !== undefined && this.#parts.circle.isOnline(peerId);) {
       const waiting = await this.#waiting(after)
-      await this.#ask(peerId, waiting.flatMap((download) => this.#needsOf(download)))
+      await this.#ask(
+        peerId,
+        waiting.flatMap((download) => this.#needsOf(download)),
+      )
       after = waiting.length === DOWNLOADS_PER_ROUND ? waiting.at(-1)?.number : undefined
     }
   }
 
   async #waiting(after: number): Promise<DownloadRow[]> {
     const { core, circle } = this.#parts
-    if (core.store.count(`SELECT 1 FROM downloads WHERE circle = ? AND state = 'waiting'`, circle.number) === 0) return []
+    if (
+      core.store.count(`SELECT 1 FROM downloads WHERE circle = ? AND state = 'waiting'`, circle.number) === 0
+    )
+      return []
     const sql = `SELECT * FROM downloads WHERE number > ? AND +circle = ? AND state = 'waiting' ORDER BY number LIMIT ?`
     return core.store.query(sql, after, circle.number, DOWNLOADS_PER_ROUND)
   }
 
   #needsOf(download: DownloadRow): Need[] {
     if (download.kind === 'file') return [{ download, id: download.id, size: download.size }]
-    const files = download.version === null ? [] : this.#parts.rows.missing(download.number, 0, FILES_ASKED_PER_FOLDER)
-    return [{ download, id: download.id, size: null }, ...files.map(({ id, size }) => ({ download, id, size }))]
+    const files =
+      download.version === null ? [] : this.#parts.rows.missing(download.number, 0, FILES_ASKED_PER_FOLDER)
+    return [
+      { download, id: download.id, size: null },
+      ...files.map(({ id, size }) => ({ download, id, size })),
+    ]
   }
 
   async #ask(peerId: string, needs: Need[]): Promise<void> {
     const { swarm, circle } = this.#parts
     for (let start = 0; start < needs.length && !swarm.isDropped(peerId); start += MAX_HOLDS_ASKED) {
       const asked = needs.slice(start, start + MAX_HOLDS_ASKED)
-      const answers = await swarm.lookups.holds(peerId, asked.map(({ id, size }) => [id, size]))
+      const answers = await swarm.lookups.holds(
+        peerId,
+        asked.map(({ id, size }) => [id, size]),
+      )
       if (!answers || circle.lifetime.ended) return
       const met = asked.filter((need, index) => this.#isMet(need, answers[index] ?? null))
       this.#parts.core.store.transaction(() => met.forEach(({ download }) => this.#wake(download.number)))
@@ -103,7 +124,8 @@ export class Seeker {
 
   #isMet({ download, id, size }: Need, answer: HoldsAnswer): boolean {
     if (size === null) return typeof answer === 'number' && answer > (download.version ?? -1)
-    if (answer instanceof Uint8Array) return this.#parts.partials.own(id, size)?.picker.gainsFrom(answer) ?? true
+    if (answer instanceof Uint8Array)
+      return this.#parts.partials.own(id, size)?.picker.gainsFrom(answer) ?? true
     return answer === true
   }
 }

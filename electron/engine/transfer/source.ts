@@ -24,7 +24,9 @@ export class Source {
   /** Claims the next piece. Downloads of the highest priority take turns, and each takes its files in order. */
   pick(): { fetch: Fetch; piece: number } | undefined {
     while (this.#offers.size > 0) {
-      const [owner, fetches] = [...this.#offers].reduce((best, next) => (next[0].priority > best[0].priority ? next : best))
+      const [owner, fetches] = [...this.#offers].reduce((best, next) =>
+        next[0].priority > best[0].priority ? next : best,
+      )
       this.#offers.delete(owner)
       for (const fetch of fetches) {
         const piece = fetch.picker.pick(this.#peerId, fetch.readers?.values())

@@ -58,7 +58,8 @@ export class Swarm {
       this.#fetches.add(fetch)
       for (const peerId of online) this.#setHolding(fetch, peerId, true)
     }
-    for (const peerId of fetches[0]?.owner.peersToAsk() ?? []) if (!online.includes(peerId)) void this.#lookUp(peerId, fetches)
+    for (const peerId of fetches[0]?.owner.peersToAsk() ?? [])
+      if (!online.includes(peerId)) void this.#lookUp(peerId, fetches)
     for (const fetch of fetches) this.#endIfStuck(fetch)
   }
 
@@ -100,8 +101,15 @@ export class Swarm {
       if (this.#sources.get(peerId) === source) this.#forget(peerId)
       for (const request of requests) this.#release(request)
     }
-    const events = { onClose, onAnswer: (_pull: Pull, request: PieceRequest) => this.#onAnswer(peerId, request) }
-    return new Pull(this.#circle, peerId, { throttle: this.#parts.downThrottle, slabs: this.#parts.disk.slabs, events })
+    const events = {
+      onClose,
+      onAnswer: (_pull: Pull, request: PieceRequest) => this.#onAnswer(peerId, request),
+    }
+    return new Pull(this.#circle, peerId, {
+      throttle: this.#parts.downThrottle,
+      slabs: this.#parts.disk.slabs,
+      events,
+    })
   }
 
   #onAnswer(peerId: string, request: PieceRequest): void {
@@ -116,19 +124,22 @@ export class Swarm {
     }
     this.#unwrittenBytes += data.length
     const finish = this.#beginDiskWork(fetch.owner)
-    disk.write({ path: fetch.temporary, size: fetch.file.size, piece, data, hash: fetch.hashOf(piece) }, (result) => {
-      this.#unwrittenBytes -= data.length
-      if (result instanceof Error) this.#end(fetch, result)
-      else if (result) this.#onWritten(fetch, piece, peerId)
-      else {
-        this.#distrust(fetch, peerId)
-        fetch.picker.release(piece)
-        this.#offerToHolders(fetch)
-      }
-      this.#endIfStuck(fetch)
-      this.pumpSoon()
-      finish()
-    })
+    disk.write(
+      { path: fetch.temporary, size: fetch.file.size, piece, data, hash: fetch.hashOf(piece) },
+      (result) => {
+        this.#unwrittenBytes -= data.length
+        if (result instanceof Error) this.#end(fetch, result)
+        else if (result) this.#onWritten(fetch, piece, peerId)
+        else {
+          this.#distrust(fetch, peerId)
+          fetch.picker.release(piece)
+          this.#offerToHolders(fetch)
+        }
+        this.#endIfStuck(fetch)
+        this.pumpSoon()
+        finish()
+      },
+    )
   }
 
   #onWritten(fetch: Fetch, piece: number, peerId: string): void {
@@ -141,7 +152,10 @@ export class Swarm {
     const finish = this.#beginDiskWork(fetch.owner)
     void this.#parts.disk.writing
       .run('flushEarly', { path: fetch.temporary, size: fetch.file.size })
-      .then((failure) => failure && this.#end(fetch, diskError(failure)), (error: Error) => this.#end(fetch, error))
+      .then(
+        (failure) => failure && this.#end(fetch, diskError(failure)),
+        (error: Error) => this.#end(fetch, error),
+      )
       .then(() => (fetch.bytesUnflushed = MAX_UNFLUSHED_BYTES / 2))
       .then(finish)
   }
@@ -171,7 +185,9 @@ export class Swarm {
     this.#strikes.set(peerId, (this.#strikes.get(peerId) ?? 0) + 1)
     if (this.isDropped(peerId)) this.#forget(peerId)
     const { id, size } = fetch.file
-    this.#circle.lifetime.run('voicing a doubt', () => this.#circle.ask(peerId, doubtProtocol, { id, size }).catch(() => {}))
+    this.#circle.lifetime.run('voicing a doubt', () =>
+      this.#circle.ask(peerId, doubtProtocol, { id, size }).catch(() => {}),
+    )
   }
 
   #forget(peerId: string): void {
@@ -226,7 +242,10 @@ export class Swarm {
   async #lookUp(peerId: string, fetches: Fetch[]): Promise<void> {
     if (this.isDropped(peerId)) return
     for (const fetch of fetches) fetch.lookups++
-    const answers = await this.lookups.holds(peerId, fetches.map(({ file }) => [file.id, file.size]))
+    const answers = await this.lookups.holds(
+      peerId,
+      fetches.map(({ file }) => [file.id, file.size]),
+    )
     for (const [index, fetch] of fetches.entries()) {
       const answer = answers?.[index]
       const holding = answer === true || answer instanceof Uint8Array ? answer : undefined

@@ -16,7 +16,12 @@ import { Swarm } from './swarm.ts'
 import { Uploads } from './uploads.ts'
 
 /** Connects to members who may hold an item and are not online here. `hints` are the holders that its link named. */
-export type ReachHolders = (circle: Circle, item: Item, hints: string[], isPrivate: boolean) => Promise<unknown>
+export type ReachHolders = (
+  circle: Circle,
+  item: Item,
+  hints: string[],
+  isPrivate: boolean,
+) => Promise<unknown>
 
 export interface CircleTransfers extends CircleParts {
   readonly queue: Queue
@@ -48,16 +53,21 @@ export class Transfers implements CircleService {
     const { shelf, rows } = this.parts
     const swarm = new Swarm(circle, { ...this.parts, layers: shelf.parts.layers })
     const parts = { ...this.parts, circle, swarm, partials: new Partials() }
-    const queue = new Queue(parts, (item, hints, isPrivate) => this.#reachHolders(circle, item, hints, isPrivate))
+    const queue = new Queue(parts, (item, hints, isPrivate) =>
+      this.#reachHolders(circle, item, hints, isPrivate),
+    )
     this.#circles.set(circle, { ...parts, queue, uploads: new Uploads(circle, this.parts, parts.partials) })
-    circle.lifetime.every(3_600_000, 'freeing names', () => shelf.parts.places.releaseDeleted((path) => rows.isClaimed(path)))
+    circle.lifetime.every(3_600_000, 'freeing names', () =>
+      shelf.parts.places.releaseDeleted((path) => rows.isClaimed(path)),
+    )
   }
 
   async leave(circle: Circle): Promise<void> {
     const { store } = this.parts.core
     store.run(`UPDATE downloads SET state = 'paused' WHERE circle = ? AND state != 'done'`, circle.number)
     const started = `SELECT * FROM downloads WHERE circle = ? AND state = 'paused' AND has_run`
-    for (const row of await store.query<DownloadRow>(started, circle.number)) await this.in(circle).queue.cancel(row)
+    for (const row of await store.query<DownloadRow>(started, circle.number))
+      await this.in(circle).queue.cancel(row)
   }
 
   in(circle: Circle): CircleTransfers {

@@ -6,7 +6,18 @@ import type { Circle } from '../network/circle.ts'
 import { decodeMessage } from '../network/messages.ts'
 import { PIECE_BYTES } from '../shelf/merkle.ts'
 import { contentKey } from './fetch.ts'
-import { doubtProtocol, holdsProtocol, LAYER_SLICE_BYTES, layerProtocol, MAX_RANGES_BYTES, PULL_PROTOCOL, rangesMessage, type HoldsAnswer, type HoldsQuestion, type Range } from './messages.ts'
+import {
+  doubtProtocol,
+  holdsProtocol,
+  LAYER_SLICE_BYTES,
+  layerProtocol,
+  MAX_RANGES_BYTES,
+  PULL_PROTOCOL,
+  rangesMessage,
+  type HoldsAnswer,
+  type HoldsQuestion,
+  type Range,
+} from './messages.ts'
 import type { Partials } from './partials.ts'
 import type { TransferParts } from './parts.ts'
 import { Meter } from './rates.ts'
@@ -31,7 +42,8 @@ interface Taker {
 
 function* readSized(ranges: Range[]): Generator<Range[]> {
   for (let start = 0, end = 0; start < ranges.length; start = end) {
-    for (let bytes = 0; end < ranges.length && bytes < PIECE_BYTES && end - start < RANGES_PER_READ; end++) bytes += ranges[end]?.[3] ?? 0
+    for (let bytes = 0; end < ranges.length && bytes < PIECE_BYTES && end - start < RANGES_PER_READ; end++)
+      bytes += ranges[end]?.[3] ?? 0
     yield ranges.slice(start, end)
   }
 }
@@ -51,10 +63,15 @@ export class Uploads {
     this.#parts = parts
     this.#partials = partials
     const { shelf, core } = parts
-    circle.handleStream(PULL_PROTOCOL, (stream, peerId) => this.#serve(stream, peerId), { maxInboundStreams: 4, maxOutboundStreams: 4 })
+    circle.handleStream(PULL_PROTOCOL, (stream, peerId) => this.#serve(stream, peerId), {
+      maxInboundStreams: 4,
+      maxOutboundStreams: 4,
+    })
     circle.answer(holdsProtocol, (questions) => questions.map((question) => this.#holding(question)))
     circle.answer(layerProtocol, ({ id, size, offset }) => {
-      const slice = this.#holding([id, size]) ? shelf.parts.layers.slice(id, size, offset, LAYER_SLICE_BYTES) : undefined
+      const slice = this.#holding([id, size])
+        ? shelf.parts.layers.slice(id, size, offset, LAYER_SLICE_BYTES)
+        : undefined
       return slice?.length ? slice : null
     })
     circle.answer(doubtProtocol, ({ id, size }, peerId) => {
@@ -67,7 +84,8 @@ export class Uploads {
     })
     circle.lifetime.every(DOUBT_REST_MS, 'tidying uploads', () => {
       this.#doubted.clear()
-      for (const [peerId, { activeAt }] of this.#takers) if (Date.now() - activeAt > LISTED_MS) this.#takers.delete(peerId)
+      for (const [peerId, { activeAt }] of this.#takers)
+        if (Date.now() - activeAt > LISTED_MS) this.#takers.delete(peerId)
     })
     this.#noteQuiet = circle.lifetime.coalesced(ACTIVE_MS, 'noting that uploads ended', () => {
       core.changes.notify('uploads')
@@ -79,15 +97,27 @@ export class Uploads {
     const uploads = [...this.#takers].map(([peerId, { meter, name, bytes, activeAt }]) => {
       const isActive = Date.now() - activeAt < ACTIVE_MS
       const bytesPerSecond = isActive ? Math.round(meter.perSecond()) : 0
-      return { peerId, peerName: this.#circle.members.nameOf(peerId), name, bytes, bytesPerSecond, isActive, activeAt }
+      return {
+        peerId,
+        peerName: this.#circle.members.nameOf(peerId),
+        name,
+        bytes,
+        bytesPerSecond,
+        isActive,
+        activeAt,
+      }
     })
-    return uploads.toSorted((a, b) => Number(b.isActive) - Number(a.isActive) || a.peerName.localeCompare(b.peerName))
+    return uploads.toSorted(
+      (a, b) => Number(b.isActive) - Number(a.isActive) || a.peerName.localeCompare(b.peerName),
+    )
   }
 
   #holding([id, size]: HoldsQuestion): HoldsAnswer {
     const { view, listings } = this.#parts.shelf
     if (size === null) return listings.versionOf(this.#circle.number, id) ?? null
-    return view.servable(this.#circle.number, id, size) ? true : (this.#partials.servable(id, size)?.picker.bits() ?? null)
+    return view.servable(this.#circle.number, id, size)
+      ? true
+      : (this.#partials.servable(id, size)?.picker.bits() ?? null)
   }
 
   async #serve(stream: Stream, peerId: string): Promise<void> {
@@ -97,7 +127,9 @@ export class Uploads {
     for (;;) {
       const length = (await incoming.read({ bytes: 4 })).getUint32(0)
       if (length === 0 || length > MAX_RANGES_BYTES) throw new Error('The request is too long')
-      for (const ranges of readSized(decodeMessage(rangesMessage, (await incoming.read({ bytes: length })).subarray()))) {
+      for (const ranges of readSized(
+        decodeMessage(rangesMessage, (await incoming.read({ bytes: length })).subarray()),
+      )) {
         const reply = await this.#slots(() => this.#read(ranges, peerId))
         await sending
         sending = this.#send(stream, reply, peerId)
@@ -111,9 +143,12 @@ export class Uploads {
     const files = ranges.map(([id, size]) => shelf.view.servable(this.#circle.number, id, size))
     const reads = ranges.map(([id, size, offset, length], index): Read | null => {
       const file = files[index]
-      if (file) return { path: file.disk_path, stamp: { stamp: file.stamp, changed: file.changed }, offset, length }
+      if (file)
+        return { path: file.disk_path, stamp: { stamp: file.stamp, changed: file.changed }, offset, length }
       const partial = this.#partials.servable(id, size)
-      return partial?.picker.has(Math.floor(offset / PIECE_BYTES)) ? { path: partial.temporary, offset, length } : null
+      return partial?.picker.has(Math.floor(offset / PIECE_BYTES))
+        ? { path: partial.temporary, offset, length }
+        : null
     })
     const reply = await disk.reading.run('readRanges', reads)
     for (let index = 0, at = 0; index < ranges.length; index++) {
@@ -128,7 +163,7 @@ export class Uploads {
 
   async #send(stream: Stream, reply: Uint8Array, peerId: string): Promise<void> {
     const { upThrottle, core } = this.#parts
-    for (let at = 0; at < reply.length; ) {
+    for (let at = 0; at < reply.length;) {
       const frame = reply.subarray(at, at + upThrottle.turnBytes(FRAME_BYTES + 1))
       if (upThrottle.isOn) await upThrottle.take(frame.length)
       stream.send(frame)

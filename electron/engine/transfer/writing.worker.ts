@@ -37,7 +37,8 @@ function failureOf(error: unknown): DiskFailure {
 
 // A file of several pieces is made at its full size first. If it has another now, pieces that were counted are gone.
 function checkSize(fd: number, size: number): void {
-  if (fs.fstatSync(fd).size !== size) throw Object.assign(new Error('its temporary file was cut short'), { code: 'ENOENT' })
+  if (fs.fstatSync(fd).size !== size)
+    throw Object.assign(new Error('its temporary file was cut short'), { code: 'ENOENT' })
 }
 
 function writePiece({ path, size, piece, data, hash }: PieceWrite): boolean | DiskFailure {
@@ -46,7 +47,8 @@ function writePiece({ path, size, piece, data, hash }: PieceWrite): boolean | Di
     const fd = fs.openSync(path, size > PIECE_BYTES ? 'r+' : 'w')
     try {
       if (size > PIECE_BYTES) checkSize(fd, size)
-      for (let done = 0; done < data.length; ) done += fs.writeSync(fd, data, done, data.length - done, piece * PIECE_BYTES + done)
+      for (let done = 0; done < data.length;)
+        done += fs.writeSync(fd, data, done, data.length - done, piece * PIECE_BYTES + done)
     } finally {
       fs.closeSync(fd)
     }
@@ -96,7 +98,8 @@ function moveUnlessTaken(from: string, to: string): boolean {
 function giveRealName({ temporary, target }: Landing): Landed | DiskFailure {
   try {
     let path = target
-    for (let copy = 2; !moveUnlessTaken(temporary, path); copy++) path = join(dirname(target), numbered(basename(target), copy))
+    for (let copy = 2; !moveUnlessTaken(temporary, path); copy++)
+      path = join(dirname(target), numbered(basename(target), copy))
     return { path, ...stampOf(fs.lstatSync(path)) }
   } catch (error) {
     return failureOf(error)
@@ -106,10 +109,14 @@ function giveRealName({ temporary, target }: Landing): Landed | DiskFailure {
 /** Flushes whole files, and only then gives them their real names, or the next free ones. */
 export async function landFiles(files: Landing[]): Promise<(Landed | DiskFailure)[]> {
   const failures = new Map<Landing, DiskFailure>()
-  await overlapped(files, (file) => flush(file.temporary, file.size).catch((error: unknown) => failures.set(file, failureOf(error))))
+  await overlapped(files, (file) =>
+    flush(file.temporary, file.size).catch((error: unknown) => failures.set(file, failureOf(error))),
+  )
   const landed = files.map((file) => failures.get(file) ?? giveRealName(file))
   // Windows cannot flush a folder, and needs no such step to keep a name.
-  await overlapped([...new Set(files.map(({ target }) => dirname(target)))], (folder) => flush(folder).catch(() => {}))
+  await overlapped([...new Set(files.map(({ target }) => dirname(target)))], (folder) =>
+    flush(folder).catch(() => {}),
+  )
   return landed
 }
 
