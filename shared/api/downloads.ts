@@ -59,9 +59,16 @@ export const downloadsContract = {
   get: oc.input(one).output(type<Download>()),
   /** Returns when the download is done. Fails if it fails, is cancelled, or is paused by a fault. */
   finished: oc.input(one).output(type<Download>()),
-  /** Unfinished ones in queue order, then finished ones, newest first. */
+  /** Unfinished ones first. `queue` is the order in which they run, and for finished ones newest first. */
   list: oc
-    .input(inCircle.extend({ show: z.enum(['all', 'unfinished', 'done']).default('all'), ...pageInput }))
+    .input(
+      inCircle.extend({
+        show: z.enum(['all', 'unfinished', 'done']).default('all'),
+        sort: z.enum(['queue', 'name', 'size']).default('queue'),
+        descending: z.boolean().default(false),
+        ...pageInput,
+      }),
+    )
     .output(type<Page<Download>>()),
   summary: oc.input(inCircle).output(type<DownloadSummary>()),
   pause: oc.input(one).output(type<void>()),

@@ -50,6 +50,9 @@ export interface BrowsedEntry extends ShelfEntry {
   readonly origin?: 'shared' | 'downloaded'
 }
 
+export const SHELF_ORDERS = ['name', 'size', 'type'] as const
+export type ShelfOrder = (typeof SHELF_ORDERS)[number]
+
 /** Left out, `peer` means the own shelf. */
 const onShelf = inCircle.extend({ peer: z.string().max(100).optional() })
 
@@ -68,9 +71,16 @@ export const shelfContract = {
   leftOut: oc
     .input(inCircle.extend({ path: pathInput, ...pageInput }))
     .output(type<Page<{ localPath: string; reason: string }>>()),
-  /** One folder, or the top of the shelf: folders first, then by name. An offline member's comes from the cache. */
+  /** One folder, or the top of the shelf: folders first. An offline member's comes from the cache. */
   browse: oc
-    .input(onShelf.extend({ folder: itemIdInput.optional(), ...pageInput }))
+    .input(
+      onShelf.extend({
+        folder: itemIdInput.optional(),
+        sort: z.enum(SHELF_ORDERS).default('name'),
+        descending: z.boolean().default(false),
+        ...pageInput,
+      }),
+    )
     .output(type<Page<BrowsedEntry>>()),
   /** Every file, a batch at a time. Pass `next` back as `after` until it is null. */
   files: oc

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { SHELF_ORDERS } from '../../../shared/api/shelf.ts'
 import { idField, itemField, sizeField } from '../../../shared/binary-fields.ts'
 import { defineProtocol } from '../network/messages.ts'
 import { MAX_TAG_LENGTH } from './tags.ts'
@@ -28,7 +29,13 @@ export const listedField = itemField.extend({
 
 export const browseProtocol = defineProtocol({
   id: '/shelfmate/browse/1',
-  request: z.object({ folder: idField.optional(), offset: sizeField, limit: z.int().min(1).max(500) }),
+  request: z.object({
+    folder: idField.optional(),
+    sort: z.enum(SHELF_ORDERS),
+    descending: z.boolean(),
+    offset: sizeField,
+    limit: z.int().min(1).max(500),
+  }),
   reply: z.object({
     version: sizeField,
     page: z.object({ rows: z.array(listedField).max(500), total: sizeField }).nullable(),

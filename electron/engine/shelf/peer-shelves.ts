@@ -60,8 +60,10 @@ export class PeerShelves {
       const page = await this.#view.browseCached(this.#cachedOrFail(circle, peerId), request)
       return page && { ...page, rows: page.rows.map(listedOf) }
     }
-    const { offset, limit, folder } = request
+    const { folder, sort, descending, offset, limit } = request
     const { version, page } = await circle.ask(peerId, browseProtocol, {
+      sort,
+      descending,
       offset,
       limit,
       ...(folder && { folder }),
@@ -74,7 +76,8 @@ export class PeerShelves {
     if (!(await this.#isLive(circle, peerId)))
       return (await this.#view.cachedAfter(this.#cachedOrFail(circle, peerId), after)).map(numberedOf)
     // Listing a shelf counts as browsing it.
-    if (after === 0) await this.browse(circle, peerId, { offset: 0, limit: 1 })
+    if (after === 0)
+      await this.browse(circle, peerId, { sort: 'name', descending: false, offset: 0, limit: 1 })
     return this.#ask(circle, peerId, after)
   }
 

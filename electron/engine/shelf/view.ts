@@ -1,5 +1,5 @@
 import type { Page } from '../../../shared/api/common.ts'
-import type { AudioTags } from '../../../shared/api/shelf.ts'
+import type { AudioTags, ShelfOrder } from '../../../shared/api/shelf.ts'
 import type { Item } from '../../../shared/items.ts'
 import { fromHex, toHex, type Store } from '../store/store.ts'
 import { scopeOf } from './entries.ts'
@@ -19,6 +19,8 @@ export type CachedRow = EntryRow & { readonly owner: string }
 
 export interface BrowseRequest {
   readonly folder?: string
+  readonly sort: ShelfOrder
+  readonly descending: boolean
   readonly offset: number
   readonly limit: number
 }
@@ -32,6 +34,15 @@ export function itemOf({ kind, id, size, name }: EntryRow): Item {
 export function listedOf(row: EntryRow): Listed {
   const tags = parseTags(row.tags)
   return { ...itemOf(row), path: row.path, files: row.files, ...(tags && { tags }) }
+}
+
+const EXTENSION = `iif(kind = 'file' AND instr(name, '.'), lower(substr(name, length(rtrim(name, replace(name, '.', ''))) + 1)), '')`
+
+function orderBy({ sort, descending }: BrowseRequest): string {
+  // The plain order is the index's own.
+  if (sort === 'name' && !descending) return 'sort_key, number'
+  const column = { name: 'sort_key', size: 'size', type: EXTENSION }[sort]
+  return `substr(sort_key, 1, 1), ${column} ${descending ? 'DESC' : 'ASC'}, sort_key, number`
 }
 
 const CACHED = `(SELECT entries.*, shares.path AS owner FROM entries CROSS JOIN shares ON shares.number = share WHERE state = 'cached')`
@@ -164,8 +175,9 @@ export class ShelfView {
     source: string,
     column: string,
     value: number,
-    { folder, offset, limit }: BrowseRequest,
+    request: BrowseRequest,
   ): Promise<Page<Row> | undefined> {
+    const { folder, offset, limit } = request
     const findFolder = `SELECT number FROM ${source} WHERE id = ? AND ${column} = ? AND kind = 'folder' LIMIT 1`
     const parent =
       folder === undefined ? 0 : this.#store.get<EntryRow>(findFolder, fromHex(folder), value)?.number
@@ -175,13 +187,16 @@ export class ShelfView {
       parent === 0
         ? `${source} WHERE parent = @parent AND ${column} = ${value}`
         : 'entries WHERE parent = @parent'
-    const page = `SELECT number FROM ${within} ORDER BY sort_key LIMIT @limit OFFSET @offset`
+    const page = `SELECT number FROM ${within} ORDER BY ${orderBy(request)} LIMIT @limit OFFSET @offset`
     const [rows, [{ total = 0 } = {}]] = await Promise.all([
-      this.#store.query<Row>(`SELECT * FROM ${source} WHERE number IN (${page}) ORDER BY sort_key, number`, {
-        parent,
-        limit,
-        offset,
-      }),
+      this.#store.query<Row>(
+        `SELECT * FROM ${source} WHERE number IN (${page}) ORDER BY ${orderBy(request)}`,
+        {
+          parent,
+          limit,
+          offset,
+        },
+      ),
       this.#store.query<{ total?: number }>(`SELECT count(*) AS total FROM ${within}`, { parent }),
     ])
     return { rows, total }

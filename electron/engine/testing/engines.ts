@@ -1,9 +1,15 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { byteStream } from '@libp2p/utils'
+import { encode } from 'cborg'
 import { expect, onTestFinished } from 'vitest'
+import type { SearchResults } from '../../../shared/api/search.ts'
 import { createEngine, type Engine } from '../index.ts'
+import { fromHex } from '../store/store.ts'
+import { PULL_PROTOCOL } from '../transfer/messages.ts'
 
+type DownloadOptions = { to?: string; isPrivate?: boolean; only?: string[] }
 export type Files = Record<string, string | Uint8Array>
 
 /** A folder that is deleted when the test ends. */
@@ -87,7 +93,36 @@ export class Peer {
     return found
   }
 
-  async download(link: string, options: { to?: string; isPrivate?: boolean } = {}) {
+  /** The complete answer of the circle. */
+  async search(query: string) {
+    return (await Array.fromAsync(await this.api.search.circle({ query }))).at(-1) as SearchResults
+  }
+
+  /** Asks a holder for a file's first byte with no question before, and returns its answer. */
+  async pull(holder: Peer, { id, size }: { id: string; size: number }) {
+    const stream = await this.circle.openStream(
+      holder.circle.peerId,
+      PULL_PROTOCOL,
+      this.circle.lifetime.signal,
+    )
+    const request = encode([[fromHex(id), size, 0, 1]])
+    const bytes = byteStream(stream)
+    await bytes.write(Buffer.concat([Buffer.of(0, 0, 0, request.length), request]))
+    const answer = await bytes.read()
+    stream.abort(new Error('Enough'))
+    return [...(answer?.subarray() ?? [])]
+  }
+
+  /** Starts a download, and returns its number once some of it is here. */
+  async begin(link: string, options: DownloadOptions = {}, bytes = 2 ** 20) {
+    const { number } = await this.api.downloads.add({ link, ...options })
+    await expect
+      .poll(async () => (await this.api.downloads.get({ number })).bytesDone)
+      .toBeGreaterThanOrEqual(bytes)
+    return number
+  }
+
+  async download(link: string, options: DownloadOptions = {}) {
     const { number } = await this.api.downloads.add({ link, ...options })
     const done = await this.api.downloads.finished({ number })
     return { ...done, path: done.path as string }

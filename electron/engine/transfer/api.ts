@@ -15,6 +15,13 @@ import type { CircleTransfers, Transfers } from './transfers.ts'
 
 const SHOWN = { all: '1', unfinished: '(finished_at IS NOT NULL) = 0', done: '(finished_at IS NOT NULL) = 1' }
 
+/** Ascending, then descending. */
+const ORDERS = {
+  queue: ['finished_at DESC, priority DESC, number', 'finished_at, priority, number DESC'],
+  name: ['name COLLATE NOCASE, number', 'name COLLATE NOCASE DESC, number'],
+  size: ['size, number', 'size DESC, number'],
+}
+
 function describe({ circle, queue }: CircleTransfers, stored: DownloadRow): Download {
   const row = queue.current(stored)
   const { number, kind, size, name, state, reason, files } = row
@@ -89,9 +96,9 @@ export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<t
       const found = find(input.number)
       return describe(found, await found.queue.finished(input.number, signal))
     }),
-    list: api.list.handler(async ({ input: { circle, show, limit, offset } }) => {
+    list: api.list.handler(async ({ input: { circle, show, sort, descending, limit, offset } }) => {
       const within = transfers.in(circles.resolve(circle))
-      const order = `${show === 'all' ? 'finished_at IS NOT NULL, ' : ''}finished_at DESC, priority DESC, number`
+      const order = `${show === 'all' ? 'finished_at IS NOT NULL, ' : ''}${ORDERS[sort][Number(descending)]}`
       const sql = `SELECT number FROM downloads WHERE circle = ? AND ${SHOWN[show]} ORDER BY ${order} LIMIT ? OFFSET ?`
       const [page, total] = await Promise.all([
         core.store.query<{ number: number }>(sql, within.circle.number, limit, offset),

@@ -1,5 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
-
 const MEMORY_MS = 1000
 /** Timers fire late. This much lost time may be made up, and no more, so a pause earns no burst. */
 const CATCH_UP_MS = 100
@@ -45,6 +43,6 @@ export class Throttle {
     if (!this.isOn) return
     const now = performance.now()
     this.#freeAt = Math.max(this.#freeAt, now - CATCH_UP_MS) + (1000 * bytes) / (this.#kibPerSecond() * 1024)
-    if (this.#freeAt > now) await sleep(this.#freeAt - now)
+    if (this.#freeAt > now) await new Promise((resolve) => setTimeout(resolve, this.#freeAt - now))
   }
 }

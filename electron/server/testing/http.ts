@@ -8,7 +8,7 @@ import { routes } from '../../../shared/api/host.ts'
 /** Unlike fetch, sends any header and any path as given. With a body it is a POST. */
 export async function ask(origin: string, path: string, headers: OutgoingHttpHeaders = {}, body?: unknown) {
   const post = { method: 'POST', headers: { 'content-type': 'application/json', ...headers } }
-  const sent = request(origin, { path, headers, ...(body === undefined ? {} : post) })
+  const sent = request(origin, { path, headers, agent: false, ...(body === undefined ? {} : post) })
   const [response] = (await once(sent.end(JSON.stringify(body)), 'response')) as [IncomingMessage]
   return { status: response.statusCode, headers: response.headers, body: await text(response) }
 }
