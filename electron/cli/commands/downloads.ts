@@ -1,7 +1,7 @@
-import type { Command } from 'commander'
-import type { Download } from '../../../shared/api/downloads.ts'
+import { Argument, type Command } from 'commander'
+import { PRIORITIES, type Download, type Priority } from '../../../shared/api/downloads.ts'
 import { formatBytes } from '../../../shared/format.ts'
-import { path, wholeLink } from '../arguments.ts'
+import { path, wholeLink, wholeNumber } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 import { percent, withProgress, type Progress } from '../progress.ts'
@@ -9,6 +9,7 @@ import { percent, withProgress, type Progress } from '../progress.ts'
 interface GetOptions {
   readonly to?: string
   readonly private?: true
+  readonly only?: string[]
 }
 
 function progressOf({ state, bytesDone, size, bytesPerSecond }: Download): Progress {
@@ -17,16 +18,27 @@ function progressOf({ state, bytesDone, size, bytesPerSecond }: Download): Progr
 }
 
 async function get({ api, print }: Context, link: string, options: GetOptions): Promise<void> {
-  const { number, state } = await api.downloads.add({ link, to: options.to, isPrivate: options.private })
+  const { number, state } = await api.downloads.add({
+    link,
+    to: options.to,
+    isPrivate: options.private,
+    only: options.only,
+  })
   if (state === 'paused' || state === 'failed') await api.downloads.resume({ number })
   const measure = (): Promise<Progress> => api.downloads.get({ number }).then(progressOf)
   const done = await withProgress(api.downloads.finished({ number }), measure)
   await print({ path: done.path }, [`Saved ${done.path}`])
 }
 
-function downloadRow({ state, bytesDone, size, name, reason }: Download): string[] {
+function downloadRow({ number, state, bytesDone, size, name, reason }: Download): string[] {
   const part = state === 'done' ? '100%' : percent(bytesDone, size)
-  return [state, part.padStart(4), formatBytes(size), reason === null ? name : `${name}: ${reason}`]
+  return [
+    `${number}`,
+    state,
+    part.padStart(4),
+    formatBytes(size),
+    reason === null ? name : `${name}: ${reason}`,
+  ]
 }
 
 async function listDownloads({ api, circle, print }: Context): Promise<void> {
@@ -45,6 +57,32 @@ async function listDownloads({ api, circle, print }: Context): Promise<void> {
   )
 }
 
+async function limit({ api, print }: Context, asked: { down?: number; up?: number }): Promise<void> {
+  const { downLimit: down, upLimit: up } = await api.settings.update({
+    downLimit: asked.down,
+    upLimit: asked.up,
+  })
+  const shown = (kib: number): string => (kib === 0 ? 'no limit' : `${kib} KiB/s`)
+  await print({ down, up }, [`Down: ${shown(down)}. Up: ${shown(up)}.`])
+}
+
+async function listUploads({ api, circle, print }: Context): Promise<void> {
+  const uploads = await api.uploads.list({ circle })
+  const rows = uploads.map(({ peerName, name, bytes, bytesPerSecond, isActive }) => [
+    peerName,
+    isActive ? `${formatBytes(bytesPerSecond)}/s` : 'idle',
+    formatBytes(bytes),
+    name,
+  ])
+  await print(uploads, orElse(rows, 'Nobody has taken anything in the last ten minutes.'))
+}
+
+const ACTIONS = {
+  pause: ['pause a download', 'Paused'],
+  resume: ['go on with a download, or retry it', 'Resumed'],
+  cancel: ['take a download off the list; completed files stay', 'Removed'],
+} as const
+
 export function addDownloadCommands(program: Command): void {
   program
     .command('get')
@@ -52,6 +90,11 @@ export function addDownloadCommands(program: Command): void {
     .argument('<link...>', 'from search, shelf or recommend, or from another member')
     .option('--to <dir>', 'save it here, not in the download folder', path)
     .option('--private', 'keep it off your shelf and card; its holders still see the request')
+    .option(
+      '--only <path>',
+      'of a folder, take just this file or folder in it; may be repeated',
+      (one: string, others: string[] = []) => [...others, one],
+    )
     .allowUnknownOption()
     .addHelpText('after', examples({ 'get shelfmate://item/... --to .': 'save it in this folder' }))
     .addHelpText('after', '\nCtrl+C ends the wait, not the download.')
@@ -64,4 +107,45 @@ export function addDownloadCommands(program: Command): void {
     .description('list downloads')
     .addHelpText('after', examples({ 'downloads --json': 'for a script' }))
     .action((_options, command: Command) => listDownloads(contextOf(command)))
+
+  const number = new Argument('<number>', 'from "shelfmate downloads"').argParser(wholeNumber(1))
+  for (const action of ['pause', 'resume', 'cancel'] as const) {
+    const [description, done] = ACTIONS[action]
+    program
+      .command(action)
+      .description(description)
+      .addArgument(number)
+      .addHelpText('after', examples({ [`${action} 3`]: 'the download numbered 3' }))
+      .action(async (number: number, _options, command: Command) => {
+        const { api, print } = contextOf(command)
+        await api.downloads[action]({ number })
+        await print({ number }, [`${done} download ${number}.`])
+      })
+  }
+
+  program
+    .command('priority')
+    .description('move a download up or down the queue')
+    .addArgument(number)
+    .addArgument(new Argument('<priority>').choices(PRIORITIES))
+    .addHelpText('after', examples({ 'priority 3 high': 'download 3 goes first' }))
+    .action(async (number: number, priority: Priority, _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      await api.downloads.prioritise({ number, priority })
+      await print({ number, priority }, [`Download ${number} has ${priority} priority.`])
+    })
+
+  program
+    .command('uploads')
+    .description('list who is taking what from you')
+    .addHelpText('after', examples({ uploads: 'now, and in the last ten minutes' }))
+    .action((_options, command: Command) => listUploads(contextOf(command)))
+
+  program
+    .command('limit')
+    .description('show or set the speed limits, over all circles')
+    .option('--down <kib>', 'KiB a second; 0 is no limit', wholeNumber(0))
+    .option('--up <kib>', 'KiB a second; 0 is no limit', wholeNumber(0))
+    .addHelpText('after', examples({ 'limit --up 500': 'send at most 500 KiB a second' }))
+    .action((asked: { down?: number; up?: number }, command: Command) => limit(contextOf(command), asked))
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { ShelfEntry } from '../../../shared/api/shelf.ts'
 import { formatBytes, plural } from '../../../shared/format.ts'
 import { nonEmpty, path } from '../arguments.ts'
-import { contextOf, type Context } from '../context.ts'
+import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 import { toJson, toText, write } from '../output.ts'
 import { withProgress, type Progress } from '../progress.ts'
@@ -74,6 +74,36 @@ export function addShelfCommands(program: Command): void {
       const { api, circle, print } = contextOf(command)
       await api.shelf.unshare({ circle, path: shared })
       await print({ path: shared }, [`No longer sharing ${shared}`])
+    })
+
+  program
+    .command('rescan')
+    .description('look through your shares for changes now')
+    .addHelpText('after', examples({ rescan: 'after changing files on a network drive' }))
+    .action(async (_options, command: Command) => {
+      const { api, circle, print } = contextOf(command)
+      await api.shelf.rescan({ circle })
+      const shares = await api.shelf.shares({ circle })
+      const rows = shares.map(({ state, files, size, path }) => [
+        state,
+        plural(files, 'file'),
+        formatBytes(size),
+        path,
+      ])
+      await print(shares, orElse(rows, 'You share nothing yet.'))
+    })
+
+  program
+    .command('exclude')
+    .description('show or add patterns for what shared folders leave out')
+    .argument('[pattern...]', 'for a name, or for a path below a shared folder')
+    .option('--remove', 'take these patterns off the list')
+    .addHelpText('after', examples({ "exclude '*.bak' Photos/private": 'quote a pattern that has a *' }))
+    .action(async (patterns: string[], { remove }: { remove?: true }, command: Command) => {
+      const { api, print } = contextOf(command)
+      const kept = (await api.settings.get()).excluded.filter((pattern) => !patterns.includes(pattern))
+      const { excluded } = await api.settings.update({ excluded: remove ? kept : [...kept, ...patterns] })
+      await print(excluded, orElse(excluded, 'There are no patterns.'))
     })
 
   program

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { Settings } from '../../../shared/api/settings.ts'
 import type { Store } from './store.ts'
 
@@ -42,7 +43,8 @@ export class SettingsStore extends EventEmitter<{ changed: [keys: (keyof Setting
 
   update(changes: Partial<Settings>): Settings {
     const changed = Object.entries(changes).filter(
-      ([key, value]) => value !== undefined && value !== this.#current[key as keyof Settings],
+      ([key, value]) =>
+        value !== undefined && !isDeepStrictEqual(value, this.#current[key as keyof Settings]),
     )
     this.#store.durably(() => {
       for (const [key, value] of changed)

@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest'
+import { digest, MIB, noise } from '../engine/testing/content.ts'
+import { circleOf } from '../engine/testing/engines.ts'
+import { runningHost } from './testing/hosts.ts'
+
+async function viewerOf(files: Record<string, string | Uint8Array>) {
+  const [owner] = await circleOf('owner')
+  await owner.share('Media', files)
+  const host = await runningHost()
+  const { api } = host.engine
+  await api.circles.join(await owner.api.circles.invite({}))
+  const open = async (name: string) => {
+    const { link } = await owner.file(name)
+    const { number } = await api.downloads.add({ link })
+    const { url } = await api.media.open({ link })
+    return { number, get: (range?: string) => fetch(host.origin + url, { headers: range ? { range } : {} }) }
+  }
+  return { owner, api, open, origin: host.origin }
+}
+
+const bytesOf = async (response: Response) => digest(new Uint8Array(await response.arrayBuffer()))
+
+test('any part of a film can be read long before the rest arrives, and all of it across the finish', async () => {
+  const film = noise(40 * MIB)
+  const { owner, api, open } = await viewerOf({ 'film.mp4': film })
+  await owner.api.settings.update({ upLimit: 2048 })
+  const { number, get } = await open('film.mp4')
+  for (const start of [31 * MIB + 5, 9 * MIB]) {
+    const response = await get(`bytes=${start}-${start + 99}`)
+    expect([response.status, response.headers.get('content-range')]).toEqual([
+      206,
+      `bytes ${start}-${start + 99}/${film.length}`,
+    ])
+    expect(await bytesOf(response)).toBe(digest(film.subarray(start, start + 100)))
+  }
+  expect((await api.downloads.get({ number })).bytesDone).toBeLessThan(20 * MIB)
+  const whole = get()
+  await owner.api.settings.update({ upLimit: 0 })
+  expect(await bytesOf(await whole)).toBe(digest(film))
+  expect(await bytesOf(await get('bytes=-7'))).toBe(digest(film.subarray(-7)))
+  expect((await get(`bytes=${film.length}-`)).status).toBe(416)
+})
+
+test("a peer's HTML and SVG are served as text that cannot run, and only under their own key", async () => {
+  const { owner, api, open, origin } = await viewerOf({
+    'page.html': '<script>1</script>',
+    'logo.svg': '<svg/>',
+    'tool.exe': 'MZ',
+    'song.mp3': 'a',
+  })
+  for (const name of ['page.html', 'logo.svg']) {
+    const { headers } = await (await open(name)).get()
+    expect(Object.fromEntries(headers)).toMatchObject({
+      'content-type': 'text/plain',
+      'x-content-type-options': 'nosniff',
+      'content-security-policy': "sandbox; default-src 'none'",
+    })
+  }
+  expect((await fetch(`${origin}/media/${(await owner.file('page.html')).id}`)).status).toBe(404)
+  await expect(api.media.open(await owner.file('tool.exe'))).rejects.toThrow('cannot show')
+  await expect(api.media.open(await owner.file('song.mp3'))).rejects.toThrow(
+    'Download "song.mp3" to open it.',
+  )
+})
