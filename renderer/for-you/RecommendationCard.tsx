@@ -1,8 +1,10 @@
-import { Group, Text } from '@mantine/core'
+import { Button, Group, Text } from '@mantine/core'
+import { IconArrowBackUp, IconEyeOff } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { Recommendation } from '../../shared/api/recommend.ts'
 import { plural } from '../../shared/format.ts'
 import { fileTypeOf } from '../components/file-types.ts'
+import { IconButton } from '../components/IconButton.tsx'
 import { FileName, Name } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
 import { Spines } from '../components/Spines.tsx'
@@ -12,7 +14,14 @@ import { describeItem } from '../items/row-item.ts'
 import { withHue } from '../look/hue.ts'
 import classes from './ForYou.module.css'
 
-export function RecommendationCard({ item }: { readonly item: Recommendation }): ReactNode {
+interface Props {
+  readonly item: Recommendation
+}
+
+export function RecommendationCard({
+  item,
+  onDismiss,
+}: Props & { readonly onDismiss: () => void }): ReactNode {
   const { icon: Icon, hue } = fileTypeOf(item)
   return (
     <li className={classes.card} style={withHue(hue)}>
@@ -25,38 +34,74 @@ export function RecommendationCard({ item }: { readonly item: Recommendation }):
           <FileName>{item.name}</FileName>
         </h2>
         <Text size="xs" c="dimmed">
-          {describeItem(item)} · taken by {plural(item.takenBy, 'member')}
+          {describeItem(item)}
+          {item.takenBy > 0 && ` · taken by ${plural(item.takenBy, 'member')}`}
         </Text>
-        <Because names={item.because} />
-        {!item.available && (
-          <Text size="xs" c="dimmed" fs="italic">
-            Nobody who holds it is online. A download will wait for them.
-          </Text>
-        )}
-        <Group justify="space-between" mt="auto" pt={10}>
+        <Text size="xs" mt={6} lineClamp={2} title={item.because.map(plainText).join('\n')}>
+          <Why item={item} />
+        </Text>
+        <Group gap={2} mt="auto" pt={10} wrap="nowrap">
           <DownloadButton item={item} prominent />
-          <ItemMenu item={item} />
+          <Group gap={2} ml="auto" wrap="nowrap">
+            <IconButton
+              icon={IconEyeOff}
+              label={`Not interested in ${plainText(item.name)}`}
+              onClick={onDismiss}
+            />
+            <ItemMenu item={item} />
+          </Group>
         </Group>
       </div>
     </li>
   )
 }
 
-function Because({ names }: { readonly names: string[] }): ReactNode {
-  const [first, ...others] = names
+export function DismissedCard({ item, onUndo }: Props & { readonly onUndo: () => void }): ReactNode {
   return (
-    <Text size="xs" mt={6} lineClamp={2} title={names.map(plainText).join('\n')}>
-      {first === undefined ? (
-        'Popular in your circle'
-      ) : (
-        <>
-          Because you have{' '}
-          <b>
-            <Name>{first}</Name>
-          </b>
-          {others.length > 0 && ` and ${others.length} more`}
-        </>
-      )}
-    </Text>
+    <li className={classes.dismissed}>
+      <Text role="status" lineClamp={4}>
+        <b>
+          <Name>{item.name}</Name>
+        </b>{' '}
+        will not be suggested again.
+      </Text>
+      <Button
+        autoFocus
+        size="xs"
+        variant="default"
+        leftSection={<IconArrowBackUp size={15} />}
+        onClick={onUndo}
+      >
+        Undo
+      </Button>
+    </li>
   )
+}
+
+function Why({ item: { reason, because, seenAt, takenBy } }: Props): ReactNode {
+  const member = <Name>{seenAt ?? ''}</Name>
+  const own = (
+    <>
+      <b>
+        <Name>{because[0] ?? ''}</Name>
+      </b>
+      {because.length > 1 && ' and others'}
+    </>
+  )
+  switch (reason) {
+    case 'downloaded':
+      return <>Because you downloaded {own}</>
+    case 'shelf':
+      return <>Because you share {own}</>
+    case 'folder':
+      return (
+        <>
+          {member} keeps it in one folder with {own}
+        </>
+      )
+    case 'popular':
+      return takenBy > 1 ? 'Popular in your circle' : 'Picked up in your circle'
+    case 'new':
+      return <>Among the latest that {member} shared</>
+  }
 }

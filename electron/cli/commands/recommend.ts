@@ -1,35 +1,158 @@
-import type { Command } from 'commander'
-import type { Recommendation } from '../../../shared/api/recommend.ts'
-import { formatBytes } from '../../../shared/format.ts'
-import { wholeNumber } from '../arguments.ts'
+import { Option, type Command } from 'commander'
+import {
+  MAX_RECOMMENDATIONS,
+  MAX_WINDOW_DAYS,
+  RANKERS,
+  type Ranker,
+  type Recommendation,
+} from '../../../shared/api/recommend.ts'
+import { formatBytes, plural } from '../../../shared/format.ts'
+import type { LinkedItem } from '../../../shared/items.ts'
+import { wholeLink, wholeNumber } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 
 const DEFAULT_LIMIT = 20
-/** The most that the API lists. */
-const MAX_LIMIT = 500
+const PAGE_ROWS = 500
 
-function recommendationLines({ name, size, because, available, link }: Recommendation): string[] {
-  return [
-    `${name}  (${formatBytes(size)}${available ? '' : ', no holder is online'})`,
-    `  Often taken with ${because.join(', ')}`,
-    `  ${link}`,
-  ]
+function itemLines({ name, size, link }: LinkedItem, note: string): string[] {
+  return [`${name}  (${formatBytes(size)})`, `  ${note}`, `  ${link}`]
 }
 
-async function recommend({ api, circle, print }: Context, limit: number): Promise<void> {
-  await api.recommend.refresh({ circle })
-  const items = await api.recommend.list({ circle, limit: Math.min(limit, MAX_LIMIT) })
-  const hint =
-    'Nothing yet. Recommendations come once you and others have downloaded some of the same things.'
-  await print(items, orElse(items.flatMap(recommendationLines), hint))
+function reasonOf({ reason, because, seenAt, takenBy }: Recommendation): string {
+  const own = because.join(', ')
+  return {
+    downloaded: `Because you downloaded ${own}`,
+    shelf: `Because you share ${own}`,
+    folder: `${seenAt} keeps it in one folder with ${own}`,
+    popular: `Taken by ${plural(takenBy, 'member')}`,
+    new: `Among the latest that ${seenAt} shared`,
+  }[reason]
+}
+
+async function recommend(
+  { api, circle, print }: Context,
+  options: { limit: number; later?: true },
+): Promise<void> {
+  const asked = { circle, limit: Math.min(options.limit, MAX_RECOMMENDATIONS) }
+  await api.recommend.refresh(asked)
+  const later = await api.recommend.list({ ...asked, later: true })
+  const items = options.later ? later : await api.recommend.list(asked)
+  const lines = items.flatMap((item) => itemLines(item, reasonOf(item)))
+  if (!options.later && later.length > 0)
+    lines.push(`No holder is online for ${plural(later.length, 'suggestion')}. See them with --later.`)
+  const hint = options.later
+    ? 'Nothing is waiting for a holder to come online.'
+    : 'Nothing yet. Recommendations come once other members share or download something.'
+  await print(items, orElse(lines, hint))
+}
+
+async function takenWith({ api, print }: Context, link: string): Promise<void> {
+  await api.recommend.refreshBuddies({ link })
+  const { buddies } = await api.recommend.buddies({ link })
+  const lines = buddies.flatMap((buddy) => itemLines(buddy, `${plural(buddy.together, 'member')} took both`))
+  await print(buddies, orElse(lines, 'Nobody is known to have taken anything with it.'))
+}
+
+async function history({ api, circle, print }: Context): Promise<void> {
+  const page = (offset: number): ReturnType<typeof api.recommend.history> =>
+    api.recommend.history({ circle, offset, limit: PAGE_ROWS })
+  const { rows, total } = await page(0)
+  for (let offset = PAGE_ROWS; offset < total; offset += PAGE_ROWS) rows.push(...(await page(offset)).rows)
+  const lines = rows.flatMap((row) =>
+    itemLines(row, `${new Date(row.takenAt).toLocaleString()}, ${row.state}`),
+  )
+  await print(rows, orElse(lines, 'You have downloaded nothing in this circle, or only privately.'))
+}
+
+interface CardOptions {
+  readonly history?: 'on' | 'off'
+  readonly window?: number
+  readonly ranker?: Ranker
+}
+
+async function card({ api, circle, print }: Context, options: CardOptions): Promise<void> {
+  const { shareHistory } = await api.settings.update(
+    options.history ? { shareHistory: options.history === 'on' } : {},
+  )
+  const preferences = await api.recommend.setPreferences({
+    ranker: options.ranker,
+    windowDays: options.window,
+  })
+  const own = await api.recommend.card({ circle })
+  const window = preferences.windowDays === 0 ? 'no limit' : plural(preferences.windowDays, 'day')
+  await print({ ...own, ...preferences, shareHistory }, [
+    `History sharing: ${shareHistory ? 'on' : 'off'}. Window: ${window}. Ranker: ${preferences.ranker}.`,
+    `Your card lists ${own.items.length === 0 ? 'nothing.' : `${plural(own.items.length, 'item')}:`}`,
+    ...own.items.map(({ name }) => `  ${name}`),
+  ])
+}
+
+function linkCommand(program: Command, name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .argument('<link...>', 'an item link')
+    .allowUnknownOption()
 }
 
 export function addRecommendCommands(program: Command): void {
   program
     .command('recommend')
     .description('list what you may like, and why')
-    .option('--limit <n>', `list no more than this; ${MAX_LIMIT} at most`, wholeNumber(1), DEFAULT_LIMIT)
+    .option(
+      '--limit <n>',
+      `list no more than this; ${MAX_RECOMMENDATIONS} at most`,
+      wholeNumber(1),
+      DEFAULT_LIMIT,
+    )
+    .option('--later', 'list instead what cannot be fetched now, since no holder is online')
     .addHelpText('after', examples({ 'recommend --limit 5': 'the best five' }))
-    .action(({ limit }: { limit: number }, command: Command) => recommend(contextOf(command), limit))
+    .action((options: { limit: number }, command: Command) => recommend(contextOf(command), options))
+
+  linkCommand(program, 'taken-with', 'list what members most often took with an item').action(
+    (pieces: string[], _options: unknown, command: Command) =>
+      takenWith(contextOf(command), wholeLink(pieces, command)),
+  )
+
+  const marks = [
+    [
+      'dismiss',
+      'never recommend an item again',
+      'It will not be recommended again.',
+      'It can be recommended again.',
+    ],
+    [
+      'forget',
+      'take a download out of your history and off your card',
+      'Removed from your history.',
+      'Back in your history.',
+    ],
+  ] as const
+  for (const [name, description, done, undone] of marks) {
+    linkCommand(program, name, description)
+      .option('--undo', 'take that back')
+      .action(async (pieces: string[], { undo = false }: { undo?: boolean }, command: Command) => {
+        const { api, print } = contextOf(command)
+        await api.recommend[name]({ link: wholeLink(pieces, command), undo })
+        await print({ undo }, [undo ? undone : done])
+      })
+  }
+
+  program
+    .command('history')
+    .description('list the downloads that your recommendations and your card are made from')
+    .action((_options: unknown, command: Command) => history(contextOf(command)))
+
+  program
+    .command('card')
+    .description('show what your card tells the circle, and change how it is made')
+    .addOption(new Option('--history <state>', 'whether it lists your downloads').choices(['on', 'off']))
+    .option(
+      '--window <days>',
+      'count downloads this far back; 0 is no limit',
+      wholeNumber(0, MAX_WINDOW_DAYS),
+    )
+    .addOption(new Option('--ranker <name>', 'how recommendations are ordered').choices(RANKERS))
+    .action((options: CardOptions, command: Command) => card(contextOf(command), options))
 }

@@ -85,7 +85,7 @@ export class Canvass {
     const { notary, transport } = this.#world
     return this.#cards
       .table(tag)
-      .cards.filter(({ signer }) => signer !== notary.signer)
+      .filter(({ signer }) => signer !== notary.signer)
       .map(({ signer }) => notary.peerIdOf(signer))
       .filter((peerId) => !transport.isBlocked(peerId))
   }

@@ -7,17 +7,14 @@ const MAX_INDEXED_TAGS = 1024
 /** Every card counts as listing this tag, so its table is a fair sample of the circle, or all of a small one. */
 export const EVERYONE: Tag = '0000000000000000'
 
-/** The cards from which an item's buddies are worked out. */
-export interface Table {
-  readonly cards: readonly Card[]
-  /** Equal on two peers when their tables are. */
-  readonly digest: number
+/** Where a signer's newest card is kept. Listings point here, so a new version only touches those that it changes. */
+interface Slot {
+  card: Card
 }
 
-interface Listing {
-  /** Everyone whose card lists the tag, by ascending draw. */
-  readonly places: { readonly draw: number; readonly handle: string }[]
-  table: Table | undefined
+interface Place {
+  readonly draw: number
+  readonly slot: Slot
 }
 
 /** MurmurHash3's finaliser. */
@@ -36,60 +33,62 @@ export function drawOf(tag: Tag, handle: string): number {
   return scramble(scramble(firstWord(tag)) ^ firstWord(handle)) >>> 2
 }
 
-function lists(card: Card | undefined, tag: Tag): boolean {
-  return card !== undefined && (tag === EVERYONE || card.tags.has(tag))
-}
-
-function digestOf(cards: readonly Card[]): number {
-  let digest = 0
-  for (const card of cards) digest = scramble(scramble(digest ^ fingerprintOf(card)) + card.version)
-  return digest
-}
-
-function byDraw(a: Listing['places'][number], b: Listing['places'][number]): number {
-  return a.draw - b.draw || (a.handle < b.handle ? -1 : 1)
+function byDraw(a: Place, b: Place): number {
+  return a.draw - b.draw || (a.slot.card.handle < b.slot.card.handle ? -1 : 1)
 }
 
 /** The newest known card of each signer. Adding is commutative, associative and idempotent. */
 export class CardSet {
-  readonly #cards = new Map<string, Card>()
-  /** Only for the tags that were asked about lately. */
-  readonly #listings = new Map<Tag, Listing>()
+  readonly #slots = new Map<string, Slot>()
+  /** For the tags that were asked about lately, everyone whose card lists the tag, by ascending draw. */
+  readonly #listings = new Map<Tag, Place[]>()
   /** Grows with every change. */
   revision = 0
 
   get size(): number {
-    return this.#cards.size
+    return this.#slots.size
   }
 
   get(handle: string): Card | undefined {
-    return this.#cards.get(handle)
+    return this.#slots.get(handle)?.card
   }
 
   all(): Card[] {
-    return [...this.#cards.values()]
+    return Array.from(this.#slots.values(), ({ card }) => card)
   }
 
   /** Returns whether the card was news. */
   add(card: Card): boolean {
-    const old = this.#cards.get(card.handle)
+    const slot = this.#slots.get(card.handle) ?? { card }
+    const old = this.get(card.handle)
     if (!supersedes(card, old)) return false
-    this.#cards.set(card.handle, card)
+    slot.card = card
     this.revision++
-    this.#relist(EVERYONE, card, old)
-    for (const tag of card.tags) this.#relist(tag, card, old)
-    for (const tag of old?.tags ?? [])
-      if (this.#listings.has(tag) && !card.tags.has(tag)) this.#unlist(tag, card)
+    if (!old) {
+      this.#slots.set(card.handle, slot)
+      this.#list(EVERYONE, slot)
+    }
+    let unchanged = 0
+    for (const tag of card.tags) {
+      if (old?.tags.has(tag)) unchanged++
+      else if (tag !== EVERYONE) this.#list(tag, slot)
+    }
+    if (old && unchanged < old.tags.size)
+      for (const tag of old.tags) if (!card.tags.has(tag) && tag !== EVERYONE) this.#unlist(tag, slot)
     return true
   }
 
-  table(tag: Tag): Table {
-    const listing = this.#listings.get(tag) ?? this.#index(tag)
-    if (!listing.table) {
-      const cards = listing.places.slice(0, TABLE_SIZE).map(({ handle }) => this.#cards.get(handle)!)
-      listing.table = { cards, digest: digestOf(cards) }
-    }
-    return listing.table
+  /** The cards from which an item's buddies are worked out: of those that list it, the ones that drew lowest. */
+  table(tag: Tag): Card[] {
+    return (this.#listings.get(tag) ?? this.#index(tag)).slice(0, TABLE_SIZE).map(({ slot }) => slot.card)
+  }
+
+  /** Equal on two peers when their tables are. */
+  digest(tag: Tag): number {
+    let digest = 0
+    for (const card of this.table(tag))
+      digest = scramble(scramble(digest ^ fingerprintOf(card)) + card.version)
+    return digest
   }
 
   /**
@@ -101,10 +100,10 @@ export class CardSet {
     const keep = (cards: readonly Card[]): void => {
       for (const card of cards) if (staying.size < MAX_CARDS && isCurrent(card, today)) staying.add(card)
     }
-    if (this.size > MAX_CARDS) for (const tag of [EVERYONE, ...kept]) keep(this.table(tag).cards)
+    if (this.size > MAX_CARDS) for (const tag of [EVERYONE, ...kept]) keep(this.table(tag))
     keep(this.all().toSorted((a, b) => b.day - a.day))
     const dropped = this.all().filter((card) => !staying.has(card))
-    for (const { handle } of dropped) this.#cards.delete(handle)
+    for (const { handle } of dropped) this.#slots.delete(handle)
     if (dropped.length > 0) {
       this.#listings.clear()
       this.revision++
@@ -112,31 +111,27 @@ export class CardSet {
     return dropped
   }
 
-  #index(tag: Tag): Listing {
+  #index(tag: Tag): Place[] {
     if (this.#listings.size >= MAX_INDEXED_TAGS) this.#listings.delete(this.#listings.keys().next().value!)
-    const listing: Listing = { places: [], table: undefined }
-    for (const card of this.#cards.values())
-      if (lists(card, tag)) listing.places.push({ draw: drawOf(tag, card.handle), handle: card.handle })
-    listing.places.sort(byDraw)
-    this.#listings.set(tag, listing)
-    return listing
+    const places: Place[] = []
+    for (const slot of this.#slots.values())
+      if (tag === EVERYONE || slot.card.tags.has(tag))
+        places.push({ draw: drawOf(tag, slot.card.handle), slot })
+    this.#listings.set(tag, places.sort(byDraw))
+    return places
   }
 
-  #relist(tag: Tag, { handle }: Card, old: Card | undefined): void {
-    const listing = this.#listings.get(tag)
-    if (!listing) return
-    listing.table = undefined
-    if (lists(old, tag)) return
-    const place = { draw: drawOf(tag, handle), handle }
-    const before = listing.places.findLastIndex((other) => byDraw(other, place) < 0)
-    listing.places.splice(before + 1, 0, place)
+  #list(tag: Tag, slot: Slot): void {
+    const places = this.#listings.get(tag)
+    if (!places) return
+    const place = { draw: drawOf(tag, slot.card.handle), slot }
+    places.splice(places.findLastIndex((other) => byDraw(other, place) < 0) + 1, 0, place)
   }
 
-  #unlist(tag: Tag, { handle }: Card): void {
-    const listing = this.#listings.get(tag)!
-    listing.table = undefined
-    listing.places.splice(
-      listing.places.findIndex((place) => place.handle === handle),
+  #unlist(tag: Tag, slot: Slot): void {
+    const places = this.#listings.get(tag)
+    places?.splice(
+      places.findIndex((place) => place.slot === slot),
       1,
     )
   }

@@ -29,9 +29,7 @@ export class Gossip {
     this.#onCards = onCards
 
     world.transport.answer(tablesProtocol, (asked) => {
-      const differing = asked
-        .filter(([tag, digest]) => cards.table(tag).digest !== digest)
-        .map(([tag]) => tag)
+      const differing = asked.filter(([tag, digest]) => cards.digest(tag) !== digest).map(([tag]) => tag)
       return { differing, stamps: [...this.#cardsOf(differing)].map(stampOf) }
     })
     world.transport.answer(cardsProtocol, async (request) => {
@@ -49,7 +47,7 @@ export class Gossip {
   }
 
   async sync(peerId: string, tags: readonly Tag[]): Promise<void> {
-    const digests = tags.map((tag): [Tag, number] => [tag, this.#cards.table(tag).digest])
+    const digests = tags.map((tag): [Tag, number] => [tag, this.#cards.digest(tag)])
     const { differing, stamps } = await this.#canvass.ask(peerId, tablesProtocol, digests)
     const unmatched = this.#cardsOf(differing.filter((tag) => tags.includes(tag)))
     let disputed: Stamp[] = []
@@ -107,7 +105,7 @@ export class Gossip {
 
   #cardsOf(tags: Tag[]): Set<Card> {
     const found = new Set<Card>()
-    for (const tag of tags) for (const card of this.#cards.table(tag).cards) found.add(card)
+    for (const tag of tags) for (const card of this.#cards.table(tag)) found.add(card)
     return found
   }
 

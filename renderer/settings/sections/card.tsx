@@ -1,19 +1,38 @@
-import { Switch, Text } from '@mantine/core'
+import { NativeSelect, Switch, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { RANKERS, type OwnCard, type Preferences, type Ranker } from '../../../shared/api/recommend.ts'
 import { plural } from '../../../shared/format.ts'
 import { itemKey } from '../../../shared/items.ts'
 import { useCircle } from '../../circles/current-circle.ts'
 import { Answered } from '../../components/Answered.tsx'
 import { Name } from '../../components/Name.tsx'
+import { attempt } from '../../components/notify.ts'
 import { Panel } from '../../components/Page.tsx'
 import { ROW_HEIGHT } from '../../components/Row.tsx'
 import { VirtualList } from '../../components/VirtualList.tsx'
 import { api } from '../../connection/client.ts'
 import { useAsk } from '../../connection/use-ask.ts'
+import { ForgetButton } from '../../for-you/History.tsx'
 import { ItemRow } from '../../items/ItemRow.tsx'
 import { saveSettings, type Section, type SectionProps } from '../section.ts'
 
 const MAX_ROWS_IN_VIEW = 4.5
+
+const WINDOWS = new Map([
+  [30, 'The last month'],
+  [90, 'The last three months'],
+  [365, 'The last year'],
+  [0, 'Any time'],
+])
+
+const RANKER_LABELS: Record<Ranker, string> = {
+  regression: 'Best match (recommended)',
+  overlap: 'Simple overlap',
+  eq24: 'Buddy tables, equation 24',
+  'eq24-no-prior': 'Buddy tables, equation 24 without the prior',
+  eq25: 'Buddy tables, equation 25',
+  'eq25-no-prior': 'Buddy tables, equation 25 without the prior',
+}
 
 export const card: Section = {
   title: 'Your card',
@@ -22,10 +41,10 @@ export const card: Section = {
 }
 
 function Card({ settings }: SectionProps): ReactNode {
-  const circle = useCircle()
+  const circle = useCircle().id
   const answer = useAsk(
-    () => api.recommend.card({ circle: circle.id }),
-    ['recommendations', 'settings', 'shelf'],
+    () => Promise.all([api.recommend.card({ circle }), api.recommend.preferences()]),
+    ['recommendations'],
   )
   return (
     <>
@@ -36,25 +55,70 @@ function Card({ settings }: SectionProps): ReactNode {
         onChange={(event) => saveSettings({ shareHistory: event.currentTarget.checked })}
       />
       <Answered answer={answer}>
-        {({ items }) => (
+        {([own, preferences]) => (
           <>
-            <Text>
-              Right now your card in{' '}
-              <b>
-                <Name>{circle.name}</Name>
-              </b>{' '}
-              lists {items.length === 0 ? 'nothing.' : `${plural(items.length, 'item')}:`}
-            </Text>
-            {items.length > 0 && (
-              <Panel height={Math.min(items.length, MAX_ROWS_IN_VIEW) * ROW_HEIGHT + 2}>
-                <VirtualList label="On your card" rows={items} keyOf={itemKey}>
-                  {(item) => <ItemRow item={{ ...item, have: true }} />}
-                </VirtualList>
-              </Panel>
-            )}
+            <Contents {...own} />
+            <Choices {...preferences} />
           </>
         )}
       </Answered>
+    </>
+  )
+}
+
+function Contents({ items, expiresAt }: OwnCard): ReactNode {
+  return (
+    <>
+      <Text>
+        Right now your card in{' '}
+        <b>
+          <Name>{useCircle().name}</Name>
+        </b>{' '}
+        lists {items.length === 0 ? 'nothing.' : `${plural(items.length, 'item')}:`}
+      </Text>
+      {items.length > 0 && (
+        <Panel height={Math.min(items.length, MAX_ROWS_IN_VIEW) * ROW_HEIGHT + 2}>
+          <VirtualList label="On your card" rows={items} keyOf={itemKey}>
+            {(item) => (
+              <ItemRow item={{ ...item, have: true }}>
+                <ForgetButton item={item} />
+              </ItemRow>
+            )}
+          </VirtualList>
+        </Panel>
+      )}
+      {expiresAt !== null && (
+        <Text size="xs" c="dimmed">
+          It does not say when, or in what order, you took them. If you stop using Shelfmate, members drop it
+          on {new Date(expiresAt).toLocaleDateString('en', { dateStyle: 'long' })}.
+        </Text>
+      )}
+    </>
+  )
+}
+
+function Choices({ windowDays, ranker }: Preferences): ReactNode {
+  const save = (change: Partial<Preferences>): void =>
+    attempt('The setting was not saved', () => api.recommend.setPreferences(change))
+  return (
+    <>
+      <NativeSelect
+        label="Count downloads from"
+        description="Older ones leave your card and no longer shape For you."
+        value={windowDays}
+        onChange={(event) => save({ windowDays: Number(event.currentTarget.value) })}
+        data={[...new Set([...WINDOWS.keys(), windowDays])].map((days) => ({
+          value: String(days),
+          label: WINDOWS.get(days) ?? `The last ${plural(days, 'day')}`,
+        }))}
+      />
+      <NativeSelect
+        label="Order For you by"
+        description="The first did best in our measurements. The others are there to compare."
+        value={ranker}
+        onChange={(event) => save({ ranker: event.currentTarget.value as Ranker })}
+        data={RANKERS.map((value) => ({ value, label: RANKER_LABELS[value] }))}
+      />
     </>
   )
 }

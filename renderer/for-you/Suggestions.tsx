@@ -1,0 +1,108 @@
+import { Button, Chip, Group, Text, Title } from '@mantine/core'
+import { useState, type ReactNode } from 'react'
+import type { Recommendation } from '../../shared/api/recommend.ts'
+import { itemKey } from '../../shared/items.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { FindSomething } from '../circles/FindSomething.tsx'
+import { Answered } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { fileTypeOf } from '../components/file-types.ts'
+import { attempt } from '../components/notify.ts'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import classes from './ForYou.module.css'
+import { DismissedCard, RecommendationCard } from './RecommendationCard.tsx'
+
+export const SUGGESTIONS_LOADED = 96
+const SHOWN_AT_FIRST = 24
+const ALL = 'All'
+
+export function Suggestions(): ReactNode {
+  const circle = useCircle().id
+  const list = (later: boolean): Promise<Recommendation[]> =>
+    api.recommend.list({ circle, limit: SUGGESTIONS_LOADED, later })
+  const answer = useAsk(() => Promise.all([list(false), list(true)]), ['recommendations', 'peers'])
+  return <Answered answer={answer}>{([now, later]) => <Offers listed={[...now, ...later]} />}</Answered>
+}
+
+function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
+  const [chosenType, setChosenType] = useState(ALL)
+  // The last one that was dismissed keeps its place, so that undoing is right where the click was.
+  const [last, setLast] = useState<{ item: Recommendation; place: number; isUndone: boolean }>()
+  const isLast = (item: Recommendation): boolean => last !== undefined && itemKey(item) === itemKey(last.item)
+  const offers = last ? listed.filter((item) => !isLast(item)).toSpliced(last.place, 0, last.item) : listed
+  if (last?.isUndone && listed.some(isLast)) setLast(undefined)
+
+  function dismiss(item: Recommendation, undo: boolean): void {
+    const place = offers.filter((other) => other === item || !isLast(other)).indexOf(item)
+    attempt(undo ? 'It was not brought back' : 'It was not hidden', async () => {
+      await api.recommend.dismiss({ link: item.link, undo })
+      setLast({ item, place, isUndone: undo })
+    })
+  }
+
+  if (offers.length === 0) {
+    return (
+      <EmptyState title="Nothing to suggest yet" actions={<FindSomething />}>
+        What members share and take will show up here. Download something that you like, and the suggestions
+        become your own.
+      </EmptyState>
+    )
+  }
+
+  const byType = Map.groupBy(offers, (item) => fileTypeOf(item).label)
+  const type = byType.has(chosenType) ? chosenType : ALL
+  const shown = byType.get(type) ?? offers
+  const later = shown.filter(({ available }) => !available)
+  const cardOf = (item: Recommendation): ReactNode =>
+    isLast(item) && !last?.isUndone ? (
+      <DismissedCard key={itemKey(item)} item={item} onUndo={() => dismiss(item, true)} />
+    ) : (
+      <RecommendationCard key={itemKey(item)} item={item} onDismiss={() => dismiss(item, false)} />
+    )
+
+  return (
+    <>
+      {byType.size > 1 && (
+        <Chip.Group value={type} onChange={setChosenType}>
+          <Group gap={6} role="radiogroup" aria-label="Type">
+            {[ALL, ...[...byType.keys()].toSorted()].map((label) => (
+              <Chip key={label} name="type" value={label} size="xs" variant="outline">
+                {label}
+              </Chip>
+            ))}
+          </Group>
+        </Chip.Group>
+      )}
+      <Cards label="Recommendations" cards={shown.filter(({ available }) => available).map(cardOf)} />
+      {later.length > 0 && (
+        <div className={classes.later}>
+          <Title order={2} size="1.2rem">
+            For later
+          </Title>
+          <Text c="dimmed">
+            Nobody who holds these is online. A download will wait, and start when someone is.
+          </Text>
+        </div>
+      )}
+      <Cards label="For later" cards={later.map(cardOf)} />
+    </>
+  )
+}
+
+function Cards({ label, cards }: { readonly label: string; readonly cards: ReactNode[] }): ReactNode {
+  const [count, setCount] = useState(SHOWN_AT_FIRST)
+  if (cards.length === 0) return null
+  return (
+    <>
+      <ul aria-label={label} className={classes.grid}>
+        {cards.slice(0, count)}
+      </ul>
+      {cards.length > count && (
+        <Button variant="default" mx="auto" flex="none" onClick={() => setCount(count + SHOWN_AT_FIRST)}>
+          Show more
+        </Button>
+      )}
+    </>
+  )
+}

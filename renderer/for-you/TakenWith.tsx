@@ -1,0 +1,125 @@
+import { Group, Loader, SegmentedControl, Stack, Text } from '@mantine/core'
+import { IconArrowLeft } from '@tabler/icons-react'
+import { lazy, Suspense, useRef, useState, type ReactNode } from 'react'
+import type { Buddies, Buddy } from '../../shared/api/recommend.ts'
+import { itemKey, type LinkedItem } from '../../shared/items.ts'
+import { Answered, Waiting } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { ErrorNote } from '../components/ErrorNote.tsx'
+import { FileIcon } from '../components/FileIcon.tsx'
+import { IconButton } from '../components/IconButton.tsx'
+import { FileName } from '../components/Name.tsx'
+import { Panel } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { DownloadButton } from '../items/DownloadButton.tsx'
+import { describeItem } from '../items/row-item.ts'
+
+const BuddyGraph = lazy(() => import('./BuddyGraph.tsx').then((module) => ({ default: module.BuddyGraph })))
+
+type View = 'List' | 'Graph'
+
+/** An item's buddy table, from which one can walk on to the tables of its buddies. */
+export function TakenWith({ start }: { readonly start: LinkedItem }): ReactNode {
+  const [trail, setTrail] = useState<Buddy[]>([])
+  const [view, setView] = useState<View>('List')
+  const header = useRef<HTMLDivElement>(null)
+  const buddy = trail.at(-1)
+  const item = buddy ?? start
+
+  // What was clicked goes away, and the keyboard must not be left nowhere.
+  function walk(next: Buddy[]): void {
+    setTrail(next)
+    header.current?.focus()
+  }
+
+  return (
+    <Stack gap="sm">
+      <Group ref={header} tabIndex={-1} wrap="nowrap" gap="sm" style={{ outline: 'none' }}>
+        {buddy && <IconButton icon={IconArrowLeft} label="Back" onClick={() => walk(trail.slice(0, -1))} />}
+        <FileIcon item={item} />
+        <Text component="div" fw={600} miw={0} flex={1} aria-live="polite">
+          <FileName>{item.name}</FileName>
+        </Text>
+        {buddy && <DownloadButton item={buddy} />}
+        <SegmentedControl<View>
+          aria-label="View"
+          flex="none"
+          value={view}
+          onChange={setView}
+          data={['List', 'Graph']}
+        />
+      </Group>
+      <Table key={itemKey(item)} item={item} view={view} onOpen={(next) => walk([...trail, next])} />
+    </Stack>
+  )
+}
+
+interface TableProps {
+  readonly item: LinkedItem
+  readonly view: View
+  readonly onOpen: (buddy: Buddy) => void
+}
+
+function Table({ item, view, onOpen }: TableProps): ReactNode {
+  const { link } = item
+  const sync = useAsk(() => api.recommend.refreshBuddies({ link }).then(() => true), [])
+  const isSyncing = !sync.data && sync.error === undefined
+  const answer = useAsk(() => api.recommend.buddies({ link }), ['recommendations'], String(isSyncing))
+
+  function show(table: Buddies): ReactNode {
+    if (table.buddies.length > 0 && view === 'List')
+      return <BuddyList buddies={table.buddies} onOpen={onOpen} />
+    if (table.buddies.length > 0) return <BuddyGraph table={table} onOpen={onOpen} />
+    if (isSyncing) return <Waiting />
+    return (
+      <EmptyState title="Nothing yet">
+        Once a member has downloaded this and something else, the other thing shows up here.
+      </EmptyState>
+    )
+  }
+
+  const isFolderAround = answer.data && itemKey(answer.data.item) !== itemKey(item)
+  return (
+    <>
+      <ErrorNote error={sync.error} />
+      <Panel height="min(480px, 100vh - 250px)">
+        <Suspense fallback={<Waiting />}>
+          <Answered answer={answer}>{show}</Answered>
+        </Suspense>
+      </Panel>
+      <Group gap="xs" wrap="nowrap" justify="space-between">
+        <Text size="xs" c="dimmed">
+          {isFolderAround && `Members took the whole folder “${plainText(answer.data.item.name)}”. `}
+          {view === 'Graph' && 'Arrows lead to what is most often taken with an item. '}
+          Choose one to go on from there.
+        </Text>
+        {isSyncing && <Loader size={14} role="status" aria-label="Asking the circle" />}
+      </Group>
+    </>
+  )
+}
+
+function BuddyList({ buddies, onOpen }: Pick<Buddies, 'buddies'> & Pick<TableProps, 'onOpen'>): ReactNode {
+  return (
+    <VirtualList label="Taken with this" rows={buddies} keyOf={itemKey}>
+      {(buddy) => (
+        <Row
+          icon={<FileIcon item={buddy} />}
+          title={<FileName>{buddy.name}</FileName>}
+          detail={[
+            describeItem(buddy),
+            buddy.together === 1 ? '1 member took both' : `${buddy.together} members took both`,
+            ...(buddy.available || buddy.have ? [] : ['no holder is online']),
+          ].join(' · ')}
+          open={{ label: `Taken with ${plainText(buddy.name)}`, run: () => onOpen(buddy) }}
+        >
+          <DownloadButton item={buddy} />
+        </Row>
+      )}
+    </VirtualList>
+  )
+}
