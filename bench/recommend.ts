@@ -7,6 +7,7 @@ import { plotSvg, type Plot } from './plot.ts'
 import {
   centralLists,
   itemBasedSuggest,
+  literalPaper,
   popularity,
   tunedEase,
   userBasedSuggest,
@@ -72,7 +73,7 @@ async function measure(dir: string, options: Options): Promise<void> {
     console.error(`Iteration ${iteration} replayed after ${process.uptime().toFixed(0)} s`)
   })
   const offline = await halfOffline(replay, data)
-  const { lists, coldBytes, coldPeers, quietBytes } = await serve(replay, data)
+  const { lists, coldBytes, coldPeers, secondBytes, quietBytes } = await serve(replay, data)
   const ours = lists[DEFAULT_PREFERENCES.ranker]
   if (options.out !== undefined) {
     const rows = testUsers.flatMap(({ id }, user) =>
@@ -89,12 +90,19 @@ async function measure(dir: string, options: Options): Promise<void> {
     'SUGGEST, user-based': centralLists(data, userBasedSuggest),
     Popularity: centralLists(data, popularity),
   }
-  printQuality(data, { ...lists, 'regression, half offline': offline, ...central })
+  const literal = centralLists(data, literalPaper)
+  printQuality(data, {
+    ...lists,
+    'eq25, one-sided tables': literal,
+    'regression, half offline': offline,
+    ...central,
+  })
   console.log(`Against EASE (λ = ${lambda}): ${percent(quality(ours) / quality(central.EASE))}
-Against eq. 25: ${(quality(ours) / quality(lists.eq25)).toFixed(2)}x
+Against eq. 25: ${(quality(ours) / quality(lists.eq25)).toFixed(2)}x; on the paper's one-sided tables: ${(quality(ours) / quality(literal)).toFixed(2)}x
 Loss with half the peers offline: ${percent(1 - quality(offline) / quality(ours))}
 Users whose top 10 shows the shill's item: ${percent(reach)}
 Cold refresh: ${kilobytes(coldBytes)}; ${mean(coldPeers).toFixed(0)} members asked
+The refresh after it: ${kilobytes(secondBytes)}
 Refresh with no news: ${kilobytes(quietBytes)}`)
 
   if (figures) {

@@ -5,6 +5,7 @@ import { LIST_LENGTH, mean, ndcgs, type Lists } from './metrics.ts'
 const EASE_LAMBDAS = [30, 100, 300, 1000]
 const SIMILAR_ITEMS = 20
 const SIMILAR_USERS = 50
+const PAPER_TABLE = 5
 
 /** From every cart, and for each item those who took it, to a scorer of items for a cart. */
 type Method = (carts: number[][], takers: number[][]) => (cart: number[]) => number[]
@@ -47,6 +48,23 @@ export const userBasedSuggest: Method = (carts, takers) => (cart) => {
   for (const user of highest(similarity, SIMILAR_USERS))
     for (const item of carts[user]!) scores[item]! += similarity[user]!
   return scores
+}
+
+/** Eq. 25 on the paper's own tables: one for each item, which counts only what its downloaders had before it. */
+export const literalPaper: Method = (carts, takers) => {
+  const tables = takers.map((users, item) => {
+    const before = takers.map(() => 0)
+    for (const user of users)
+      for (const other of carts[user]!.slice(0, carts[user]!.indexOf(item))) before[other]! += 2
+    return highest(before, PAPER_TABLE).map((other) => [other, before[other]!] as const)
+  })
+  return (cart) => {
+    // The product of which eq. 25 is the logarithm.
+    const scores = takers.map(() => 0)
+    for (const [other, together] of cart.flatMap((item) => tables[item]!))
+      scores[other] = ((scores[other] || takers[other]!.length) * together) / takers[other]!.length
+    return scores
+  }
 }
 
 /** What a server that saw every download would recommend. */

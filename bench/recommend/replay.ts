@@ -24,10 +24,12 @@ export class Replay {
   readonly #items = new Map<Tag, string>()
   readonly #holders = new Map<string, SimulatedPeer[]>()
 
-  constructor(data: DataSet, seed = 1) {
+  /** `keys` are the public keys of some users, in hex. */
+  constructor(data: DataSet, seed = 1, keys: ReadonlyMap<string, string> = new Map()) {
     this.#data = data
     const circle = (this.circle = new SimulatedCircle(seed))
-    for (const [user] of data.downloads) if (!this.#peers.has(user)) this.#peers.set(user, circle.add())
+    for (const [user] of data.downloads)
+      if (!this.#peers.has(user)) this.#peers.set(user, circle.add(keys.get(user)))
     this.members = [...this.#peers.values()]
     circle.connect(CONNECTIONS)
   }

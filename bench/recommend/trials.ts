@@ -17,49 +17,56 @@ export interface Served {
   readonly lists: Record<Ranker, Lists>
   /** By user, the bytes of all requests and replies. */
   readonly coldBytes: number[]
+  readonly secondBytes: number[]
   readonly quietBytes: number[]
   /** By user, how many members the cold refresh asked. */
   readonly coldPeers: number[]
 }
 
-async function meteredRefresh(
-  replay: Replay,
-  peer: SimulatedPeer,
-): Promise<{ bytes: number; peers: number }> {
-  let bytes = 0
-  const peers = new Set<string>()
-  replay.circle.tap = (message) => {
-    bytes += message.bytes.length
-    if (message.from !== peer.id) peers.add(message.from)
+interface Traffic {
+  bytes: number
+  readonly peers: Set<string>
+  movedCards: boolean
+}
+
+async function meteredRefresh(replay: Replay, peer: SimulatedPeer): Promise<Traffic> {
+  const traffic: Traffic = { bytes: 0, peers: new Set(), movedCards: false }
+  replay.circle.tap = ({ protocol, from, bytes }) => {
+    traffic.bytes += bytes.length
+    traffic.movedCards ||= protocol === cardsProtocol.id
+    if (from !== peer.id) traffic.peers.add(from)
   }
   await peer.recommender.refresh()
   replay.circle.tap = undefined
-  return { bytes, peers: peers.size }
+  return traffic
 }
 
-/** The first refresh that brings the peer no card. */
-async function quietRefresh(replay: Replay, peer: SimulatedPeer): Promise<number> {
-  const { cards } = peer.recommender.replica
-  for (let count = 1; ; count++) {
-    const { revision } = cards
-    const { bytes } = await meteredRefresh(replay, peer)
-    if (cards.revision === revision || count === MAX_REFRESHES) return bytes
+/** The bytes of each further refresh, up to the first in which neither side had a card for the other. */
+async function refreshesUntilQuiet(replay: Replay, peer: SimulatedPeer): Promise<number[]> {
+  const each: number[] = []
+  for (let isQuiet = false; !isQuiet && each.length < MAX_REFRESHES;) {
+    const { bytes, movedCards } = await meteredRefresh(replay, peer)
+    each.push(bytes)
+    isQuiet = !movedCards
   }
+  return each
 }
 
 /** With everyone online: each ranker's lists after one cold refresh, and what refreshing costs. */
 export async function serve(replay: Replay, { testUsers }: DataSet): Promise<Served> {
   const lists = Object.fromEntries(RANKERS.map((ranker) => [ranker, [] as Lists])) as Served['lists']
-  const served: Served = { lists, coldBytes: [], quietBytes: [], coldPeers: [] }
+  const served: Served = { lists, coldBytes: [], secondBytes: [], quietBytes: [], coldPeers: [] }
   for (const user of testUsers) {
     await replay.visit(user, async (peer) => {
       const { chosenRanker } = peer
       const cold = await meteredRefresh(replay, peer)
       served.coldBytes.push(cold.bytes)
-      served.coldPeers.push(cold.peers)
+      served.coldPeers.push(cold.peers.size)
       for (const ranker of RANKERS) lists[ranker].push(await replay.listBy(peer, ranker))
       peer.chosenRanker = chosenRanker
-      served.quietBytes.push(await quietRefresh(replay, peer))
+      const further = await refreshesUntilQuiet(replay, peer)
+      served.secondBytes.push(further[0]!)
+      served.quietBytes.push(further.at(-1)!)
     })
   }
   return served

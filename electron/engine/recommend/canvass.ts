@@ -112,11 +112,13 @@ export class Canvass {
 
   /** The members who could settle each open tag: its holders, or for want of any, the connected ones. */
   #reach({ hints, skips }: Errand, tried: Map<Tag, Set<string>>): Map<string, Tag[]> {
+    const { notary, transport } = this.#world
+    const self = notary.peerIdOf(notary.signer)
     const reach = new Map<string, Tag[]>()
     for (const [tag, asked] of tried) {
       const isWorthAsking = (peerId: string): boolean =>
         !asked.has(peerId) && this.#answered(peerId) !== false && !skips?.(peerId, tag)
-      const hinted = hints?.(tag).filter((peerId) => !this.#world.transport.isBlocked(peerId)) ?? []
+      const hinted = hints?.(tag).filter((peerId) => peerId !== self && !transport.isBlocked(peerId)) ?? []
       const holders = [...new Set([...hinted, ...this.signersOf(tag)])].filter(isWorthAsking)
       const isLastTry = asked.size === TRIES_PER_TAG - 1
       const present = isLastTry ? holders.filter((peerId) => this.isPresent(peerId)) : holders

@@ -57,9 +57,10 @@ export class Labels {
 
   /** The items on the own shelf that other members' cards list. */
   held(): Tagged[] {
-    return [...this.#known]
-      .slice(-MAX_LOOKED_UP)
-      .flatMap(([tag, { item }]) => (this.#get(tag) && this.#world.library.holds(item) ? { tag, item } : []))
+    return [...this.#known].slice(-MAX_LOOKED_UP).flatMap(([tag, label]) => {
+      const item = this.#stands(tag, label) && this.#world.library.find(label.item)
+      return item ? { tag, item } : []
+    })
   }
 
   async fetch(wanted: Tag[]): Promise<void> {

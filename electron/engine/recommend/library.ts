@@ -45,7 +45,7 @@ export class StoredLibrary implements Library {
   history(): ReadonlyMap<Tag, Transaction> {
     if (!this.#history) {
       this.#history = new Map()
-      for (const { item, takenAt, sources = [] } of this.#parts.cart.list(this.#circle, MAX_HISTORY)) {
+      for (const { item, takenAt, sources } of this.#parts.cart.list(this.#circle, MAX_HISTORY)) {
         const tag = tagOf(item)
         if (!this.#history.has(tag)) this.#history.set(tag, { tag, item, takenAt, sources })
       }
@@ -74,6 +74,11 @@ export class StoredLibrary implements Library {
 
   holds(item: Item): boolean {
     return this.#parts.shelf.view.holds(this.#circle, item)
+  }
+
+  find(item: Item): Item | undefined {
+    const entry = this.#parts.shelf.view.find(this.#circle, item)
+    return entry && { ...item, name: entry.name }
   }
 
   /** On the shelf or in any download, private or unfinished too. */

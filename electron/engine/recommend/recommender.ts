@@ -17,6 +17,8 @@ const DEFAULT_LIMIT = 50
 const LITTLE_HISTORY = 10
 const FEW_OFFERS = 20
 const MAX_SHELF_ITEMS = 30
+const SMALL_CIRCLE = 16
+const NAMED_AHEAD = 800
 
 export interface Offer extends Tagged, Whereabouts {
   readonly score: number
@@ -53,6 +55,9 @@ export class Recommender {
       const heard = cards
         .all()
         .filter(({ signer }) => signer !== notary.signer && !transport.isBlocked(notary.peerIdOf(signer)))
+      // Tags that no card lists any more keep their numbers until they outnumber the rest.
+      const entries = heard.reduce((sum, { tags }) => sum + tags.size, 0)
+      if (this.#columns.tags.length > 2 * entries) this.#columns = new Columns()
       this.#built = { matrix: new Matrix(heard, this.#columns), revision: cards.revision }
     }
     return this.#built.matrix
@@ -106,19 +111,15 @@ export class Recommender {
       return item && !isSeenNow && !library.holds(item) ? { tag, item } : []
     })
     await this.screening.screen(named)
+    if (this.replica.cards.size <= SMALL_CIRCLE) await this.#nameAhead()
   }
 
-  /** What keeps a peer that is left running up to date and within its limits. */
+  /** With a refresh after it, this keeps a peer that is left running up to date and within its limits. */
   async tend(): Promise<void> {
     this.replica.sweep()
     this.labels.sweep()
     this.screening.forget()
-    if (this.#built && this.#built.matrix.counts.filter(Boolean).length < this.#columns.tags.length / 2) {
-      this.#columns = new Columns()
-      this.reconsider()
-    }
     await this.replica.recheck()
-    await this.refresh()
   }
 
   /** From what is stored, best first: those that can be fetched now, or with `later` those that cannot. */
@@ -173,6 +174,15 @@ export class Recommender {
     const best = [...this.#candidates(Math.max(limit, DEFAULT_LIMIT) + SPARE)]
     await this.labels.fetch(best.filter(({ sighting }) => !sighting).map(({ tag }) => tag))
     return best
+  }
+
+  /** In a small circle an item's only taker is often away, so names are fetched while it is there. */
+  async #nameAhead(): Promise<void> {
+    const { canvass } = this.replica
+    const tags = Array.from(this.#candidates(NAMED_AHEAD), ({ tag }) => tag)
+    await this.labels.fetch(
+      tags.filter((tag) => canvass.signersOf(tag).some((peerId) => canvass.isPresent(peerId))),
+    )
   }
 
   #candidates(limit: number): Generator<Candidate> {

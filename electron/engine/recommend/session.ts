@@ -32,6 +32,8 @@ export class Session {
   readonly #catchUpSoon: () => void
   /** The profile as it was when its tables were last seen to. */
   #synced: ReadonlySet<Tag> = new Set()
+  /** Asked thousands of times for one list, and so remembered until the next refresh. */
+  readonly #blocked = new Map<string, boolean>()
   #isBehind = false
   #refreshing: Promise<unknown> = Promise.resolve()
 
@@ -67,6 +69,11 @@ export class Session {
       recommender.screening.forget(peerId)
       prepareSoon()
     }
+    circle.on('blocked', () => {
+      this.#reconsiderBlocks()
+      this.changed()
+      prepareSoon()
+    })
     circle.on('offline', forget)
     circle.on('online', (peerId) => {
       forget(peerId)
@@ -74,7 +81,10 @@ export class Session {
       if (circle.onlinePeers().length <= NEIGHBOURS_ASKED) refreshSoon()
       lifetime.run('comparing cards', () => this.loaded.then(() => recommender.replica.meet([peerId])))
     })
-    lifetime.every(TEND_MS, 'tending the tables', () => this.#inTurn(() => recommender.tend()))
+    lifetime.every(TEND_MS, 'tending the tables', async () => {
+      await this.#inTurn(() => recommender.tend())
+      await this.refresh()
+    })
     this.changed()
   }
 
@@ -100,6 +110,7 @@ export class Session {
   }
 
   refresh(limit?: number): Promise<void> {
+    this.#reconsiderBlocks()
     return this.#inTurn(() => this.recommender.refresh(limit))
   }
 
@@ -107,9 +118,8 @@ export class Session {
   async explore(item: Item, holders: string[]): Promise<void> {
     if (this.library.has(item) && !this.library.holds(item)) return
     const around = [item, ...this.#parts.shelf.view.ancestors(this.circle.number, item)]
-    const sources = holders.filter((peerId) => peerId !== this.circle.peerId)
     for (const tag of around.slice(0, MAX_FOLDERS_EXPLORED).map(tagOf)) {
-      await this.recommender.explore({ tag, sources })
+      await this.recommender.explore({ tag, sources: holders })
       if (this.recommender.matrix.takenBy(tag) > 0) return
     }
   }
@@ -119,6 +129,11 @@ export class Session {
     const withdrawn = this.recommender.replica.leave()
     this.circle.lifetime.run('withdrawing the card', () => withdrawn)
     await Promise.race([withdrawn, once(AbortSignal.timeout(FAREWELL_DEADLINE_MS), 'abort')])
+  }
+
+  #reconsiderBlocks(): void {
+    this.#blocked.clear()
+    this.recommender.reconsider()
   }
 
   /** One at a time, or each would fetch what the other is fetching. */
@@ -162,7 +177,10 @@ export class Session {
         }),
       onlinePeers: () => circle.onlinePeers(),
       isOnline: (peerId) => circle.isOnline(peerId),
-      isBlocked: () => false,
+      isBlocked: (peerId) => {
+        if (!this.#blocked.has(peerId)) this.#blocked.set(peerId, circle.members.isBlocked(peerId))
+        return this.#blocked.get(peerId)!
+      },
     }
   }
 }

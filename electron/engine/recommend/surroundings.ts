@@ -47,6 +47,8 @@ export interface Library {
   /** What lies in one folder with the item on the shelf. */
   beside(item: Item, limit: number): Item[]
   holds(item: Item): boolean
+  /** The item under the name that it has on the shelf. */
+  find(item: Item): Item | undefined
   /** Whether it is in the cart, also if outside the profile. */
   took(tag: Tag): boolean
   /** Whether the user has it in any way, or is not interested. It must never shape a message. */

@@ -115,6 +115,10 @@ export class SimulatedPeer implements Library {
     return this.#shelf.has(item.id)
   }
 
+  find(item: Item): Item | undefined {
+    return this.holds(item) ? item : undefined
+  }
+
   took(tag: Tag): boolean {
     return this.cart.some((taken) => taken.tag === tag)
   }
