@@ -168,7 +168,7 @@ test('a card lists the newest downloads, and no more than fit', async () => {
 test('a refresh with no news sends digests alone', async () => {
   const { circle, peers, rounds } = circleOf(40, 10)
   for (const [place, peer] of peers.entries())
-    await takes(peer, ...Array.from({ length: 12 }, (_, n) => fileOf(`item ${(place * 7 + n * 5) % 101}`)))
+    await takes(peer, ...Array.from({ length: 12 }, (_, n) => fileOf(`item ${(place + n * n) % 150}`)))
   await rounds(3)
   await peers[0].recommender.refresh()
   const sent: { protocol: string; bytes: Uint8Array }[] = []
