@@ -1,0 +1,26 @@
+import { WebError } from './errors.ts'
+
+/** Runs work that stops when `outer` does or the time is up, and then throws the reason for stopping. */
+export async function withDeadline<Result>(
+  ms: number,
+  outer: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  outer?.throwIfAborted()
+  const controller = new AbortController()
+  const stop = (): void => controller.abort(outer?.reason)
+  const timer = setTimeout(
+    () => controller.abort(new WebError('slow', `It took longer than ${ms / 1000} seconds.`)),
+    ms,
+  )
+  outer?.addEventListener('abort', stop)
+  try {
+    return await work(controller.signal)
+  } catch (error) {
+    controller.signal.throwIfAborted()
+    throw error
+  } finally {
+    clearTimeout(timer)
+    outer?.removeEventListener('abort', stop)
+  }
+}

@@ -1,0 +1,102 @@
+import type { Dispatcher } from 'undici'
+import manifest from '../../../package.json' with { type: 'json' }
+import { asWebError, WebError } from './errors.ts'
+import { Reply } from './reply.ts'
+import type { Routes } from './routes.ts'
+import { pathOf, siteOf } from './urls.ts'
+import { systemWire, type Wire } from './wire.ts'
+
+export const FETCH_MS = 30_000
+export const MAX_REDIRECTS = 10
+
+const HEADERS = {
+  'user-agent': `Shelfmate/${manifest.version} (personal topic crawler; obeys robots.txt)`,
+  accept: 'text/html,application/xhtml+xml,application/pdf;q=0.9,text/plain;q=0.8,*/*;q=0.1',
+  'accept-encoding': 'gzip, deflate, br',
+}
+
+export interface FetcherOptions {
+  /** Reach loopback alone, look no name up and use no proxy. */
+  readonly localOnly: boolean
+  readonly wire?: Wire
+}
+
+interface Asking {
+  /** True only for an address that the user gave, or one on the same private site. */
+  readonly mayBePrivate: boolean
+  readonly signal: AbortSignal
+  readonly headers?: Record<string, string>
+}
+
+/** HTTP requests that reach a private address only when told that they may. */
+export class Fetcher {
+  readonly #options: FetcherOptions
+  readonly #privateSites = new Set<string>()
+  #routes: Promise<Routes> | undefined
+
+  constructor(options: FetcherOptions) {
+    this.#options = options
+  }
+
+  /** One request, for a URL from `normalUrl`. The reply must be read or discarded. */
+  async open(url: string, asking: Asking): Promise<Reply> {
+    const { wire = systemWire, localOnly } = this.#options
+    const routes = await (this.#routes ??= import('./routes.ts').then(
+      ({ Routes }) => new Routes(wire, localOnly),
+    ))
+    const site = siteOf(url)
+    if (!(asking.mayBePrivate && this.#privateSites.has(site))) {
+      try {
+        return new Reply(url, false, await request(await routes.outside(new URL(url).hostname), url, asking))
+      } catch (error) {
+        if (!(asking.mayBePrivate && error instanceof WebError && error.trouble === 'private')) throw error
+      }
+    }
+    this.#privateSites.add(site)
+    try {
+      return new Reply(url, true, await request(routes.inside, url, asking))
+    } catch (error) {
+      this.#privateSites.delete(site)
+      throw error
+    }
+  }
+
+  /** Follows redirects. They may stay on a private site, and never lead to one. */
+  async follow(url: string, asking: Asking): Promise<Reply> {
+    let reply = await this.open(url, asking)
+    for (let hops = 0; reply.isRedirect; hops++) {
+      reply.discard()
+      if (hops === MAX_REDIRECTS) throw new WebError('redirect', 'It redirects too many times.')
+      const target = reply.target()
+      const mayBePrivate = reply.isPrivate && siteOf(target) === siteOf(url)
+      reply = await this.open(target, { ...asking, mayBePrivate })
+    }
+    return reply
+  }
+
+  async close(): Promise<void> {
+    await (await this.#routes)?.close()
+  }
+}
+
+async function request(
+  dispatcher: Dispatcher,
+  url: string,
+  { signal, headers }: Asking,
+): Promise<Dispatcher.ResponseData> {
+  const path = pathOf(url)
+  try {
+    return await dispatcher.request({
+      origin: url.slice(0, -path.length),
+      path,
+      method: 'GET',
+      headers: { ...HEADERS, ...headers },
+      bodyTimeout: FETCH_MS,
+      headersTimeout: 2 * FETCH_MS,
+      signal,
+    })
+  } catch (error) {
+    signal.throwIfAborted()
+    throw asWebError(error)
+  }
+}

@@ -1,0 +1,86 @@
+import { once } from 'node:events'
+import { isIP, type Socket } from 'node:net'
+import { Agent, buildConnector, EnvHttpProxyAgent, type Dispatcher } from 'undici'
+import { isLoopback, isPublic } from './addresses.ts'
+import { WebError } from './errors.ts'
+import type { Wire } from './wire.ts'
+
+const CONNECT_MS = 10_000
+const LOCAL_NAME = /^[^.]*\.?$|\.(localhost|local|internal|lan|home|corp|intranet|home\.arpa)\.?$/
+
+const privateError = (): WebError =>
+  new WebError('private', 'It leads to a private address, which is only visited when you enter it yourself.')
+
+/**
+ * Two pools of connections: one only ever reaches public addresses, the other only private ones. Each looks a name up
+ * as it connects and dials the very addresses that it checked, so no later answer from DNS can mislead it.
+ */
+export class Routes {
+  readonly #wire: Wire
+  readonly #localOnly: boolean
+  readonly #secure = buildConnector({ allowH2: false, timeout: CONNECT_MS })
+  readonly #outside: Dispatcher
+  readonly #hasProxy: boolean
+  readonly inside: Dispatcher
+
+  constructor(wire: Wire, localOnly: boolean) {
+    this.#wire = wire
+    this.#localOnly = localOnly
+    const { env } = process
+    const {
+      httpProxy = env['http_proxy'] ?? env['HTTP_PROXY'] ?? '',
+      httpsProxy = env['https_proxy'] ?? env['HTTPS_PROXY'] ?? '',
+      noProxy,
+    } = wire.proxies
+    const connect = this.#connector('public')
+    this.#hasProxy = !localOnly && httpProxy + httpsProxy !== ''
+    this.#outside = this.#hasProxy
+      ? new EnvHttpProxyAgent({ connect, httpProxy, httpsProxy, noProxy, proxyTunnel: false })
+      : new Agent({ connect })
+    this.inside = new Agent({ connect: this.#connector('private') })
+  }
+
+  /** A proxy makes its own connections, so what it is asked for is checked first. */
+  async outside(hostname: string): Promise<Dispatcher> {
+    if (!this.#hasProxy) return this.#outside
+    const host = hostname.replace(/^\[|\]$/g, '')
+    if (!isIP(host) && LOCAL_NAME.test(host)) throw privateError()
+    // Behind some proxies outside names cannot be looked up at all.
+    const addresses = await this.#resolve(host).catch(() => [])
+    if (!addresses.every(isPublic)) throw privateError()
+    return this.#outside
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#outside.destroy(), this.inside.destroy()])
+  }
+
+  async #resolve(host: string): Promise<string[]> {
+    const known = isIP(host) ? [host] : /(^|\.)localhost\.?$/.test(host) ? ['127.0.0.1', '::1'] : undefined
+    if (this.#localOnly && !known?.every(isLoopback))
+      throw new WebError('local-only', 'Shelfmate is running local-only, so it reaches this computer alone.')
+    return known ?? this.#wire.resolve(host)
+  }
+
+  async #dial(host: string, port: number, side: 'public' | 'private'): Promise<Socket> {
+    const addresses = (await this.#resolve(host)).filter((ip) => isPublic(ip) === (side === 'public'))
+    if (addresses.length === 0) throw privateError()
+    const socket = this.#wire.dial(addresses, port)
+    const timer = setTimeout(
+      () => socket.destroy(new WebError('unreachable', 'The site did not answer.')),
+      CONNECT_MS,
+    )
+    await once(socket, 'connect').finally(() => clearTimeout(timer))
+    return socket
+  }
+
+  #connector(side: 'public' | 'private'): buildConnector.connector {
+    return (options, done) => {
+      const isSecure = options.protocol === 'https:'
+      this.#dial(options.hostname, Number(options.port) || (isSecure ? 443 : 80), side).then(
+        (httpSocket) => (isSecure ? this.#secure({ ...options, httpSocket }, done) : done(null, httpSocket)),
+        (error: Error) => done(error, null),
+      )
+    }
+  }
+}
