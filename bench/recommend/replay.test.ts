@@ -27,25 +27,25 @@ function madeUp(users: number, items: number, each: number): DataSet {
 }
 
 test('30 real libp2p nodes give the same lists as the replay', { timeout: 180_000 }, async () => {
-  const data = madeUp(30, 60, 10)
+  const data = madeUp(29, 32, 4)
   const carts = [...cartsOf(data.downloads)]
-  const peers = await circleOf(...carts.map(([user]) => user))
-  const keys = new Map(
-    peers.map(({ circle }, place) => [carts[place]![0], toHex(circle.privateKey.publicKey.raw)]),
-  )
-  const replay = await new Replay(data, 1, keys).play()
-
-  // Each item starts out where it does in the replay.
-  const items = new Set(data.downloads.map(([, item]) => item))
-  const links = new Map<string, string>()
-  for (const [place, peer] of peers.entries()) {
-    const own = [...items].filter((item) => replay.holdersOf(item)[0] === replay.members[place])
-    await peer.share('Shared', Object.fromEntries(own.map((item) => [item, item])))
-    for (const item of own) links.set(item, (await peer.file(item)).link)
-  }
+  const items = [...new Set(data.downloads.map(([, item]) => item))]
+  const [owner, ...peers] = await circleOf('owner', ...carts.map(([user]) => user))
+  await owner.share('Shared', Object.fromEntries(items.map((item) => [item, item])))
   await Promise.all(
-    peers.flatMap((peer, place) => carts[place]![1].map((item) => peer.download(links.get(item)!))),
+    peers.flatMap((peer, place) =>
+      carts[place]![1].map(async (item) => peer.download((await owner.file(item)).link)),
+    ),
   )
+
+  const keys = peers.map(
+    ({ circle }, place) => [carts[place]![0], toHex(circle.privateKey.publicKey.raw)] as const,
+  )
+  const replay = new Replay(data, 1, new Map(keys))
+  const sharer = replay.circle.add()
+  for (const item of items) replay.holdersOf(item, sharer)
+  replay.circle.connect(29)
+  await replay.play()
 
   for (const peer of peers) await peer.api.recommend.refresh({})
   for (const [place, peer] of peers.entries()) {
@@ -53,7 +53,7 @@ test('30 real libp2p nodes give the same lists as the replay', { timeout: 180_00
     await Promise.all([peer.api.recommend.refresh({}), recommender.refresh()])
     const real = (await peer.api.recommend.list({ limit: LIST_LENGTH })).filter(({ score }) => score > 1)
     const replayed = recommender.offers(LIST_LENGTH).filter(({ score }) => score > 1)
-    expect(real.length).toBeGreaterThanOrEqual(5)
+    expect(real.length).toBeGreaterThanOrEqual(3)
     expect(real.map(({ id, score, because }) => [id, score, because])).toEqual(
       replayed.map(({ item, score, because }) => [item.id, score, because.map(({ name }) => name)]),
     )

@@ -47,11 +47,11 @@ export class Replay {
     return this.#items.get(tag)!
   }
 
-  /** As in the paper, each item starts out on the shelf of one peer at random. It comes first. */
-  holdersOf(item: string): SimulatedPeer[] {
+  /** As in the paper, each item starts out on the shelf of one peer, by default a random one. It comes first. */
+  holdersOf(item: string, sharer?: SimulatedPeer): SimulatedPeer[] {
     let holders = this.#holders.get(item)
     if (!holders) {
-      this.#holders.set(item, (holders = [this.circle.pick(this.members)]))
+      this.#holders.set(item, (holders = [sharer ?? this.circle.pick(this.members)]))
       holders[0]!.share(this.entryOf(item))
     }
     return holders

@@ -1,6 +1,6 @@
 import { Button, Group, Text } from '@mantine/core'
 import { IconArrowBackUp, IconEyeOff } from '@tabler/icons-react'
-import type { ReactNode } from 'react'
+import { useEffect, useRef, type ReactNode } from 'react'
 import type { Recommendation } from '../../shared/api/recommend.ts'
 import { plural } from '../../shared/format.ts'
 import { fileTypeOf } from '../components/file-types.ts'
@@ -18,10 +18,17 @@ interface Props {
   readonly item: Recommendation
 }
 
-export function RecommendationCard({
-  item,
-  onDismiss,
-}: Props & { readonly onDismiss: () => void }): ReactNode {
+interface CardProps extends Props {
+  /** It takes the place of its Undo button, and so the keyboard's focus. */
+  readonly isRestored: boolean
+  readonly onDismiss: () => void
+}
+
+export function RecommendationCard({ item, isRestored, onDismiss }: CardProps): ReactNode {
+  const dismissButton = useRef<HTMLButtonElement>(null)
+  useEffect(() => {
+    if (isRestored) dismissButton.current?.focus()
+  }, [isRestored])
   const { icon: Icon, hue } = fileTypeOf(item)
   return (
     <li className={classes.card} style={withHue(hue)}>
@@ -44,6 +51,7 @@ export function RecommendationCard({
           <DownloadButton item={item} prominent />
           <Group gap={2} ml="auto" wrap="nowrap">
             <IconButton
+              ref={dismissButton}
               icon={IconEyeOff}
               label={`Not interested in ${plainText(item.name)}`}
               onClick={onDismiss}

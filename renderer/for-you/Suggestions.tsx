@@ -21,23 +21,26 @@ export function Suggestions(): ReactNode {
   const circle = useCircle().id
   const list = (later: boolean): Promise<Recommendation[]> =>
     api.recommend.list({ circle, limit: SUGGESTIONS_LOADED, later })
-  const answer = useAsk(() => Promise.all([list(false), list(true)]), ['recommendations', 'peers'])
-  return <Answered answer={answer}>{([now, later]) => <Offers listed={[...now, ...later]} />}</Answered>
+  const answer = useAsk(
+    async () => (await Promise.all([list(false), list(true)])).flat(),
+    ['recommendations', 'peers'],
+  )
+  return <Answered answer={answer}>{(listed) => <Offers listed={listed} />}</Answered>
 }
 
 function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
   const [chosenType, setChosenType] = useState(ALL)
   // The last one that was dismissed keeps its place, so that undoing is right where the click was.
-  const [last, setLast] = useState<{ item: Recommendation; place: number; isUndone: boolean }>()
+  const [last, setLast] = useState<{ item: Recommendation; place: number; undoneAt?: Recommendation[] }>()
   const isLast = (item: Recommendation): boolean => last !== undefined && itemKey(item) === itemKey(last.item)
   const offers = last ? listed.filter((item) => !isLast(item)).toSpliced(last.place, 0, last.item) : listed
-  if (last?.isUndone && listed.some(isLast)) setLast(undefined)
+  if (last?.undoneAt && last.undoneAt !== listed) setLast(undefined)
 
   function dismiss(item: Recommendation, undo: boolean): void {
     const place = offers.filter((other) => other === item || !isLast(other)).indexOf(item)
     attempt(undo ? 'It was not brought back' : 'It was not hidden', async () => {
       await api.recommend.dismiss({ link: item.link, undo })
-      setLast({ item, place, isUndone: undo })
+      setLast({ item, place, ...(undo && { undoneAt: listed }) })
     })
   }
 
@@ -55,10 +58,15 @@ function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
   const shown = byType.get(type) ?? offers
   const later = shown.filter(({ available }) => !available)
   const cardOf = (item: Recommendation): ReactNode =>
-    isLast(item) && !last?.isUndone ? (
+    isLast(item) && !last?.undoneAt ? (
       <DismissedCard key={itemKey(item)} item={item} onUndo={() => dismiss(item, true)} />
     ) : (
-      <RecommendationCard key={itemKey(item)} item={item} onDismiss={() => dismiss(item, false)} />
+      <RecommendationCard
+        key={itemKey(item)}
+        item={item}
+        isRestored={isLast(item)}
+        onDismiss={() => dismiss(item, false)}
+      />
     )
 
   return (

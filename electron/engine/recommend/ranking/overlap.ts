@@ -8,7 +8,10 @@ function cardWeight(row: Int32Array): number {
 /** How much each card has in common with the user. A rare item counts for more. */
 export function similarities(matrix: Matrix, query: Query): Float64Array {
   const similarity = new Float64Array(matrix.rows.length)
-  for (const [column, weight] of query)
+  // Sums go by tag, so that they do not depend on the order of the downloads even in their last digit.
+  for (const [column, weight] of [...query].toSorted(([a], [b]) =>
+    matrix.tagAt(a) < matrix.tagAt(b) ? -1 : 1,
+  ))
     addToColumns(similarity, matrix.listing(column), weight / Math.sqrt(matrix.counts[column]!))
   return similarity.map((sum, number) => sum * cardWeight(matrix.rows[number]!))
 }
