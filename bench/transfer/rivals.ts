@@ -1,6 +1,6 @@
 import { execFile, execFileSync, fork, spawn, spawnSync, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, join } from 'node:path'
 import { createInterface } from 'node:readline'
@@ -99,9 +99,11 @@ export const kubo: Contender = async (source, work) => {
     mkdirSync(join(work, 'out'))
     return {
       index,
-      transfer: await seconds(() =>
-        ipfs('b', 'get', '--progress=false', '-o', join(work, 'out', basename(source)), cid),
-      ),
+      transfer: await seconds(async () => {
+// Alone, `get` asks for a folder's files one after another.
+if (statSync(source).isDirectory()) await ipfs('b', 'pin', 'add', cid)
+await ipfs('b', 'get', '--progress=false', '-o', join(work, 'out', basename(source)), cid)
+}),
     }
   } finally {
     await ending(daemons)
