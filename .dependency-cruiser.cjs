@@ -47,7 +47,11 @@ module.exports = {
       { path: '^(shared|renderer)/', pathNot: TESTS },
       { dependencyTypes: ['core'] },
     ),
-    forbid('shared-stands-alone', { path: '^shared/' }, { dependencyTypes: ['local'], pathNot: '^shared/' }),
+    forbid(
+      'shared-stands-alone',
+      { path: '^shared/' },
+      { dependencyTypes: ['local'], pathNot: '^(shared|resources)/' },
+    ),
     forbid(
       'shared-imports-no-ui',
       { path: '^shared/' },

@@ -100,10 +100,10 @@ export const kubo: Contender = async (source, work) => {
     return {
       index,
       transfer: await seconds(async () => {
-// Alone, `get` asks for a folder's files one after another.
-if (statSync(source).isDirectory()) await ipfs('b', 'pin', 'add', cid)
-await ipfs('b', 'get', '--progress=false', '-o', join(work, 'out', basename(source)), cid)
-}),
+        // Alone, `get` asks for a folder's files one after another.
+        if (statSync(source).isDirectory()) await ipfs('b', 'pin', 'add', cid)
+        await ipfs('b', 'get', '--progress=false', '-o', join(work, 'out', basename(source)), cid)
+      }),
     }
   } finally {
     await ending(daemons)

@@ -4,6 +4,7 @@ import { createApp, portOf } from './app.ts'
 import { demoOnly, demoOnRequest } from './demo-slot.ts'
 import { Listeners } from './events.ts'
 import { listen } from './listen.ts'
+import { tuneRuntime } from './runtime.ts'
 
 export interface ServerOptions {
   /** Left out or 0: the port of the last run if it is free, else any. */
@@ -75,6 +76,7 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
 
 export async function startHost(options: HostOptions): Promise<Host> {
   const { profileDir, downloadsDir, port, localOnly } = options
+  tuneRuntime()
   // The engine comes first: it holds the profile's lock, so a second process never touches the token or address.
   const engine = await createEngine({ profileDir, downloadsDir, port, localOnly })
   return serve({ engine, profileDir, isDemo: false, stop: () => engine.stop() }, options)

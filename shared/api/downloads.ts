@@ -1,13 +1,11 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { LinkedItem } from '../items.ts'
+import { PRIORITIES, type Priority } from '../priorities.ts'
 import { inCircle, linkInput, pageInput, pathInput, type Page } from './common.ts'
 
 /** `waiting`: nobody who holds it is online. It starts by itself when someone is. */
 export type DownloadState = 'queued' | 'waiting' | 'downloading' | 'paused' | 'failed' | 'done'
-
-export const PRIORITIES = ['low', 'normal', 'high'] as const
-export type Priority = (typeof PRIORITIES)[number]
 
 export interface Download extends LinkedItem {
   /** Names this download in other calls; `id` is the item's. */

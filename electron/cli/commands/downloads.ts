@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander'
-import { PRIORITIES, type Download, type Priority } from '../../../shared/api/downloads.ts'
+import type { Download } from '../../../shared/api/downloads.ts'
+import { PRIORITIES, type Priority } from '../../../shared/priorities.ts'
 import { formatBytes } from '../../../shared/format.ts'
 import { path, wholeLink, wholeNumber } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'

@@ -1,4 +1,4 @@
-import nodeFs from 'node:fs'
+import type nodeFs from 'node:fs'
 import { isAbsolute, resolve, sep } from 'node:path'
 import { createRequire } from 'node:module'
 import { codeOf, messageOf, UserError } from '../../../shared/errors.ts'
@@ -6,7 +6,7 @@ import { codeOf, messageOf, UserError } from '../../../shared/errors.ts'
 /** For the user's own files. Electron's `fs` would treat any that ends in .asar as a folder. */
 export const fs = process.versions['electron']
   ? (createRequire(import.meta.url)('original-fs') as typeof nodeFs)
-  : nodeFs
+  : process.getBuiltinModule('node:fs')
 
 const REASONS: Record<string, string> = {
   ENOENT: 'it does not exist',

@@ -4,7 +4,7 @@ import { formatBytes } from '../../../shared/format.ts'
 import type { ArrivedFile } from '../shelf/arrivals.ts'
 import { fs } from '../store/user-fs.ts'
 import { diskError } from './disk.ts'
-import { nameRulesOf, numbered, safeName, type NameRules } from './file-names.ts'
+import { nameRulesOf, numbered, safeName, type NameRules } from '../store/file-names.ts'
 import type { CircleParts } from './parts.ts'
 import type { DownloadRow, FileRow } from './schema.ts'
 

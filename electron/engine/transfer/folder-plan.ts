@@ -5,7 +5,7 @@ import { listingProtocol, MAX_PARTS_ASKED, openPart, type ListingPart } from '..
 import { toHex } from '../store/store.ts'
 import { fs } from '../store/user-fs.ts'
 import { temporaryPath } from './download-rows.ts'
-import { FolderNames, type NameRules } from './file-names.ts'
+import { FolderNames, type NameRules } from '../store/file-names.ts'
 import type { CircleParts } from './parts.ts'
 import type { DownloadRow } from './schema.ts'
 

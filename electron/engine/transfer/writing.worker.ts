@@ -4,7 +4,7 @@ import { codeOf, messageOf } from '../../../shared/errors.ts'
 import { hashPiece, PIECE_BYTES } from '../shelf/merkle.ts'
 import { stampOf, type Stamp } from '../shelf/stamp.ts'
 import { fs } from '../store/user-fs.ts'
-import { numbered } from './file-names.ts'
+import { numbered } from '../store/file-names.ts'
 
 const FLUSHES_AT_ONCE = 32
 const fsync = promisify(fs.fsync)

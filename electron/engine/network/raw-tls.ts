@@ -1,0 +1,151 @@
+import { once } from 'node:events'
+import { Socket } from 'node:net'
+import { connect, TLSSocket, type TLSSocketOptions } from 'node:tls'
+import type {
+  AbortOptions,
+  ConnectionEncrypter,
+  MessageStream,
+  SecureConnectionOptions,
+  SecuredConnection,
+} from '@libp2p/interface'
+import { tls, type TLSComponents } from '@libp2p/tls'
+import { generateCertificate, verifyPeerCertificate } from '@libp2p/tls/utils'
+import { AbstractMessageStream, type SendResult } from '@libp2p/utils'
+import { Uint8ArrayList } from 'uint8arraylist'
+
+/** TLS hands over one 16 KiB record at a time. The layers above cost the same for a record as for many. */
+const GATHERED_BYTES = 2 ** 18
+const UNSENT_BYTES = 2 ** 19
+
+/** The private fields of @libp2p/tcp's connection that are needed here. Its version is pinned, and a test checks them. */
+interface TcpConnection {
+  readonly socket: Socket
+  readonly readBuffer: Uint8ArrayList
+}
+
+function isTcp(connection: object): connection is TcpConnection {
+  return 'socket' in connection && connection.socket instanceof Socket && 'readBuffer' in connection
+}
+
+/** Stops libp2p from reading the socket, and puts back what it has read ahead. It still sees the socket close. */
+function takeSocket({ socket, readBuffer }: TcpConnection): Socket {
+  socket.removeAllListeners('data').pause()
+  if (readBuffer.byteLength > 0) socket.unshift(readBuffer.slice())
+  readBuffer.consume(readBuffer.byteLength)
+  return socket
+}
+
+export class RawTlsStream extends AbstractMessageStream {
+  readonly #connection: MessageStream
+  readonly #socket: TLSSocket
+  #gathered = new Uint8ArrayList()
+
+  constructor(connection: MessageStream, socket: TLSSocket) {
+    const { log, direction, inactivityTimeout, maxReadBufferLength } = connection
+    super({ log, direction, inactivityTimeout, maxReadBufferLength })
+    this.#connection = connection
+    this.#socket = socket
+    socket.on('data', (record: Buffer) => {
+      if (this.#gathered.byteLength === 0) setImmediate(() => this.#deliver())
+      this.#gathered.append(record)
+      if (this.#gathered.byteLength >= GATHERED_BYTES) this.#deliver()
+    })
+    socket.on('drain', () => this.safeDispatchEvent('drain'))
+    socket.on('error', (error: Error) => this.abort(error))
+    socket.on('close', () => {
+      this.#deliver()
+      this.onTransportClosed()
+    })
+    connection.addEventListener('close', ({ error }) => (error ? this.abort(error) : socket.destroy()))
+  }
+
+  sendData(data: Uint8ArrayList): SendResult {
+    // Frames written in one turn of the event loop go out together.
+    if (this.#socket.writableCorked === 0) {
+      this.#socket.cork()
+      process.nextTick(() => this.#socket.uncork())
+    }
+    for (const chunk of data) this.#socket.write(chunk)
+    return { sentBytes: data.byteLength, canSendMore: this.#socket.writableLength < UNSENT_BYTES }
+  }
+
+  sendReset(error: Error): void {
+    this.#socket.destroy()
+    this.#connection.abort(error)
+  }
+
+  sendPause(): void {
+    this.#socket.pause()
+  }
+
+  sendResume(): void {
+    this.#socket.resume()
+  }
+
+  async close(options?: AbortOptions): Promise<void> {
+    if (this.#socket.closed) return
+    this.#socket.destroySoon()
+    await once(this.#socket, 'close', options)
+  }
+
+  #deliver(): void {
+    const gathered = this.#gathered
+    this.#gathered = new Uint8ArrayList()
+    this.onData(gathered)
+  }
+}
+
+async function secure(
+  { privateKey, upgrader }: TLSComponents,
+  connection: MessageStream & TcpConnection,
+  isServer: boolean,
+  options: SecureConnectionOptions = {},
+): Promise<SecuredConnection> {
+  const raw = takeSocket(connection)
+  const muxers = options.skipStreamMuxerNegotiation ? new Map<string, never>() : upgrader.getStreamMuxers()
+  const settings: TLSSocketOptions = {
+    ...(await generateCertificate(privateKey, options)),
+    minVersion: 'TLSv1.3',
+    // As strong as the rest of the handshake, and quicker than the 256-bit default.
+    ciphers: 'TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_256_GCM_SHA384',
+    // The certificate is self-signed. It is the peer key inside it that is checked, below.
+    rejectUnauthorized: false,
+    ALPNProtocols: [...muxers.keys(), 'libp2p'],
+  }
+  if (raw.destroyed) throw new Error('The connection closed before the handshake')
+  const socket = isServer
+    ? new TLSSocket(raw, { ...settings, isServer, requestCert: true })
+    : connect({ ...settings, socket: raw })
+  const stream = new RawTlsStream(connection, socket)
+  try {
+    const closed = new AbortController()
+    socket.once('close', () => closed.abort())
+    await once(socket, 'secure', {
+      signal: AbortSignal.any([closed.signal, ...(options.signal ? [options.signal] : [])]),
+    })
+    const remotePeer = await verifyPeerCertificate(socket.getPeerCertificate().raw, options.remotePeer)
+    return { connection: stream, remotePeer, streamMuxer: muxers.get(socket.alpnProtocol || '') }
+  } catch (error) {
+    stream.abort(error as Error)
+    throw error
+  }
+}
+
+/**
+ * libp2p's TLS, the same on the wire. Over TCP it gives Node the socket itself, so that ciphertext never passes through
+ * JavaScript. Other connections, such as relayed ones, take the stock way.
+ */
+export function rawTls(components: TLSComponents): ConnectionEncrypter {
+  const stock = tls()(components)
+  return {
+    protocol: stock.protocol,
+    secureInbound: (connection, options) =>
+      isTcp(connection)
+        ? secure(components, connection, true, options)
+        : stock.secureInbound(connection, options),
+    secureOutbound: (connection, options) =>
+      isTcp(connection)
+        ? secure(components, connection, false, options)
+        : stock.secureOutbound(connection, options),
+  }
+}
