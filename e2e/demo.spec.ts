@@ -32,13 +32,9 @@ test('the demo fills every screen, axe finds nothing in either theme, and leavin
 
   await person.button('Try the demo').click()
   await expect(page.getByText('This is a demo')).toBeVisible()
-  await expect(rows.first()).toContainText('Because you have')
+  await expect(rows.first()).toContainText('Because you downloaded')
 
-  const screens = await page.getByRole('navigation', { name: 'Screens' }).getByRole('link').allTextContents()
-  expect(screens).toEqual(
-    expect.arrayContaining(['For you', 'Search', 'Shelf', 'Downloads', 'Peers', 'Settings']),
-  )
-  for (const screen of screens) {
+  for (const screen of ['For you', 'Search', 'Shelf', 'Downloads', 'Peers', 'Settings']) {
     await (screen === 'Search' ? person.askCircle('mountain') : person.open(screen))
     await expect(rows.first()).toBeVisible()
     await expectAccessible(page, screen)

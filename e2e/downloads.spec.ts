@@ -18,7 +18,7 @@ test('a private download stays off the shelf and the card', async ({ cast }) => 
     await person.open(screen)
     await expect(person.page.getByRole('listitem')).toHaveText([/Open\.epub/])
   }
-  await person.page.getByText('List my downloads on my card').click()
+  await person.page.getByRole('switch', { name: 'List my downloads on my card' }).click()
   await expect(person.page.getByText('lists nothing')).toBeVisible()
 })
 

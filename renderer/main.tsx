@@ -1,4 +1,5 @@
 import '@mantine/core/styles.layer.css'
+import '@mantine/charts/styles.layer.css'
 import '@mantine/notifications/styles.layer.css'
 import './look/fonts.css'
 import './look/global.css'

@@ -40,7 +40,10 @@ function Search(): ReactNode {
   }
 
   return (
-    <Page title="Search" subtitle="Typing searches your own shelf. Press Enter to ask the circle.">
+    <Page
+      title="Search"
+      subtitle="Typing searches your shelf and those you have browsed. Press Enter to ask the circle."
+    >
       <Group
         component="form"
         role="search"
@@ -87,7 +90,7 @@ function Search(): ReactNode {
 }
 
 function describeReach(remote: CircleSearch | undefined): string {
-  if (remote === undefined) return 'Only your shelf so far. Nothing has left this computer.'
+  if (remote === undefined) return 'Only shelves known here so far. Nothing has left this computer.'
   if (remote.results === undefined)
     return remote.finished ? 'The circle could not be asked.' : 'Asking the circle…'
   const { asked, answered } = remote.results

@@ -2,11 +2,13 @@ import type { ItemAction } from '../row-item.ts'
 import { copyLink, copyPath } from './copy.ts'
 import { downloadPrivately } from './download-privately.ts'
 import { showInFolder } from './show-in-folder.ts'
+import { takenWith } from './taken-with.tsx'
 import { unshare } from './unshare.tsx'
 
 /** In menu order. */
 export const itemActions: readonly ItemAction[] = [
   downloadPrivately,
+  takenWith,
   showInFolder,
   copyLink,
   copyPath,
