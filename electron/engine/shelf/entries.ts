@@ -36,6 +36,8 @@ export class Entries {
   readonly #onChange: (circle: number) => void
   /** What the current edit adds to each folder that it touches directly. */
   readonly #growth = new Map<number, { size: number; files: number }>()
+  /** Indexed at the end of the edit, in one run: other statements in between make FTS5 flush each time. */
+  #words: [entry: number, scope: string, name: string, context: string][] = []
 
   constructor(store: Store, known: KnownHashes, onChange: (circle: number) => void) {
     this.#store = store
@@ -57,11 +59,14 @@ export class Entries {
     try {
       return this.#store.transaction(() => {
         const result = work()
+        for (const row of this.#words)
+          this.#store.run('INSERT INTO entry_words (rowid, scope, name, context) VALUES (?, ?, ?, ?)', ...row)
         if (this.#growth.size > 0 && share.origin !== 'cached') this.#applyGrowth(this.advance(share.circle))
         return result
       })
     } finally {
       this.#growth.clear()
+      this.#words = []
     }
   }
 
@@ -104,15 +109,12 @@ export class Entries {
     const { title, artist, album, genre, year, format } = parseTags(tags) ?? {}
     const named = tags === null ? name : [name, title, artist, album].join(' ')
     const context = tags === null ? parent.path : [parent.path, genre, year, format].join(' ')
-    this.#store.run(
-      'INSERT INTO entry_words (rowid, scope, name, context) VALUES (?, ?, ?, ?)',
-      ...[
-        number,
-        scopeOf(share.circle, share.origin === 'cached'),
-        indexedWords(named),
-        indexedWords(context),
-      ],
-    )
+    this.#words.push([
+      number,
+      scopeOf(share.circle, share.origin === 'cached'),
+      indexedWords(named),
+      indexedWords(context),
+    ])
     if (parent.number === 0)
       this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)
     this.#grow(parent.number, size, files)

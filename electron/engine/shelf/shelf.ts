@@ -114,7 +114,8 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
 
   /** Sharing a path again scans it again. */
   async share(circle: Circle, asked: string): Promise<ShareRow> {
-    const { shares, places, profileDir } = this.parts
+    const { shares, places, profileDir, workers } = this.parts
+    workers.warmUp()
     const refuse = (reason: string, cause?: unknown): never => {
       throw new UserError(`Cannot share ${asked}: ${reason}.`, { cause })
     }

@@ -3,6 +3,15 @@ import type { SqlParameter } from './store.ts'
 
 let db: Database.Database | undefined
 
+export function checkpoint(file: string): void {
+  const writable = new Database(file, { fileMustExist: true })
+  try {
+    writable.pragma('wal_checkpoint(PASSIVE)')
+  } finally {
+    writable.close()
+  }
+}
+
 export function query({
   file,
   sql,

@@ -7,6 +7,8 @@ import { WorkerPool, workerUrl } from './worker-pool.ts'
 export type SqlValue = string | number | bigint | Uint8Array | null
 export type SqlParameter = SqlValue | Record<string, SqlValue>
 
+const WRITES_PER_CHECKPOINT = 5000
+
 /** The profile's SQLite database. This is its only writer. */
 export class Store {
   readonly #file: string
@@ -14,6 +16,7 @@ export class Store {
   readonly #statements = new Map<string, Database.Statement>()
   readonly #inTransaction: (work: () => unknown) => unknown
   readonly #readers = new WorkerPool<typeof queryTasks>(workerUrl('query', import.meta.url), 2)
+  #writes = 0
 
   /** `migrations[n]` is the SQL that takes a database from version n to n + 1. */
   constructor(file: string, migrations: readonly string[]) {
@@ -38,7 +41,7 @@ export class Store {
       )
     }
     this.#db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-      PRAGMA journal_size_limit = 33554432`)
+      PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 33554432`)
     for (const [from, sql] of migrations.entries()) {
       if (from >= version) this.transaction(() => this.#db.exec(`${sql};\nPRAGMA user_version = ${from + 1}`))
     }
@@ -48,6 +51,15 @@ export class Store {
     let statement = this.#statements.get(sql)
     if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
     return statement
+  }
+
+  // A checkpoint waits for the drive, so a worker does it. SQLite's own, on this thread, is left as a backstop.
+  #write(sql: string, parameters: SqlParameter[]): Database.RunResult {
+    if (++this.#writes === WRITES_PER_CHECKPOINT) {
+      const counting = (): void => void (this.#writes = 0)
+      this.#readers.run('checkpoint', this.#file).then(counting, counting)
+    }
+    return this.#prepared(sql).run(...parameters)
   }
 
   get<Row>(sql: string, ...parameters: SqlParameter[]): Row | undefined {
@@ -65,12 +77,12 @@ export class Store {
 
   /** Returns how many rows changed. */
   run(sql: string, ...parameters: SqlParameter[]): number {
-    return this.#prepared(sql).run(...parameters).changes
+    return this.#write(sql, parameters).changes
   }
 
   /** Returns the new row's id. */
   insert(sql: string, ...parameters: SqlParameter[]): number {
-    return Number(this.#prepared(sql).run(...parameters).lastInsertRowid)
+    return Number(this.#write(sql, parameters).lastInsertRowid)
   }
 
   /** Inside another transaction it is simply part of that one. */
@@ -92,6 +104,11 @@ export class Store {
   /** Runs a read that may be long on a worker thread. Blobs come back as plain Uint8Arrays. */
   async query<Row>(sql: string, ...parameters: SqlParameter[]): Promise<Row[]> {
     return (await this.#readers.run('query', { file: this.#file, sql, parameters })) as Row[]
+  }
+
+  /** For a caller that will soon `query`. */
+  warmUp(): void {
+    this.#readers.warmUp()
   }
 
   async close(): Promise<void> {

@@ -32,8 +32,21 @@ export class WorkerPool<Module extends Tasks<Module>> {
     input: Parameters<Module[Name]>[0],
     options: { signal?: AbortSignal; transferList?: Transferable[] } = {},
   ): Promise<Awaited<ReturnType<Module[Name]>>> {
+    return this.#open().run(input, { name, ...options } as never)
+  }
+
+  /** Starts a thread ahead of work that is about to come, since a start takes as long as many tasks. */
+  warmUp(): void {
+    if (this.#closed || this.#pool?.threads.length) return
+    // Piscina starts a thread only for a task. Loading the module is all that is wanted of this one, which then fails.
+    this.#open()
+      .run(undefined, { name: 'warm-up' })
+      .catch(() => {})
+  }
+
+  #open(): Piscina {
     if (this.#closed) throw new Error('The worker pool is closed')
-    this.#pool ??= new Piscina({
+    return (this.#pool ??= new Piscina({
       filename: this.#url,
       minThreads: 0,
       maxThreads: this.#threads,
@@ -41,8 +54,7 @@ export class WorkerPool<Module extends Tasks<Module>> {
       idleTimeout: IDLE_MS,
       recordTiming: false,
       trackUnmanagedFds: true,
-    })
-    return this.#pool.run(input, { name, ...options } as never)
+    }))
   }
 
   /** Lets running tasks finish, and drops those that wait. */

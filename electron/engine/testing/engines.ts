@@ -105,7 +105,7 @@ export class Peer {
       PULL_PROTOCOL,
       this.circle.lifetime.signal,
     )
-    const request = encode([[fromHex(id), size, 0, 1]])
+    const request = encode([0, [[fromHex(id), size, 0, 1]]])
     const bytes = byteStream(stream)
     await bytes.write(Buffer.concat([Buffer.of(0, 0, 0, request.length), request]))
     const answer = await bytes.read()

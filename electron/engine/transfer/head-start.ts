@@ -26,6 +26,9 @@ export class HeadStart {
       this.#destination.row.path === null ? '' : this.#destination.pathOf(fetch.file),
     ]
     const sizes = hasRun ? await disk.reading.run('sizesOf', fetches.flatMap(paths)) : []
+    const onDisk = this.#parts.core.store.transaction(() =>
+      fetches.map(({ file }) => shelf.view.placesOnDisk(file.id, file.size)),
+    )
     const arrived = new Map<Fetch, Arrival>()
     for (const [index, fetch] of fetches.entries()) {
       const { id, size } = fetch.file
@@ -35,7 +38,7 @@ export class HeadStart {
       if (arrival) arrived.set(fetch, arrival)
       else if (size === 0) await this.#makeEmpty(fetch)
       else {
-        const copies = fetch.layer ? shelf.view.placesOnDisk(id, size) : []
+        const copies = (fetch.layer && onDisk[index]) ?? []
         const copy =
           copies.length > 0 ? copies[(await disk.reading.run('sizesOf', copies)).indexOf(size)] : undefined
         if (copy || temporarySize >= 0 || size > PIECE_BYTES)

@@ -78,6 +78,8 @@ export class Job implements FetchOwner {
   async run(): Promise<'done' | 'waiting'> {
     const { circle, rows } = this.#parts
     const { number, is_private, hints } = this.#destination.row
+    this.#parts.disk.writing.warmUp()
+    if (this.#destination.row.kind === 'folder') this.#parts.core.store.warmUp()
     await this.#destination.open()
     // A private download is first asked only of the holders that its link names.
     const named = (JSON.parse(hints) as string[]).filter((peerId) => circle.isOnline(peerId))

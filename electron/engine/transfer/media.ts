@@ -6,7 +6,6 @@ import { PIECE_BYTES } from '../shelf/merkle.ts'
 import { fromHex } from '../store/store.ts'
 import type { Fetch } from './fetch.ts'
 import type { CircleParts } from './parts.ts'
-import { FOUND } from './reply-marks.ts'
 
 const MAX_OPEN = 5000
 const RETRY_MS = 50
@@ -35,6 +34,7 @@ async function* readItem(
 ): AsyncGenerator<Uint8Array> {
   const { shelf, partials, disk, swarm, circle } = parts
   const [id, reader] = [fromHex(item.id), {}]
+  const into = new Uint8Array(new SharedArrayBuffer(1 + Math.min(PIECE_BYTES, end - start)))
   let followed: Fetch | undefined
   try {
     for (let offset = start; offset < end;) {
@@ -52,11 +52,11 @@ async function* readItem(
       const paths = followed?.picker.has(piece)
         ? [followed.temporary]
         : shelf.view.placesOnDisk(id, item.size)
-      let reply: Uint8Array | undefined
+      let isFound = false
       for (const path of paths)
-        if (reply?.[0] !== FOUND) reply = await disk.reading.run('readRanges', [{ path, offset, length }])
-      if (reply?.[0] === FOUND) {
-        yield reply.subarray(1)
+        isFound ||= (await disk.reading.run('readRanges', { reads: [{ path, offset, length }], into })) > 1
+      if (isFound) {
+        yield into.slice(1, 1 + length)
         offset += length
       } else if (wasDownloading) await sleep(RETRY_MS, undefined, { signal })
       else throw new UserError(`"${item.name}" is no longer on this computer.`)

@@ -17,7 +17,8 @@ const range = z
   .refine(
     ([, size, offset, length]) => offset + length <= size && (offset % PIECE_BYTES) + length <= PIECE_BYTES,
   )
-export const rangesMessage = z.array(range).min(1).max(MAX_RANGES)
+/** How many bytes have arrived on this stream so far, and the ranges wanted next. */
+export const pullMessage = z.tuple([sizeField, z.array(range).min(1).max(MAX_RANGES)])
 /** Id, size, offset and length. It lies within one piece. */
 export type Range = z.infer<typeof range>
 

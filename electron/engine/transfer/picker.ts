@@ -7,6 +7,7 @@ const VERIFYING = 2
 const HAVE = 3
 /** How far ahead of a reader pieces are taken in order. */
 const READ_AHEAD = 32
+const ONLY_PIECE = [0]
 
 export function holdsPiece(holding: Holding, piece: number): boolean {
   return holding === true || ((holding[piece >> 3] ?? 0) & (1 << (piece & 7))) !== 0
@@ -23,6 +24,7 @@ export class Picker {
 
   constructor(count: number, random: () => number = Math.random) {
     this.count = this.missing = count
+    if (count === 1) this.#order = ONLY_PIECE
     this.#random = random
     this.#state = new Uint8Array(count)
   }

@@ -49,6 +49,7 @@ export class Pull {
   #isAsking = false
   #isClosed = false
   #pendingBytes = 0
+  #receivedBytes = 0
   /** Of the range that is arriving; 0 between two. */
   #bytesToCome = 0
   #heardAt = performance.now()
@@ -95,7 +96,7 @@ export class Pull {
       while (this.#unasked.length > 0 && !this.#isClosed) {
         const ranges = this.#takeRanges(this.#throttle.turnBytes(Infinity))
         if (this.#throttle.isOn) await this.#throttle.take(ranges.reduce((sum, range) => sum + range[3], 0))
-        const message = encode(ranges)
+        const message = encode([this.#receivedBytes, ranges])
         const head = Buffer.allocUnsafe(4)
         head.writeUInt32BE(message.length)
         this.#stream.send(Buffer.concat([head, message]))
@@ -120,6 +121,8 @@ export class Pull {
     if (this.#isClosed) return stream.abort(new Error('The pull stream is closed'))
     this.#stream = stream
     stream.addEventListener('message', ({ data }) => {
+      this.#heardAt = performance.now()
+      this.#meter.add(data.byteLength)
       for (const chunk of data instanceof Uint8Array ? [data] : data) this.#receive(chunk)
     })
     for (const event of ['close', 'remoteCloseWrite'] as const)
@@ -149,8 +152,7 @@ export class Pull {
   }
 
   #receive(chunk: Uint8Array): void {
-    this.#heardAt = performance.now()
-    this.#meter.add(chunk.length)
+    this.#receivedBytes += chunk.length
     for (let at = 0; at < chunk.length && !this.#isClosed;) {
       const request = this.requests[0]
       if (!request) return this.close()

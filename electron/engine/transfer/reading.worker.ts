@@ -1,4 +1,3 @@
-import { move } from 'piscina'
 import { hashInLayer, hashPiece, PIECE_BYTES, pieceLength } from '../shelf/merkle.ts'
 import { readFully, readingUnchanged, type Stamp } from '../shelf/stamp.ts'
 import { fs } from '../store/user-fs.ts'
@@ -20,16 +19,18 @@ function readInto(target: Uint8Array, { path, stamp, offset }: Read): boolean {
   }
 }
 
-/** The reply to these ranges, as it goes on the wire. A null is a range that this peer does not hold. */
-export function readRanges(reads: (Read | null)[]): Uint8Array {
-  const reply = Buffer.allocUnsafeSlow(reads.reduce((sum, read) => sum + 1 + (read?.length ?? 0), 0))
+/**
+ * Writes the reply to these ranges, as it goes on the wire, into shared memory, and returns its length. A null is a
+ * range that this peer does not hold.
+ */
+export function readRanges({ reads, into: reply }: { reads: (Read | null)[]; into: Uint8Array }): number {
   let end = 0
   for (const read of reads) {
     const isFound = read !== null && readInto(reply.subarray(end + 1, end + 1 + read.length), read)
     reply[end] = isFound ? FOUND : MISSING
     end += 1 + (isFound ? read.length : 0)
   }
-  return move(new Uint8Array(reply.buffer, 0, end)) as unknown as Uint8Array
+  return end
 }
 
 const piece = Buffer.allocUnsafeSlow(PIECE_BYTES)

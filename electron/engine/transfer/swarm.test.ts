@@ -41,8 +41,9 @@ function corruptReads(peer: Peer) {
   const { reading } = peer.parts.transfers.parts.disk
   const run = reading.run.bind(reading)
   return vi.spyOn(reading, 'run').mockImplementation(async (task, input) => {
-    const reply = await run(task, input)
-    return task === 'readRanges' ? (reply as Uint8Array).fill(7, -1) : reply
+    const result = await run(task, input)
+    if (task === 'readRanges') (input as { into: Uint8Array }).into.fill(7, 1, 9)
+    return result
   })
 }
 

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { decodeMessage, encodeMessage } from '../network/messages.ts'
 import { MIB } from '../testing/content.ts'
 import { FolderNames, numbered, safeName } from '../store/file-names.ts'
-import { doubtProtocol, holdsProtocol, layerProtocol, rangesMessage } from './messages.ts'
+import { doubtProtocol, holdsProtocol, layerProtocol, pullMessage } from './messages.ts'
 import { holdsPiece, Picker } from './picker.ts'
 import { Throttle } from './rates.ts'
 
@@ -141,8 +141,8 @@ describe('messages', () => {
         length > 0 &&
         offset + length <= size &&
         Math.floor(offset / MIB) === Math.floor((offset + length - 1) / MIB)
-      const read = () => decodeMessage(rangesMessage, encode([[file, size, offset, length]]))
-      expect(attempt(read)).toEqual(isValid ? [[file, size, offset, length]] : undefined)
+      const read = () => decodeMessage(pullMessage, encode([0, [[file, size, offset, length]]]))
+      expect(attempt(read)).toEqual(isValid ? [0, [[file, size, offset, length]]] : undefined)
     })
     fc.assert(property, { ...seeded, numRuns: 2000 })
   })
@@ -150,7 +150,7 @@ describe('messages', () => {
   test('a damaged message is refused, or is a valid one', () => {
     const samples = (file: Uint8Array) =>
       [
-        [rangesMessage, [[file, 9, 0, 9]]],
+        [pullMessage, [0, [[file, 9, 0, 9]]]],
         [
           holdsProtocol.request,
           [
@@ -161,7 +161,7 @@ describe('messages', () => {
         [holdsProtocol.reply, [null, true, Uint8Array.of(5), 7]],
         [layerProtocol.request, { id: file, size: 9, offset: 0 }],
         [doubtProtocol.request, { id: file, size: 9 }],
-      ] as [typeof rangesMessage, unknown][]
+      ] as [typeof pullMessage, unknown][]
     const property = fc.property(id, fc.nat(), fc.nat(255), (file, at, byte) => {
       for (const [schema, message] of samples(file)) {
         const bytes = Uint8Array.from(encode(message))

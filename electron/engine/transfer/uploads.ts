@@ -13,7 +13,7 @@ import {
   layerProtocol,
   MAX_RANGES_BYTES,
   PULL_PROTOCOL,
-  rangesMessage,
+  pullMessage,
   type HoldsAnswer,
   type HoldsQuestion,
   type Range,
@@ -22,11 +22,11 @@ import type { Partials } from './partials.ts'
 import type { TransferParts } from './parts.ts'
 import { Meter } from './rates.ts'
 import type { Read } from './reading.worker.ts'
+import { ReplyBuffers, replySized } from './reply-buffers.ts'
 import { FOUND } from './reply-marks.ts'
 
 /** How many members' data is being read at once. A slot is held for one piece, and then goes to the next in line. */
 const SLOTS = 4
-const RANGES_PER_READ = 256
 /** Small enough for the other streams of a slow connection to get their turns. */
 const FRAME_BYTES = 2 ** 18
 const ACTIVE_MS = 3000
@@ -38,14 +38,6 @@ interface Taker {
   name: string
   bytes: number
   activeAt: number
-}
-
-function* readSized(ranges: Range[]): Generator<Range[]> {
-  for (let start = 0, end = 0; start < ranges.length; start = end) {
-    for (let bytes = 0; end < ranges.length && bytes < PIECE_BYTES && end - start < RANGES_PER_READ; end++)
-      bytes += ranges[end]?.[3] ?? 0
-    yield ranges.slice(start, end)
-  }
 }
 
 /** Serves one circle's shelf and partial downloads to its members. */
@@ -67,7 +59,11 @@ export class Uploads {
       maxInboundStreams: 4,
       maxOutboundStreams: 4,
     })
-    circle.answer(holdsProtocol, (questions) => questions.map((question) => this.#holding(question)))
+    circle.answer(holdsProtocol, (questions) => {
+      const answers = core.store.transaction(() => questions.map((question) => this.#holding(question)))
+      if (answers.some((answer) => answer !== null)) parts.disk.reading.warmUp()
+      return answers
+    })
     circle.answer(layerProtocol, ({ id, size, offset }) => {
       const slice = this.#holding([id, size])
         ? shelf.parts.layers.slice(id, size, offset, LAYER_SLICE_BYTES)
@@ -94,19 +90,21 @@ export class Uploads {
   }
 
   list(): Upload[] {
-    const uploads = [...this.#takers].map(([peerId, { meter, name, bytes, activeAt }]) => {
-      const isActive = Date.now() - activeAt < ACTIVE_MS
-      const bytesPerSecond = isActive ? Math.round(meter.perSecond()) : 0
-      return {
-        peerId,
-        peerName: this.#circle.members.nameOf(peerId),
-        name,
-        bytes,
-        bytesPerSecond,
-        isActive,
-        activeAt,
-      }
-    })
+    const uploads = [...this.#takers]
+      .filter(([, { name }]) => name !== '')
+      .map(([peerId, { meter, name, bytes, activeAt }]) => {
+        const isActive = Date.now() - activeAt < ACTIVE_MS
+        const bytesPerSecond = isActive ? Math.round(meter.perSecond()) : 0
+        return {
+          peerId,
+          peerName: this.#circle.members.nameOf(peerId),
+          name,
+          bytes,
+          bytesPerSecond,
+          isActive,
+          activeAt,
+        }
+      })
     return uploads.toSorted(
       (a, b) => Number(b.isActive) - Number(a.isActive) || a.peerName.localeCompare(b.peerName),
     )
@@ -123,24 +121,32 @@ export class Uploads {
   async #serve(stream: Stream, peerId: string): Promise<void> {
     // Unread requests wait in the stream's own buffer, which resets the stream when it overflows.
     const incoming = byteStream(stream, { maxBufferSize: 16 * MAX_RANGES_BYTES })
+    const buffers = new ReplyBuffers()
     let sending = Promise.resolve()
     for (;;) {
       const length = (await incoming.read({ bytes: 4 })).getUint32(0)
       if (length === 0 || length > MAX_RANGES_BYTES) throw new Error('The request is too long')
-      for (const ranges of readSized(
-        decodeMessage(rangesMessage, (await incoming.read({ bytes: length })).subarray()),
-      )) {
-        const reply = await this.#slots(() => this.#read(ranges, peerId))
+      const [received, asked] = decodeMessage(
+        pullMessage,
+        (await incoming.read({ bytes: length })).subarray(),
+      )
+      buffers.received(received)
+      for (const ranges of replySized(asked)) {
+        const buffer = buffers.take()
+        const reply = await this.#slots(() => this.#read(ranges, buffer, peerId))
         await sending
+        buffers.sending(buffer, reply.length)
         sending = this.#send(stream, reply, peerId)
         sending.catch((error: Error) => stream.abort(error))
       }
     }
   }
 
-  async #read(ranges: Range[], peerId: string): Promise<Uint8Array> {
-    const { shelf, disk } = this.#parts
-    const files = ranges.map(([id, size]) => shelf.view.servable(this.#circle.number, id, size))
+  async #read(ranges: Range[], into: Uint8Array, peerId: string): Promise<Uint8Array> {
+    const { shelf, disk, core } = this.#parts
+    const files = core.store.transaction(() =>
+      ranges.map(([id, size]) => shelf.view.servable(this.#circle.number, id, size)),
+    )
     const reads = ranges.map(([id, size, offset, length], index): Read | null => {
       const file = files[index]
       if (file)
@@ -150,12 +156,13 @@ export class Uploads {
         ? { path: partial.temporary, offset, length }
         : null
     })
-    const reply = await disk.reading.run('readRanges', reads)
+    const reply = into.subarray(0, await disk.reading.run('readRanges', { reads, into }))
+    const taker = this.#taker(peerId)
     for (let index = 0, at = 0; index < ranges.length; index++) {
       const [file, [id, size, , length]] = [files[index], ranges[index] as Range]
       if (reply[at++] === FOUND) {
         at += length
-        this.#taker(peerId).name = file?.name ?? this.#partials.servable(id, size)?.owner.name ?? ''
+        taker.name = file?.name ?? this.#partials.servable(id, size)?.owner.name ?? ''
       } else if (file) shelf.recheck(this.#circle, file, false)
     }
     return reply
