@@ -73,6 +73,8 @@ export const downloadsContract = {
   /** Also retries a failed download. */
   resume: oc.input(one).output(type<void>()),
   prioritise: oc.input(one.extend({ priority: z.enum(PRIORITIES) })).output(type<void>()),
+  /** Takes every finished download off the list. The files, the shelf and the cart stay as they are. */
+  clear: oc.input(inCircle).output(type<void>()),
   /** Takes a download off the list, with its temporary data. Files that were completed stay. */
   cancel: oc.input(one).output(type<void>()),
 }

@@ -24,6 +24,14 @@ test('a migration keeps the rows', async () => {
   await store.close()
 })
 
+test('parameters and text that looks like them keep their meaning', async () => {
+  const store = new Store(await storeWithNote([FIRST]), [FIRST])
+  expect(
+    store.all(`SELECT 'a = ?' AS quoted FROM notes WHERE text = ? AND rowid >= ? LIMIT ?`, 'kept', 1, 5),
+  ).toEqual([{ quoted: 'a = ?' }])
+  await store.close()
+})
+
 test('a migration that fails leaves the version before it', async () => {
   const file = await storeWithNote([FIRST])
   expect(() => new Store(file, [FIRST, `${SECOND}; SELECT nothing FROM nowhere`])).toThrow()

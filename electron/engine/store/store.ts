@@ -9,6 +9,17 @@ export type SqlParameter = SqlValue | Record<string, SqlValue>
 
 const WRITES_PER_CHECKPOINT = 5000
 
+/**
+ * This build of SQLite plans a statement anew whenever a compared parameter gets a value, which takes ten times as long
+ * as a lookup. A unary plus hides the value from the planner and changes nothing else. So write a partial index's
+ * condition out, since a parameter will not match it.
+ */
+function plannedOnce(sql: string): string {
+  return sql.replace(/'[^']*'|([=<>]|LIMIT|OFFSET) (?=[?@])/g, (found, operator?: string) =>
+    operator ? `${found}+` : found,
+  )
+}
+
 /** The profile's SQLite database. This is its only writer. */
 export class Store {
   readonly #file: string
@@ -49,7 +60,7 @@ export class Store {
 
   #prepared(sql: string): Database.Statement {
     let statement = this.#statements.get(sql)
-    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)))
+    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(plannedOnce(sql))))
     return statement
   }
 

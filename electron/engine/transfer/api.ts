@@ -131,6 +131,10 @@ export function downloadsApi(circles: Circles, transfers: Transfers): Handlers<t
       const { queue, row } = find(input.number)
       queue.prioritise(row, PRIORITIES.indexOf(input.priority) - 1)
     }),
+    clear: api.clear.handler(async ({ input }) => {
+      await rows.removeFinished(circles.resolve(input.circle).number)
+      core.changes.notify('downloads')
+    }),
     cancel: api.cancel.handler(({ input }) => {
       const { queue, row } = find(input.number)
       return queue.cancel(row)

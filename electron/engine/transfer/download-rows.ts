@@ -96,6 +96,13 @@ export class DownloadRows {
     this.#store.run('DELETE FROM downloads WHERE number = ?', number)
   }
 
+  async removeFinished(circle: number): Promise<void> {
+    const sql = `SELECT number FROM downloads WHERE circle = ? AND state = 'done' LIMIT 100`
+    for (let step; (step = this.#store.all<DownloadRow>(sql, circle)).length > 0; await breathe()) {
+      for (const { number } of step) if (this.get(number)?.state === 'done') await this.remove(number)
+    }
+  }
+
   /** A file that an earlier plan had keeps its place, and stays done unless its content has changed. */
   planFile(
     download: number,

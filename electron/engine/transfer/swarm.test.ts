@@ -285,4 +285,7 @@ test('a long queue is paged, and the one item that gains a holder starts', async
   await expect
     .poll(() => taker.api.downloads.list({ show: 'done' }))
     .toMatchObject({ rows: [{ name: '1100.txt' }] })
+  await taker.api.downloads.clear({})
+  expect(await taker.api.downloads.summary({})).toMatchObject({ unfinished: 1199, done: 0 })
+  expect(await taker.shelfPaths()).toEqual(['1100.txt'])
 })
