@@ -23,6 +23,7 @@ interface Options {
   readonly figures?: string
   readonly validation?: string
   readonly growth?: true
+  readonly speed?: true
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
@@ -55,6 +56,10 @@ function printQuality({ testUsers }: DataSet, methods: Record<string, Lists>): v
 async function measure(dir: string, options: Options): Promise<void> {
   const name = basename(resolve(dir))
   const whole = readDataSet(dir)
+  if (options.speed) {
+    const { forYouSpeed } = await import('./recommend/speed.ts')
+    return console.log((await forYouSpeed(whole)).join('\n'))
+  }
   const data = options.validation === undefined ? whole : validationSplit(whole, Number(options.validation))
   const { testUsers, downloads } = data
   const quality = (lists: Lists): number => mean(ndcgs(testUsers, lists))
@@ -134,6 +139,7 @@ await program
   .argument('<data-dir>', 'a folder with train.tsv, test.tsv and, for names, items.tsv')
   .option('--out <file>', "write each test user's top 20 here")
   .option('--growth', 'also measure circles of 7 to 300 members')
+  .option('--speed', 'instead of replaying, time For you in a real engine')
   .option('--figures <dir>', 'draw the plots into this folder')
   .option('--validation <seed>', 'for tuning: judge on users held out of train.tsv, not on test.tsv')
   .action((dir: string, options: Options) =>
