@@ -37,7 +37,7 @@ export function RecommendationCard({ item, isRestored, onDismiss }: CardProps): 
         <Icon size={30} stroke={1.5} aria-hidden />
       </div>
       <div className={classes.body}>
-        <h2 className={classes.name}>
+        <h2 className={classes.name} aria-label={plainText(item.name)}>
           <FileName>{item.name}</FileName>
         </h2>
         <Text size="xs" c="dimmed">

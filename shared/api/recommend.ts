@@ -1,13 +1,10 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { LinkedItem } from '../items.ts'
+import { MAX_RECOMMENDATIONS, MAX_WINDOW_DAYS, RANKERS } from '../recommend-choices.ts'
 import { inCircle, linkInput, pageInput, type Page } from './common.ts'
 
-export const RANKERS = ['regression', 'overlap', 'eq24', 'eq24-no-prior', 'eq25', 'eq25-no-prior'] as const
 export type Ranker = (typeof RANKERS)[number]
-
-export const MAX_RECOMMENDATIONS = 500
-export const MAX_WINDOW_DAYS = 36_500
 
 const preferencesSchema = z.object({
   ranker: z.enum(RANKERS),

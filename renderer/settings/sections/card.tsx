@@ -1,6 +1,7 @@
 import { NativeSelect, Switch, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { RANKERS, type OwnCard, type Preferences, type Ranker } from '../../../shared/api/recommend.ts'
+import type { OwnCard, Preferences, Ranker } from '../../../shared/api/recommend.ts'
+import { RANKERS } from '../../../shared/recommend-choices.ts'
 import { plural } from '../../../shared/format.ts'
 import { itemKey } from '../../../shared/items.ts'
 import { useCircle } from '../../circles/current-circle.ts'

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { RANKERS, type Ranker } from '../../../../shared/api/recommend.ts'
+import type { Ranker } from '../../../../shared/api/recommend.ts'
+import { RANKERS } from '../../../../shared/recommend-choices.ts'
 import { buddyGraph } from '../buddy-graph.ts'
 import { sealCard } from '../card.ts'
 import { buddyTables, byAffinity, byCount } from './buddy-table.ts'
