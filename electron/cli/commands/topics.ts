@@ -1,3 +1,175 @@
 import type { Command } from 'commander'
+import type { Quality, TopicSummary } from '../../../shared/api/topics.ts'
+import { plural } from '../../../shared/format.ts'
+import { CATEGORIES } from '../../../shared/taxonomy.ts'
+import { LABELS_TO_TELL } from '../../../shared/topic-limits.ts'
+import { nonEmpty, path, wholeNumber } from '../arguments.ts'
+import { contextOf, orElse, type Context } from '../context.ts'
+import { examples } from '../help.ts'
+import { note, type Line } from '../output.ts'
+import { addTopicExampleCommands, noteProblems } from './topic-examples.ts'
+import { addTopicSharingCommands } from './topic-sharing.ts'
 
-export function addTopicCommands(_program: Command): void {}
+interface Description {
+  readonly category?: string
+  readonly keywords?: string
+}
+
+const hundredths = (share: number): string => `${Math.round(100 * share)}%`
+
+function topicRow({ name, yes, no, waiting }: TopicSummary): string[] {
+  return [`${yes} yes`, `${no} no`, `${waiting} waiting`, name]
+}
+
+function qualityLines({ accuracy, members }: Quality): Line[] {
+  return [
+    accuracy
+      ? `Trained. Cross-validated: precision ${hundredths(accuracy.precision)}, recall ${hundredths(accuracy.recall)}, F1 ${hundredths(accuracy.f1)}.`
+      : `Trained. Too few labels to tell how good it is: that takes ${LABELS_TO_TELL} of each kind.`,
+    ...members.map(({ view, weight, inputs, hiddenUnits }) => [
+      `  ${view}`,
+      `${hundredths(weight)} of the vote`,
+      plural(inputs, 'input'),
+      plural(hiddenUnits, 'hidden unit'),
+    ]),
+  ]
+}
+
+async function train({ api, print }: Context, topic: string): Promise<void> {
+  const quality = await api.topics.train({ topic })
+  const { accuracy, members } = quality
+  const figures = { f1: null, precision: null, recall: null, ...accuracy }
+  await print({ ...figures, members: members.length, ensemble: members }, qualityLines(quality))
+}
+
+async function classify(
+  { api, json, print }: Context,
+  topic: string,
+  file: string,
+  adapt: boolean,
+): Promise<void> {
+  const result = await api.topics.classify({ topic, path: file, adapt })
+  const rows = result.judged.map(({ id, score, relevant }) => [
+    relevant ? 'yes' : 'no',
+    score.toFixed(3),
+    String(id),
+  ])
+  await print(result.judged, rows)
+  if (result.adapted && !json)
+    note(
+      'The topic has few examples, so the filter first read the whole file. --no-adapt judges each text alone.',
+    )
+  noteProblems(result, rows.length === 0)
+}
+
+function describing(command: Command): Command {
+  return command
+    .option('--category <id>', 'start from this category; "topic categories" lists them', nonEmpty)
+    .option('--keywords <words>', 'start from these words')
+}
+
+function addManagingCommands(topic: Command): void {
+  describing(
+    topic.command('add').description('create a topic').argument('<name>', 'what to call it', nonEmpty),
+  ).action(async (name: string, options: Description, command: Command) => {
+    const { api, print } = contextOf(command)
+    const made = await api.topics.create({ name, ...options })
+    await print(made, [`Created "${made.name}". Give it examples with "shelfmate topic label".`])
+  })
+
+  topic
+    .command('list')
+    .description('list your topics')
+    .action(async (_options, command: Command) => {
+      const { api, print } = contextOf(command)
+      const topics = await api.topics.list()
+      await print(
+        topics,
+        orElse(topics.map(topicRow), 'No topics yet. "shelfmate topic add NAME" creates one.'),
+      )
+    })
+
+  describing(topic.command('edit').description('change a topic').argument('<name>', 'the topic'))
+    .option('--rename <name>', 'call it this', nonEmpty)
+    .option(
+      '--strictness <percent>',
+      'the score from which a text is relevant (at first 50)',
+      wholeNumber(5, 95),
+    )
+    .action(
+      async (
+        name: string,
+        options: Description & { rename?: string; strictness?: number },
+        command: Command,
+      ) => {
+        const { api, print } = contextOf(command)
+        const { rename, strictness, ...description } = options
+        const changed = await api.topics.update({
+          topic: name,
+          name: rename,
+          strictness: strictness && strictness / 100,
+          ...description,
+        })
+        await print(changed, [`Saved "${changed.name}".`])
+      },
+    )
+
+  topic
+    .command('remove')
+    .description('delete a topic, with its labels and crawled pages')
+    .argument('<name>', 'the topic')
+    .action(async (name: string, _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      await api.topics.remove({ topic: name })
+      await print({}, [`Deleted "${name}".`])
+    })
+
+  topic
+    .command('categories')
+    .description('list the categories that a topic can start from')
+    .action((_options, command: Command) =>
+      contextOf(command).print(
+        CATEGORIES,
+        CATEGORIES.map(({ id, name }) => [id, name]),
+      ),
+    )
+}
+
+export function addTopicCommands(program: Command): void {
+  program.commandsGroup('Topics and crawling:')
+  const topic = program
+    .command('topic')
+    .description('teach a filter what interests you')
+    .addHelpText(
+      'after',
+      examples({
+        'topic add Bees': 'create one',
+        'topic label Bees --yes hive.pdf': 'give it an example',
+        'topic import Bees labels.csv': 'or many',
+        'topic classify Bees texts.jsonl': 'have it judge texts',
+      }),
+    )
+  addManagingCommands(topic)
+  addTopicExampleCommands(topic)
+
+  topic
+    .command('train')
+    .description('train the filter, and say how good it is')
+    .argument('<name>', 'the topic')
+    .action((name: string, _options, command: Command) => train(contextOf(command), name))
+
+  topic
+    .command('classify')
+    .description('judge texts')
+    .argument('<name>', 'the topic')
+    .argument('<file>', 'JSON Lines or CSV, with "id" and "text"', path)
+    .option(
+      '--no-adapt',
+      'do not let a topic with few examples learn from the file what ordinary texts look like',
+    )
+    .action((name: string, file: string, { adapt }: { adapt: boolean }, command: Command) =>
+      classify(contextOf(command), name, file, adapt),
+    )
+
+  addTopicSharingCommands(topic)
+}

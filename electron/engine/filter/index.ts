@@ -1,12 +1,70 @@
-import type { topicsContract } from '../../../shared/api/topics.ts'
+import { EventEmitter } from 'node:events'
+import type { Topic, TopicSummary, topicsContract } from '../../../shared/api/topics.ts'
 import type { Core } from '../store/core.ts'
+import { Lifetime } from '../store/lifetime.ts'
 import type { Handlers } from '../store/procedures.ts'
+import { Web } from '../web/index.ts'
+import { summaryOf, topicsApi, type FilterParts } from './api.ts'
+import { Chores } from './chores.ts'
+import { Examples } from './examples.ts'
+import { Intake } from './intake.ts'
+import type { Model, Verdict } from './judge.ts'
+import { tellingWords } from './telling.ts'
+import { Topics, type FilterEvents } from './topics.ts'
+import { Trainer } from './trainer.ts'
 
+/** The user's topics, their examples, and the filters trained on them. */
 export interface Filter {
   readonly api: Handlers<typeof topicsContract>
+  readonly topics: Topics
+  readonly examples: Examples
+  readonly events: FilterEvents
+  /** Adds what `fill` gives to the intake, and then trains in the background. */
+  readonly takeIn: FilterParts['takeIn']
+  summaryOf(topic: Topic): TopicSummary
+  /** Trained first if it is behind the labels. A topic with no relevant example and no keyword has none, which is a UserError. */
+  model(topic: number, signal?: AbortSignal): Promise<Model>
+  /** On a worker. */
+  judge(topic: number, texts: readonly string[]): Promise<Verdict[]>
+  /** The words in these examples that weigh most in the topic's interest vector. */
+  tellingWords(topic: number, examples: readonly number[], most: number): Promise<string[]>
   stop(): Promise<void>
 }
 
-export function createFilter(_parts: { core: Core; localOnly: boolean }): Filter {
-  return { api: {}, stop: () => Promise.resolve() }
+export function createFilter({ core, localOnly }: { core: Core; localOnly: boolean }): Filter {
+  const events: FilterEvents = new EventEmitter()
+  events.setMaxListeners(0)
+  const lifetime = new Lifetime(core.log)
+  const web = new Web({ localOnly })
+  const topics = new Topics(core, events)
+  const examples = new Examples(core, topics, events)
+  const trainer = new Trainer(core, topics, events, lifetime)
+  const chores = new Chores(trainer)
+
+  const takeIn: FilterParts['takeIn'] = (topic, fill, signal) =>
+    trainer.after(topic, async () => {
+      const wanted = AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])])
+      const intake = new Intake({ examples, web, readList: (bytes) => chores.readList(bytes) }, topic, wanted)
+      await fill(intake)
+      return intake.finish()
+    })
+  const parts = { core, lifetime, topics, examples, trainer, chores, takeIn }
+  const model: Filter['model'] = async (topic, signal) => (await trainer.required(topic, { signal })).model
+
+  return {
+    api: topicsApi(parts),
+    topics,
+    examples,
+    events,
+    takeIn,
+    summaryOf: (topic) => summaryOf(parts, topic),
+    model,
+    judge: async (topic, texts) => chores.judge(await model(topic), texts),
+    tellingWords: async (topic, ids, most) =>
+      tellingWords(await model(topic), examples.sampleTexts(ids), most),
+    async stop() {
+      await lifetime.end()
+      await Promise.all([trainer.close(), chores.close(), web.close()])
+    },
+  }
 }

@@ -1,0 +1,82 @@
+import type { Model } from '../../electron/engine/filter/judge.ts'
+import { buildCorpus } from '../../electron/engine/filter/learn/corpus.ts'
+import { queueOrder } from '../../electron/engine/filter/learn/queue.ts'
+import { randomFrom, shuffle } from '../../electron/engine/filter/learn/random.ts'
+import { encode } from '../../electron/engine/filter/learn/space.ts'
+import { train } from '../../electron/engine/filter/learn/train.ts'
+import { bagOf } from '../../electron/engine/filter/text/terms.ts'
+import { tested, truthOf, type Prepared } from './data.ts'
+import { marginsOf } from './methods.ts'
+
+const FIRST_OF_EACH = 2
+
+/** One trainer teaching one category. The training stories that have no label are waiting in the queue. */
+export class Trial {
+  readonly #data: Prepared
+  readonly #category: string
+  readonly #truth: number[]
+  readonly #order: number[]
+
+  constructor(data: Prepared, category: string, seed: number) {
+    this.#data = data
+    this.#category = category
+    this.#truth = truthOf(data.train, category)
+    this.#order = shuffle([...data.train.keys()], randomFrom(seed))
+  }
+
+  /** Stories picked at random from each class. */
+  picked(yes: number, no: number): number[] {
+    const side = (truth: number): number[] => this.#order.filter((story) => this.#truth[story] === truth)
+    return [...side(1).slice(0, yes), ...side(0).slice(0, no)]
+  }
+
+  atRandom(count: number): number[] {
+    return [...new Set([...this.picked(FIRST_OF_EACH, FIRST_OF_EACH), ...this.#order])].slice(0, count)
+  }
+
+  #learn(stories: number[]): { model: Model; next: () => number } {
+    const { space, texts } = this.#data
+    const taken = new Set(stories)
+    const waiting = [...texts.keys()].filter((story) => !taken.has(story))
+    const pool = waiting.map((story) => texts[story]!)
+    const labels = stories
+      .toSorted((a, b) => a - b)
+      .map((story) => ({ text: texts[story]!, relevant: this.#truth[story] === 1 }))
+    const { model, poolScores } = train({ space, labels, pool, keywords: '' })
+    return { model, next: () => waiting[queueOrder(space, pool, poolScores, texts)[0]!]! }
+  }
+
+  #f1(model: Model, unseen = this.#data.unseen): number {
+    return tested(this.#data, this.#category, marginsOf(model, unseen)).f1
+  }
+
+  f1With(stories: number[]): number {
+    return this.#f1(this.#learn(stories).model)
+  }
+
+  /** As if nothing were waiting. */
+  f1WithOnly(stories: number[]): number {
+    const { space, texts } = buildCorpus(
+      stories.map((story) => bagOf(this.#data.train[story]!.text)),
+      bagOf(''),
+    )
+    const labels = texts.map((text, index) => ({ text, relevant: this.#truth[stories[index]!] === 1 }))
+    const { model } = train({ space, labels, pool: [], keywords: '' })
+    return this.#f1(
+      model,
+      this.#data.test.map(({ text }) => encode(space, bagOf(text))),
+    )
+  }
+
+  /** Always labels the head of the queue. The counts include the four examples that it starts from. */
+  leastSureFirst(counts: readonly number[]): number[] {
+    const stories = this.picked(FIRST_OF_EACH, FIRST_OF_EACH)
+    const figures: number[] = []
+    while (figures.length < counts.length) {
+      const { model, next } = this.#learn(stories)
+      if (counts.includes(stories.length)) figures.push(this.#f1(model))
+      stories.push(next())
+    }
+    return figures
+  }
+}

@@ -1,0 +1,179 @@
+import { existsSync } from 'node:fs'
+import { fileURLToPath } from 'node:url'
+import { Option, type Command } from 'commander'
+import type { Added, ExportFormat } from '../../../shared/api/topics.ts'
+import { plural } from '../../../shared/format.ts'
+import { EXPORT_FORMATS } from '../../../shared/topic-limits.ts'
+import { nonEmpty, path, wholeNumber } from '../arguments.ts'
+import { contextOf, orElse, type Context } from '../context.ts'
+import { examples } from '../help.ts'
+import { note, write } from '../output.ts'
+
+/** Such as example.org/page or localhost:8080. A bare notes.txt is more likely a mistyped file. */
+const LOOKS_LIKE_ADDRESS = /^([a-z][a-z\d+.-]+:|www\.|[\w-]+(\.[\w-]+)+(:\d+)?\/|[\d.]+:\d+$)/i
+
+interface LabelOptions {
+  readonly yes?: string[] | true
+  readonly no?: string[] | true
+}
+
+export function noteProblems({ skipped, problems }: Omit<Added, 'imported'>, isFailure: boolean): void {
+  for (const { where, reason } of problems) note(`${where}: ${reason}`)
+  if (skipped > problems.length) note(`And ${skipped - problems.length} more.`)
+  if (isFailure && skipped > 0) process.exitCode = 1
+}
+
+function sorted(given: string[]): { urls: string[]; paths: string[] } {
+  const places = given.map((place) => (/^file:/i.test(place) ? fileURLToPath(place) : place))
+  const urls = places.filter((place) => !existsSync(place) && LOOKS_LIKE_ADDRESS.test(place.trim()))
+  return { urls, paths: places.filter((place) => !urls.includes(place)).map(path) }
+}
+
+async function label(
+  command: Command,
+  topic: string,
+  loose: string[],
+  { yes, no }: LabelOptions,
+): Promise<void> {
+  if (!yes && !no) command.error('error: say --yes or --no')
+  if (yes && no && (loose.length > 0 || yes === true || no === true))
+    command.error('error: with both --yes and --no, put each example after one of them')
+  const listOf = (option: LabelOptions['yes']): string[] =>
+    option ? [...loose, ...(option === true ? [] : option)] : []
+  const sides = [true, false]
+    .map((side) => ({ side, places: listOf(side ? yes : no) }))
+    .filter(({ places }) => places.length > 0)
+  if (sides.length === 0) command.error('error: give at least one address or file')
+  if (sides.some(({ places }) => places.some((place) => place.trim() === '')))
+    command.error('error: an address or file name is empty')
+
+  const { api, print } = contextOf(command)
+  const total = { labelled: 0, skipped: 0, problems: [] as Added['problems'] }
+  for (const { side, places } of sides) {
+    const { imported, skipped, problems } = await api.topics.add({ topic, label: side, ...sorted(places) })
+    total.labelled += imported
+    total.skipped += skipped
+    total.problems.push(...problems)
+  }
+  await print(total, [`Labelled ${plural(total.labelled, 'example')}.`])
+  noteProblems(total, true)
+}
+
+const MISSING_LABELS = { yes: true, no: false, queue: null }
+
+async function importFile(
+  { api, print }: Context,
+  topic: string,
+  file: string,
+  missing?: keyof typeof MISSING_LABELS,
+): Promise<void> {
+  const added = await api.topics.add({
+    topic,
+    paths: [file],
+    asLists: true,
+    label: missing && MISSING_LABELS[missing],
+  })
+  await print(added, [`Imported ${plural(added.imported, 'example')}, and skipped ${added.skipped}.`])
+  noteProblems(added, added.imported === 0)
+  if (added.imported === 0 && added.problems.some(({ reason }) => reason.includes('"relevant"')))
+    note('Add --missing queue to label them later, or --missing yes if they are all relevant.')
+}
+
+async function exportLabels(
+  { api, json, print }: Context,
+  topic: string,
+  format: ExportFormat,
+): Promise<void> {
+  const rows: unknown[] = []
+  for (let after: number | null = 0; after !== null;) {
+    const { content, next }: { content: string; next: number | null } = await api.topics.export({
+      topic,
+      format: json ? 'jsonl' : format,
+      after,
+    })
+    after = next
+    if (json)
+      rows.push(
+        ...content
+          .split('\n')
+          .filter(Boolean)
+          .map((line): unknown => JSON.parse(line)),
+      )
+    // On a terminal, a page's control characters would be commands.
+    else if (!(await write(process.stdout.isTTY ? content.replace(/[^\P{Cc}\r\n\t]/gu, '\ufffd') : content)))
+      return
+  }
+  if (json) await print(rows, [])
+}
+
+export function addTopicExampleCommands(topic: Command): void {
+  topic
+    .command('label')
+    .description('label pages or files as relevant or not')
+    .usage('<name> --yes|--no <address or file>...')
+    .argument('<name>', 'the topic', nonEmpty)
+    .argument('[examples...]', 'addresses, or HTML, PDF and text files')
+    .option('--yes [examples...]', 'these are relevant')
+    .option('--no [examples...]', 'these are not')
+    .addHelpText('after', examples({ 'topic label Bees --yes hive.pdf --no wasps.txt': 'one of each' }))
+    .action((name: string, loose: string[], options: LabelOptions, command: Command) =>
+      label(command, name, loose, options),
+    )
+
+  topic
+    .command('import')
+    .description('add many examples from a file')
+    .argument('<name>', 'the topic')
+    .argument('<file>', 'JSON Lines or CSV with "text" or "url", and "relevant"; or exported bookmarks', path)
+    .addOption(
+      new Option(
+        '--missing <label>',
+        'what rows with no label get (default: skipped; bookmarks get yes)',
+      ).choices(Object.keys(MISSING_LABELS)),
+    )
+    .action(
+      (
+        name: string,
+        file: string,
+        { missing }: { missing?: keyof typeof MISSING_LABELS },
+        command: Command,
+      ) => importFile(contextOf(command), name, file, missing),
+    )
+
+  topic
+    .command('queue')
+    .description('list the texts that wait for a label, least sure first')
+    .argument('<name>', 'the topic')
+    .option('--limit <n>', 'list no more than this', wholeNumber(1, 500), 10)
+    .action(async (name: string, { limit }: { limit: number }, command: Command) => {
+      const { api, print } = contextOf(command)
+      await api.topics.next({ topic: name, patient: true })
+      const { rows } = await api.topics.examples({ topic: name, list: 'unsure', limit })
+      const lines = rows.map(({ id, score, title, excerpt }) => [
+        String(id),
+        score?.toFixed(3) ?? '-',
+        title || excerpt.slice(0, 70),
+      ])
+      await print(rows, orElse(lines, 'Nothing is waiting. Crawl, or import texts with "--missing queue".'))
+    })
+
+  topic
+    .command('answer')
+    .description('label a text from the queue')
+    .argument('<id>', 'as "topic queue" lists it', wholeNumber(1))
+    .addArgument(topic.createArgument('<label>', 'whether it is relevant').choices(['yes', 'no']))
+    .action(async (example: number, answer: string, _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      await api.topics.label({ example, label: answer === 'yes' })
+      await print({ labelled: 1 }, ['Labelled.'])
+    })
+
+  topic
+    .command('export')
+    .description('print the labelled examples, in a form that "topic import" reads')
+    .argument('<name>', 'the topic')
+    .addOption(new Option('--format <format>', 'the kind of file').choices(EXPORT_FORMATS).default('jsonl'))
+    .action((name: string, { format }: { format: ExportFormat }, command: Command) =>
+      exportLabels(contextOf(command), name, format),
+    )
+}

@@ -1,0 +1,153 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type {
+  Example,
+  Quality,
+  ReadExample,
+  Topic,
+  TopicSummary,
+  topicsContract,
+} from '../../../shared/api/topics.ts'
+import { categoryOf } from '../../../shared/taxonomy.ts'
+import type { Core } from '../store/core.ts'
+import type { Lifetime } from '../store/lifetime.ts'
+import { procedures, type Handlers } from '../store/procedures.ts'
+import type { Chores } from './chores.ts'
+import type { Examples } from './examples.ts'
+import { exportPiece } from './export.ts'
+import type { Trained } from './filter.worker.ts'
+import type { Intake } from './intake.ts'
+import { exampleOf, Listing } from './listing.ts'
+import { qualityOf } from './quality.ts'
+import { marksIn } from './telling.ts'
+import { starterWords, type Topics } from './topics.ts'
+import type { Trainer } from './trainer.ts'
+
+/** How long the queue waits for the filter to learn from the last label, before it goes on in the old order. */
+const QUEUE_PATIENCE_MS = 400
+const BORDERLINE_TEXTS = 3
+
+export interface FilterParts {
+  readonly core: Core
+  readonly lifetime: Lifetime
+  readonly topics: Topics
+  readonly examples: Examples
+  readonly trainer: Trainer
+  readonly chores: Chores
+  readonly takeIn: (
+    topic: number,
+    fill: (intake: Intake) => Promise<void> | void,
+    signal?: AbortSignal,
+  ) => ReturnType<Intake['finish']>
+}
+
+export function summaryOf({ examples, trainer }: FilterParts, topic: Topic): TopicSummary {
+  return {
+    ...topic,
+    ...examples.counts(topic.id),
+    startUrl: categoryOf(topic.category)?.startUrl ?? null,
+    training: trainer.progressOf(topic.id),
+  }
+}
+
+export function topicsApi(parts: FilterParts): Handlers<typeof topicsContract> {
+  const { core, lifetime, topics, examples, trainer, chores } = parts
+  const api = procedures.topics
+  const idOf = ({ topic }: { topic: number | string }): number => topics.get(topic).id
+  const whileWanted = (signal?: AbortSignal): AbortSignal =>
+    AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])])
+  const shown = (ids: number[], trained?: Trained): Example[] =>
+    ids.map((id) => exampleOf(examples.get(id), trained))
+
+  function read(id: number, trained?: Trained): ReadExample {
+    const text = examples.textOf(id)
+    return {
+      ...exampleOf(examples.get(id), trained),
+      text,
+      marks: trained ? marksIn(trained.model, text) : [],
+    }
+  }
+
+  async function quality(id: number, trained: Trained): Promise<Quality> {
+    const upToDate = !(await trainer.isBehind(id))
+    const topic = topics.get(id)
+    const texts = [starterWords(topic), ...examples.sampleTexts(examples.relevantIds(id))]
+    return { ...qualityOf(trained, topic.strictness, texts), upToDate }
+  }
+
+  return {
+    list: api.list.handler(() => topics.all().map((topic) => summaryOf(parts, topic))),
+    create: api.create.handler(({ input }) => summaryOf(parts, topics.create(input))),
+    update: api.update.handler(async ({ input }) => {
+      const topic = topics.update(topics.get(input.topic), input)
+      if (input.strictness !== undefined) await trainer.announceStrictness(topic.id)
+      return summaryOf(parts, topic)
+    }),
+    remove: api.remove.handler(({ input }) => topics.remove(idOf(input))),
+
+    add: api.add.handler(({ input, signal }) => {
+      const { label, asLists } = input
+      const fill = async (intake: Intake): Promise<void> => {
+        for (const text of input.texts) await intake.addText(text, label)
+        for (const path of input.paths) await intake.addFile(path, label, asLists)
+        for (const { name, content } of input.uploads)
+          await intake.addFile(name, label, asLists, Buffer.from(content, 'base64'))
+        for (const url of input.urls) intake.addAddress(url, label)
+      }
+      return parts.takeIn(idOf(input), fill, signal)
+    }),
+    examples: api.examples.handler(async ({ input }) => {
+      const trained = await trainer.latest(idOf(input))
+      const ids = new Listing(core.store, idOf(input), trained).ids(input.list)
+      return { rows: shown(ids.slice(input.offset, input.offset + input.limit), trained), total: ids.length }
+    }),
+    borderline: api.borderline.handler(async ({ input }) => {
+      const trained = await trainer.latest(idOf(input))
+      const listing = new Listing(core.store, idOf(input), trained)
+      const nearest = (keep: (score: number) => boolean): Example[] =>
+        shown(
+          listing.waitingBy((score) => Math.abs(score - input.strictness), keep).slice(0, BORDERLINE_TEXTS),
+          trained,
+        )
+      return {
+        kept: nearest((score) => score >= input.strictness),
+        dropped: nearest((score) => score < input.strictness),
+      }
+    }),
+    read: api.read.handler(async ({ input }) =>
+      read(input.example, await trainer.latest(examples.get(input.example).topic)),
+    ),
+    next: api.next.handler(async ({ input }) => {
+      const topic = idOf(input)
+      trainer.warmUp(topic)
+      const learnt = trainer.upToDate(topic)
+      await (input.patient
+        ? learnt
+        : Promise.race([learnt.catch(() => {}), sleep(QUEUE_PATIENCE_MS, undefined, { ref: false })]))
+      const trained = await trainer.latest(topic)
+      const [first] = new Listing(core.store, topic, trained).ids('unsure')
+      return first === undefined ? null : read(first, trained)
+    }),
+    label: api.label.handler(({ input }) => examples.label(input.example, input.label)),
+    skip: api.skip.handler(({ input }) => examples.skip(input.example, !input.undo)),
+    edit: api.edit.handler(({ input }) => examples.edit(input.example, input.title, input.text)),
+    removeExample: api.removeExample.handler(({ input }) => examples.remove(input.example)),
+    export: api.export.handler(({ input }) =>
+      exportPiece(core.store, idOf(input), input.format, input.after),
+    ),
+
+    train: api.train.handler(async ({ input, signal }) =>
+      quality(idOf(input), await trainer.required(idOf(input), { exact: true, signal })),
+    ),
+    cancelTraining: api.cancelTraining.handler(({ input }) => trainer.cancel(idOf(input))),
+    quality: api.quality.handler(async ({ input }) => {
+      const trained = await trainer.latest(idOf(input))
+      return trained ? quality(idOf(input), trained) : null
+    }),
+    learningCurve: api.learningCurve.handler(({ input, signal }) =>
+      chores.learningCurve(idOf(input), whileWanted(signal)),
+    ),
+    classify: api.classify.handler(({ input, signal }) =>
+      chores.classify(idOf(input), input.path, input.adapt, whileWanted(signal)),
+    ),
+  }
+}

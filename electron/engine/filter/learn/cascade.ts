@@ -1,0 +1,131 @@
+import { fitOutputUnit, netInput, type Activations, type Lesson, type Unit } from './output-unit.ts'
+import { shuffle, type Random } from './random.ts'
+import { addTo, dot, range, squaredLength, type SparseVector } from './sparse.ts'
+
+const CANDIDATES = 3
+const CANDIDATE_STEPS = 24
+const CANDIDATE_ROWS = 400
+const FIRST_STEP = 1.5
+const SEED_ROWS = 4
+
+/** Fahlman and Lebiere's cascade: each hidden unit, and the output, sees the inputs and every unit before it. */
+export interface Network {
+  readonly hidden: readonly Unit[]
+  readonly output: Unit
+}
+
+/** `weigh` gives the sum of the inputs under a unit's weights. */
+export function respond({ hidden, output }: Network, weigh: (weights: Float32Array) => number): number {
+  const activations: number[] = []
+  const sumOf = (unit: Unit): number =>
+    activations.reduce(
+      (sum, value, index) => sum + value * unit.hidden[index]!,
+      unit.bias + weigh(unit.inputs),
+    )
+  for (const unit of hidden) activations.push(Math.tanh(sumOf(unit)))
+  return sumOf(output)
+}
+
+/** A network with what it makes of every row of its lesson, the held-out ones too. */
+export interface Fit {
+  readonly network: Network
+  readonly activations: Activations
+  readonly outputs: Float32Array
+}
+
+function netInputs(unit: Unit, lesson: Lesson, activations: Activations): Float32Array {
+  return new Float32Array(lesson.rows.length).map((_, row) => netInput(unit, lesson, activations, row))
+}
+
+function withOutput(lesson: Lesson, hidden: readonly Unit[], activations: Activations, random: Random): Fit {
+  const output = fitOutputUnit(lesson, activations, random)
+  return { network: { hidden, output }, activations, outputs: netInputs(output, lesson, activations) }
+}
+
+export function startNetwork(lesson: Lesson, random: Random): Fit {
+  return withOutput(lesson, [], [], random)
+}
+
+/** Rows with the network's error on each, centred and scaled so that their sizes sum to 1. */
+export interface Residuals {
+  readonly rows: Int32Array
+  readonly errors: Float32Array
+}
+
+function residualsOf({ signs, margins, costs }: Lesson, { outputs }: Fit, random: Random): Residuals {
+  const errorAt = (row: number): number =>
+    costs[row]! * signs[row]! * Math.max(0, margins[row]! - signs[row]! * outputs[row]!)
+  const wrong = range(outputs.length).filter((row) => errorAt(row) !== 0)
+  const rows = shuffle(wrong, random).subarray(0, CANDIDATE_ROWS)
+  const raw = Float32Array.from(rows, errorAt)
+  const centre = raw.reduce((sum, error) => sum + error, 0) / raw.length
+  const size = raw.reduce((sum, error) => sum + Math.abs(error - centre), 0) || 1
+  return { rows, errors: raw.map((error) => (error - centre) / size) }
+}
+
+/** The covariance of a candidate unit's output with the errors, and its gradient in the unit's weights. */
+export function covariance(
+  unit: Unit,
+  lesson: Lesson,
+  activations: Activations,
+  { rows, errors }: Residuals,
+  inputs: Float32Array = new Float32Array(lesson.width),
+): { value: number; gradient: Unit } {
+  const gradient = { inputs: inputs.fill(0), hidden: new Float32Array(activations.length), bias: 0 }
+  let value = 0
+  rows.forEach((row, index) => {
+    const output = Math.tanh(netInput(unit, lesson, activations, row))
+    value += errors[index]! * output
+    const slope = errors[index]! * (1 - output * output)
+    addTo(gradient.inputs, lesson.rows[row]!, slope)
+    gradient.bias += slope
+    activations.forEach((outputs, earlier) => (gradient.hidden[earlier]! += slope * outputs[row]!))
+  })
+  return { value, gradient }
+}
+
+function addScaled(to: Float32Array, from: Float32Array, factor: number): void {
+  for (let index = 0; index < to.length; index++) to[index]! += factor * from[index]!
+}
+
+/** Starts across a few of the rows, since a random direction among thousands would meet none of them. */
+function trainCandidate(
+  lesson: Lesson,
+  activations: Activations,
+  residuals: Residuals,
+  random: Random,
+): { unit: Unit; value: number } {
+  const anyRow = (): SparseVector =>
+    lesson.rows[residuals.rows[Math.floor(random() * residuals.rows.length)]!]!
+  const unit = {
+    inputs: new Float32Array(lesson.width),
+    hidden: new Float32Array(activations.length),
+    bias: 0,
+  }
+  for (let count = 0; count < SEED_ROWS; count++) addTo(unit.inputs, anyRow(), count % 2 === 0 ? 2 : -2)
+  unit.bias = -dot(anyRow(), unit.inputs)
+
+  const scratch = new Float32Array(lesson.width)
+  for (let step = 0; ; step++) {
+    const { value, gradient } = covariance(unit, lesson, activations, residuals, scratch)
+    const length = Math.sqrt(
+      squaredLength(gradient.inputs) + squaredLength(gradient.hidden) + gradient.bias ** 2,
+    )
+    if (step === CANDIDATE_STEPS || length === 0) return { unit, value }
+    const factor = (FIRST_STEP * (1 - step / CANDIDATE_STEPS)) / length
+    addScaled(unit.inputs, gradient.inputs, factor)
+    addScaled(unit.hidden, gradient.hidden, factor)
+    unit.bias += factor * gradient.bias
+  }
+}
+
+/** Freezes the best of a few candidates as a new hidden unit, and trains the output again. */
+export function growNetwork(lesson: Lesson, fit: Fit, random: Random): Fit {
+  const residuals = residualsOf(lesson, fit, random)
+  if (residuals.rows.length === 0) return fit
+  const { unit } = Array.from({ length: CANDIDATES }, () =>
+    trainCandidate(lesson, fit.activations, residuals, random),
+  ).reduce((best, candidate) => (candidate.value > best.value ? candidate : best))
+  const outputs = netInputs(unit, lesson, fit.activations).map(Math.tanh)
+  return withOutput(lesson, [...fit.network.hidden, unit], [...fit.activations, outputs], random)
+}

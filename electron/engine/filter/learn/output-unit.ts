@@ -1,0 +1,84 @@
+import { shuffle, type Random } from './random.ts'
+import { addTo, dot, range, squaredLength, type SparseVector } from './sparse.ts'
+
+const MAX_EPOCHS = 60
+const TOLERANCE = 0.05
+
+/** A weighted sum of a network's inputs and of the hidden units before it. */
+export interface Unit {
+  readonly inputs: Float32Array
+  readonly hidden: Float32Array
+  readonly bias: number
+}
+
+/** What one network is trained on. All lists are by row. */
+export interface Lesson {
+  readonly rows: readonly SparseVector[]
+  readonly width: number
+  /** 1 or -1. */
+  readonly signs: Int8Array
+  /** How far on its own side each row's output should be. */
+  readonly margins: Float32Array
+  /** What falling short costs. A row that costs nothing is held out. */
+  readonly costs: Float32Array
+}
+
+/** The outputs of each hidden unit so far, by row. */
+export type Activations = readonly Float32Array[]
+
+export function netInput(unit: Unit, { rows }: Lesson, activations: Activations, row: number): number {
+  let sum = unit.bias + dot(rows[row]!, unit.inputs)
+  for (let index = 0; index < unit.hidden.length; index++)
+    sum += unit.hidden[index]! * activations[index]![row]!
+  return sum
+}
+
+/** Minimises ½|w|² + Σ cost · max(0, margin − sign · output)², by dual coordinate descent with shrinking. */
+export function fitOutputUnit(lesson: Lesson, activations: Activations, random: Random): Unit {
+  const { rows, signs, margins, costs } = lesson
+  const unit = {
+    inputs: new Float32Array(lesson.width),
+    hidden: new Float32Array(activations.length),
+    bias: 0,
+  }
+  const order = range(rows.length).filter((row) => costs[row]! > 0)
+  const duals = new Float32Array(rows.length)
+  const curvatures = new Float32Array(rows.length)
+  for (const row of order) {
+    curvatures[row] = 1 + squaredLength(rows[row]!.values) + 0.5 / costs[row]!
+    for (const outputs of activations) curvatures[row]! += outputs[row]! ** 2
+  }
+
+  let active = order.length
+  let lastWorst = Infinity
+  for (let epoch = 0; epoch < MAX_EPOCHS; epoch++) {
+    shuffle(order, random, active)
+    const sawAll = active === order.length
+    let worst = 0
+    for (let place = 0; place < active; place++) {
+      const row = order[place]!
+      const sign = signs[row]!
+      const slope =
+        sign * netInput(unit, lesson, activations, row) - margins[row]! + (0.5 * duals[row]!) / costs[row]!
+      if (duals[row] === 0 && slope >= 0) {
+        if (slope > 0.25 * lastWorst) {
+          order[place--] = order[--active]!
+          order[active] = row
+        }
+        continue
+      }
+      worst = Math.max(worst, Math.abs(slope))
+      const change = Math.max(-duals[row]!, -slope / curvatures[row]!)
+      duals[row]! += change
+      addTo(unit.inputs, rows[row]!, sign * change)
+      unit.bias += sign * change
+      for (let index = 0; index < activations.length; index++)
+        unit.hidden[index]! += sign * change * activations[index]![row]!
+    }
+    lastWorst = worst
+    if (worst >= TOLERANCE) continue
+    if (sawAll) break
+    active = order.length
+  }
+  return unit
+}

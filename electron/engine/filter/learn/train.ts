@@ -1,0 +1,157 @@
+import { randomUUID } from 'node:crypto'
+import type { ViewName } from '../../../../shared/api/topics.ts'
+import { STRICTNESS } from '../../../../shared/topic-limits.ts'
+import { marginOf, type Model } from '../judge.ts'
+import { bagOf } from '../text/terms.ts'
+import { findBoundary, LEAST_POOL } from './boundary.ts'
+import { K } from './corpus.ts'
+import { School, type Row } from './ensemble.ts'
+import { ensembleOutput, inputOf, type Member } from './member.ts'
+import { randomFrom, spread } from './random.ts'
+import { encode, type Encoded, type Space } from './space.ts'
+import { addTo, mean, normalise, sigmoid } from './sparse.ts'
+import { emptyTally, makeView, needsConcepts } from './views.ts'
+
+export const VIEWS: readonly ViewName[] = [
+  'words',
+  'themes',
+  'evidence',
+  'opening',
+  'phrases',
+  'topical',
+  'keywords',
+]
+export const COST = 2
+export const PENALTY = 0.3
+/** Cross-validation is not believed below the first count of the rarer label, and fully from the second. */
+const TRUST = { from: 15, full: 115 }
+/** Until it is, these are the votes once there are texts enough for all the concepts. The words have the rest. */
+const UNTESTED_VOTES: Partial<Record<ViewName, number>> = {
+  themes: K.themes ?? 0.5,
+  topical: K.topical ?? 0.4,
+}
+const FULL_RANK = 100
+/** Most waiting texts are not relevant. So many of them stand in for "no" labels, at this cost in all. */
+const BACKGROUND = { texts: 150, cost: 3 }
+export const HIDDEN = { fromLabels: 150, mostUnits: 4 }
+
+export interface Label {
+  readonly text: Encoded
+  readonly relevant: boolean
+}
+
+/** There must be a relevant label, or keywords. */
+export interface Material {
+  readonly space: Space
+  readonly labels: readonly Label[]
+  /** Texts with no label. */
+  readonly pool: readonly Encoded[]
+  readonly keywords: string
+}
+
+export interface TrainingOptions {
+  readonly penalty?: number
+  readonly mostHiddenUnits?: number
+  /** Hears the share that is done. It can throw to stop the training. */
+  readonly onProgress?: (done: number) => void
+}
+
+export interface Learnt {
+  readonly model: Model
+  /** For each label, from networks that did not learn from it. */
+  readonly heldOutScores: Float32Array
+  readonly poolScores: Float32Array
+}
+
+function rowsOf({ space, labels, pool, keywords }: Material, yes: number, trust: number): Row[] {
+  const no = labels.length - yes
+  // Few labels say nothing of how common the topic is, so each class counts alike.
+  const costOf = (count: number): number => COST * (labels.length / 2 / count) ** (1 - trust)
+  const rows = labels.map((label) => ({ ...label, labelled: true, cost: costOf(label.relevant ? yes : no) }))
+  const standIn = (text: Encoded, relevant: boolean, cost: number): void =>
+    void (cost > 0 && rows.push({ text, relevant, cost, labelled: false }))
+  if (keywords !== '') standIn(encode(space, bagOf(keywords)), true, COST * (1 - trust))
+  const background = pool.length < LEAST_POOL ? [] : spread(pool, BACKGROUND.texts)
+  const backgroundCost = BACKGROUND.cost * (1 - trust)
+  for (const text of background) standIn(text, false, backgroundCost / background.length)
+  if (no === 0 && background.length === 0) standIn(encode(space, bagOf('')), false, COST)
+  return rows
+}
+
+/** The relevant texts' mean TF-IDF vector, less half of the others'. */
+function interestOf(space: Space, rows: readonly Row[]): Model['interest'] {
+  const view = makeView('words', space, () => emptyTally(space))
+  const weights = new Float32Array(view.scale.length)
+  for (const relevant of [true, false]) {
+    const side = spread(
+      rows.filter((row) => row.relevant === relevant),
+      1000,
+    )
+    for (const { text } of side) addTo(weights, inputOf(view, text), (relevant ? 1 : -0.5) / side.length)
+  }
+  return { scale: view.scale, weights: normalise(weights) }
+}
+
+function untestedWeight(view: ViewName, { rank }: Space): number {
+  const share = rank / FULL_RANK
+  if (view !== 'words') return share * (UNTESTED_VOTES[view] ?? 0)
+  return Object.values(UNTESTED_VOTES).reduce((rest, vote) => rest - share * vote, 1)
+}
+
+/** The same material always gives the same model. */
+export function train(material: Material, options: TrainingOptions = {}): Learnt {
+  const { space, labels, pool } = material
+  const yes = labels.filter(({ relevant }) => relevant).length
+  const rarer = Math.min(yes, labels.length - yes)
+  const trust = Math.min(1, Math.max(0, (rarer - TRUST.from) / (TRUST.full - TRUST.from)))
+  const mayGrow = trust > 0 && labels.length >= HIDDEN.fromLabels
+  const rows = rowsOf(material, yes, trust)
+  const school = new School({
+    space,
+    rows,
+    penalty: options.penalty ?? PENALTY * trust,
+    mostHiddenUnits: options.mostHiddenUnits ?? (mayGrow ? HIDDEN.mostUnits : 0),
+    random: randomFrom(1),
+  })
+
+  const views = VIEWS.filter(
+    (view) => (space.rank > 0 || !needsConcepts(view)) && (trust > 0 || untestedWeight(view, space) > 0),
+  )
+  for (const [index, view] of views.entries()) {
+    options.onProgress?.(index / (views.length + 1))
+    school.train(view)
+  }
+  const weights = school
+    .select()
+    .map((tested, index) => trust * tested + (1 - trust) * untestedWeight(views[index]!, space))
+  options.onProgress?.(views.length / (views.length + 1))
+  const members: Member[] = school.candidates.flatMap((candidate, index) =>
+    weights[index]! > 0 ? [candidate.finish(weights[index]!)] : [],
+  )
+
+  const outputsOn = (texts: readonly Encoded[]): Float32Array =>
+    Float32Array.from(texts, (text) => ensembleOutput(members, text))
+  const heldOut = school.vote(weights).subarray(0, labels.length)
+  const outputs = {
+    yes: heldOut.filter((_, row) => labels[row]!.relevant),
+    no: heldOut.filter((_, row) => !labels[row]!.relevant),
+    learnt: mean(
+      outputsOn(
+        spread(
+          rows.filter(({ relevant }) => relevant),
+          500,
+        ).map(({ text }) => text),
+      ),
+    ),
+    pool: outputsOn(pool),
+    blank: members.reduce((sum, { weight, network }) => sum + weight * network.output.bias, 0),
+  }
+  const boundary = findBoundary(outputs, trust)
+  const scoreOf = (output: number): number => sigmoid(marginOf(output, boundary))
+  const interest = interestOf(space, rows)
+  return {
+    model: { stamp: randomUUID(), strictness: STRICTNESS.usual, space, members, boundary, interest },
+    heldOutScores: heldOut.map(scoreOf),
+    poolScores: outputs.pool.map(scoreOf),
+  }
+}

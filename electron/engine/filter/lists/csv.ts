@@ -1,0 +1,99 @@
+import { CsvError, parse, type Options } from 'csv-parse/sync'
+import { UserError } from '../../../../shared/errors.ts'
+import { fieldsAmong, type BadLine, type Entry, type Field } from './records.ts'
+
+const DELIMITERS = [',', ';', '\t', '|']
+/** A title or notes may stand above the header. */
+const HEADER_WITHIN_LINES = 30
+const NEWLINE = 10
+/** The apostrophe with which an export keeps a spreadsheet from running a cell. */
+const FORMULA_GUARD = /^'(?=[=+\-@\t＝＋－＠])/
+
+interface Header {
+  readonly line: number
+  readonly delimiter: string
+  readonly width: number
+  readonly fields: [Field, number][]
+}
+
+function optionsFor(delimiter: string): Options {
+  return { delimiter, record_delimiter: '\n', relax_column_count: true, trim: true }
+}
+
+/** One line by itself, with stray quotes taken as text. */
+function looseCells(line: string | Buffer, delimiter: string): string[] {
+  const options = { ...optionsFor(delimiter), relax_quotes: true, skip_records_with_error: true }
+  return parse(line, options)[0] ?? []
+}
+
+function findHeader(text: string): Header {
+  const headers = text.split('\n', HEADER_WITHIN_LINES).flatMap((line, index) =>
+    DELIMITERS.map((delimiter) => {
+      const cells = looseCells(line.slice(0, 10_000), delimiter)
+      return { line: index + 1, delimiter, width: cells.length, fields: fieldsAmong(cells) }
+    }),
+  )
+  const [best] = headers
+    .filter(({ fields }) => fields.some(([field]) => field === 'text' || field === 'url'))
+    .sort((a, b) => b.fields.length - a.fields.length)
+  if (!best) throw new UserError('It needs a header row with a column named "text" or "url".')
+  return best
+}
+
+function entryOf(
+  cells: string[],
+  line: number,
+  { width, fields, delimiter }: Header,
+): Entry | BadLine | undefined {
+  if (cells.every((cell) => cell === '')) return undefined
+  if (cells.slice(width).some((cell) => cell !== '')) {
+    const sign = delimiter === '\t' ? 'a tab' : `"${delimiter}"`
+    return {
+      line,
+      reason: `It has ${cells.length} cells under ${width} headings. Text with ${sign} in it needs quotes around it.`,
+    }
+  }
+  const values = fields.map(([field, place]) => [field, cells[place]?.replace(FORMULA_GUARD, '')] as const)
+  return { line, ...Object.fromEntries(values) }
+}
+
+/** Lines must end in a bare newline. After a row with broken quotes, reading goes on at the next line. */
+export function readCsv(text: string): (Entry | BadLine)[] {
+  const header = findHeader(text)
+  const entries: (Entry | BadLine | undefined)[] = []
+  let rest = Buffer.from(text)
+  let line = 1
+  const takeLine = (): Buffer => {
+    const taken = rest.subarray(0, rest.indexOf(NEWLINE) + 1 || rest.length)
+    rest = rest.subarray(taken.length)
+    line++
+    return taken
+  }
+  while (line <= header.line) takeLine()
+
+  while (rest.length > 0) {
+    const [start, startLine] = [rest, line]
+    try {
+      parse(start, {
+        ...optionsFor(header.delimiter),
+        on_record: (cells, { lines, bytes }) => {
+          entries.push(entryOf(cells, line, header))
+          line = startLine + lines
+          rest = start.subarray(bytes)
+          return null
+        },
+      })
+      break
+    } catch (error) {
+      if (!(error instanceof CsvError)) throw error
+      const at = line
+      const cells = looseCells(takeLine(), header.delimiter)
+      entries.push(
+        cells.length >= header.width
+          ? entryOf(cells, at, header)
+          : { line: at, reason: 'Its quotes do not pair up.' },
+      )
+    }
+  }
+  return entries.filter((entry) => entry !== undefined)
+}

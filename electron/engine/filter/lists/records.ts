@@ -1,0 +1,39 @@
+/** One entry of a list, as it was written. */
+export interface Entry {
+  readonly line: number
+  readonly id?: unknown
+  readonly title?: unknown
+  readonly text?: unknown
+  readonly url?: unknown
+  readonly relevant?: unknown
+}
+
+export interface BadLine {
+  readonly line: number
+  readonly reason: string
+}
+
+export type Field = Exclude<keyof Entry, 'line'>
+
+/** The names that each field goes by, the proper one first. */
+const NAMES: Record<Field, readonly string[]> = {
+  id: ['id'],
+  title: ['title'],
+  text: ['text', 'content', 'body'],
+  url: ['url', 'link'],
+  relevant: ['relevant', 'label'],
+}
+
+/** Which of a header's names, or an object's keys, holds each field. */
+export function fieldsAmong(names: readonly string[]): [field: Field, place: number][] {
+  const plain = names.map((name) =>
+    name
+      .normalize('NFKC')
+      .replace(/[^\p{L}\p{N}]/gu, '')
+      .toLowerCase(),
+  )
+  return Object.entries(NAMES).flatMap(([field, known]) => {
+    const name = known.find((each) => plain.includes(each))
+    return name === undefined ? [] : [[field as Field, plain.indexOf(name)]]
+  })
+}

@@ -1,0 +1,49 @@
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { deserialize, serialize } from 'node:v8'
+import pLimit from 'p-limit'
+import type { Trained } from './filter.worker.ts'
+
+/** Raise it when terms or models change their meaning. */
+const FORMAT = 1
+
+export interface Stored {
+  /** The topic's revision that it has learnt from. */
+  readonly revision: number
+  readonly trained: Trained | undefined
+}
+
+/** Trained filters, a file each, since writing megabytes to SQLite after every label would stall the window. */
+export class ModelFiles {
+  readonly #folder: string
+  readonly #inTurn = pLimit(1)
+
+  constructor(profileDir: string) {
+    this.#folder = join(profileDir, 'filters')
+  }
+
+  #pathOf(topic: number): string {
+    return join(this.#folder, `${topic}.bin`)
+  }
+
+  /** One that is missing or damaged can be trained again, so that is no error. */
+  read(topic: number): Promise<Stored | undefined> {
+    return this.#inTurn(async () => {
+      const [format, stored] = deserialize(await readFile(this.#pathOf(topic))) as [number, Stored]
+      return format === FORMAT ? stored : undefined
+    }).catch(() => undefined)
+  }
+
+  write(topic: number, stored: Stored): Promise<void> {
+    return this.#inTurn(async () => {
+      const temporary = join(this.#folder, 'writing')
+      await mkdir(this.#folder, { recursive: true })
+      await writeFile(temporary, serialize([FORMAT, stored]), { mode: 0o600 })
+      await rename(temporary, this.#pathOf(topic))
+    })
+  }
+
+  remove(topic: number): Promise<void> {
+    return this.#inTurn(() => rm(this.#pathOf(topic), { force: true }))
+  }
+}
