@@ -32,6 +32,9 @@ export interface Invite {
   readonly founder: string
   readonly secretNumber: number
   readonly secret: Uint8Array
+  /** The founder's, on every secret but the first. It lets an invite replace a member's older secret. */
+  readonly secretSignature?: Uint8Array | undefined
+  /** The invite's author comes first. */
   readonly members: Contact[]
 }
 
@@ -53,6 +56,7 @@ const inviteFields = z.tuple([
   z.int().min(1).max(0xffff_ffff),
   bytesField(32),
   z.array(z.tuple([peerIdField, z.array(addressField).max(MAX_MEMBER_ADDRESSES)])).max(MAX_INVITE_MEMBERS),
+  bytesField(64).nullable(),
 ])
 const itemFields = z.tuple([
   circleIdField,
@@ -73,12 +77,21 @@ export function formatInvite({
   founder,
   secretNumber,
   secret,
+  secretSignature,
   members,
 }: Invite): string {
   const contacts = members
     .slice(0, MAX_INVITE_MEMBERS)
     .map(({ peerId, addresses }) => [peerId, addresses.slice(0, MAX_MEMBER_ADDRESSES)])
-  return format('join', [fromString(circleId, 'hex'), circleName, founder, secretNumber, secret, contacts])
+  return format('join', [
+    fromString(circleId, 'hex'),
+    circleName,
+    founder,
+    secretNumber,
+    secret,
+    contacts,
+    secretSignature ?? null,
+  ])
 }
 
 export function formatItemLink({ circleId, item: { kind, id, size, name }, holders }: ItemLink): string {
@@ -100,9 +113,19 @@ function readFields(type: string, fields: unknown): Link {
     const [circleId, kind, id, size, name, holders] = itemFields.parse(fields)
     return { type, circleId, item: { kind, id, size, name }, holders }
   }
-  const [circleId, circleName, founder, secretNumber, secret, contacts] = inviteFields.parse(fields)
+  const [circleId, circleName, founder, secretNumber, secret, contacts, signature] =
+    inviteFields.parse(fields)
   const members = contacts.map(([peerId, addresses]) => ({ peerId, addresses }))
-  return { type: 'join', circleId, circleName, founder, secretNumber, secret, members }
+  return {
+    type: 'join',
+    circleId,
+    circleName,
+    founder,
+    secretNumber,
+    secret,
+    secretSignature: signature ?? undefined,
+    members,
+  }
 }
 
 export function parseLink(text: string): Link {

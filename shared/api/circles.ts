@@ -16,11 +16,100 @@ export interface CircleInfo {
 export interface PeerInfo {
   readonly peerId: string
   readonly name: string
+  /** Connected now. In a large circle a member may be running without being connected to this peer. */
   readonly online: boolean
+  /** Connected through another member. */
+  readonly isRelayed: boolean
+  readonly isBlocked: boolean
   readonly isFounder: boolean
   /** Epoch milliseconds, or null for a member only heard of. */
   readonly lastSeen: number | null
 }
+
+/**
+ * From where an invite should work: from anywhere (`direct`, by the user's `hostname`, or through another `member`),
+ * only where there is `ipv6`, only on this `network`, or only on this `machine`.
+ */
+export type Reach = 'direct' | 'hostname' | 'member' | 'ipv6' | 'network' | 'machine'
+
+/** Why no member is connected. */
+export type Trouble = 'interface' | 'refused' | 'local-only' | 'no-network' | 'routers' | 'away'
+
+export interface NetworkStatus {
+  readonly reach: Reach
+  /** A member has dialled in from another network. */
+  readonly isConfirmed: boolean
+  readonly trouble: Trouble | null
+  /** The TCP port to forward. */
+  readonly port: number
+  readonly addresses: string[]
+  readonly connections: number
+  /** How many connections this peer carries for others. */
+  readonly relayed: number
+  /** Too large for everyone to be connected to everyone. */
+  readonly isLarge: boolean
+}
+
+export const REACH_TEXT: Record<Reach, string> = {
+  direct: 'This link should work from anywhere.',
+  hostname: 'This link should work from anywhere, as long as your router forwards the port to this computer.',
+  member: 'This link should work from anywhere, through another member, while that member is online.',
+  ipv6: 'Outside this network, this link works only for people who have IPv6, and only if your router lets them in.',
+  network: 'This link will probably work only on this network, because your router does not let others in.',
+  machine: 'This link works only on this computer, because Shelfmate is not on a network.',
+}
+
+export const TROUBLE_TEXT: Record<Trouble, string> = {
+  interface:
+    'The connection that Shelfmate is set to use is down, so nothing is sent. Start your VPN, or choose another in the network settings.',
+  refused:
+    'A member answered and did not let you in. You may have been blocked or removed, or have missed a removal. Ask a member for a new invite.',
+  'local-only': 'Shelfmate was started for this computer only, and no member is running on it.',
+  'no-network': 'This computer is not on a network. Check your Wi-Fi or cable.',
+  routers:
+    'No member is running on this network, and none is known to be reachable from outside theirs. One of you needs to turn on UPnP in the router or forward a port, and then send the others a new invite.',
+  away: 'The other members are probably not running Shelfmate. If one is, their address may have changed: ask them for a new invite.',
+}
+
+export const PUBLIC_DHT_WARNING =
+  'Computers on the public IPFS network will see your IP address. They can tell which addresses belong to one circle, and learn your id in it by posing as a member. They cannot join, or see names, files or searches.'
+
+const networkSettings = z.object({
+  /** For each circle. */
+  maxConnections: z.int().min(4, 'Allow at least 4 connections.').max(1000, 'Allow up to 1000 connections.'),
+  /** Whether to carry connections between members that cannot dial each other. */
+  relay: z.boolean(),
+  /** KiB a second, over all circles; 0 is no limit. */
+  relayLimit: z.int().min(0).max(100_000_000),
+  upnp: z.boolean(),
+  /** A name or address that leads to this computer from outside. Empty for none. */
+  hostname: z
+    .string()
+    .trim()
+    .refine(
+      (host) =>
+        host === '' || z.union([z.ipv4(), z.ipv6(), z.hostname().regex(/[a-z]/i)]).safeParse(host).success,
+      'Give a name such as home.example.org, or an IP address, with no port.',
+    ),
+  /** The only network interface to use. Empty for all. */
+  interface: z.string().max(200),
+  publicDht: z.boolean(),
+  /** Where to enter the public DHT. Empty for IPFS's own entry points. */
+  bootstrap: z
+    .array(
+      z
+        .string()
+        .max(300)
+        .regex(/^\/.+\/p2p\/\w+$/, 'An entry point looks like /ip4/ADDRESS/tcp/PORT/p2p/ID.'),
+    )
+    .max(20),
+})
+export type NetworkSettings = z.infer<typeof networkSettings>
+
+/** `peer` is an id, or a name that only one member has. */
+const aboutPeer = oc
+  .input(inCircle.extend({ peer: z.string().min(1).max(200) }))
+  .output(type<Pick<PeerInfo, 'peerId' | 'name'>>())
 
 const circleName = z
   .string()
@@ -34,10 +123,23 @@ export const circlesContract = {
   create: oc.input(z.object({ name: circleName })).output(type<CircleInfo>()),
   /** Returns once a member is connected, and makes the circle current. A failed join leaves nothing behind. */
   join: oc.input(z.object({ invite: linkInput })).output(type<CircleInfo>()),
+  /** Joins without reaching anyone. A member who opens the `reply` link, like an invite, dials this peer. */
+  reply: oc.input(z.object({ invite: linkInput })).output(type<CircleInfo & { reply: string }>()),
   use: oc.input(inCircle.required()).output(type<CircleInfo>()),
   /** Withdraws the card and forgets the circle. Files stay on disk. */
   leave: oc.input(inCircle).output(type<CircleInfo>()),
   invite: oc.input(inCircle).output(type<{ invite: string }>()),
   /** The other members, online first. */
   peers: oc.input(inCircle).output(type<PeerInfo[]>()),
+  status: oc.input(inCircle).output(type<NetworkStatus>()),
+  /** Dials the members that are away, now. */
+  retry: oc.input(inCircle).output(type<void>()),
+  /** Refuses the member's connections, and forgets what came from it. Downloaded files stay. */
+  block: aboutPeer,
+  unblock: aboutPeer,
+  /** For the founder. Everyone else gets a new secret, and older invites stop working. */
+  remove: aboutPeer,
+  settings: oc.output(type<NetworkSettings>()),
+  configure: oc.input(networkSettings.partial()).output(type<NetworkSettings>()),
+  interfaces: oc.output(type<{ name: string; addresses: string[] }[]>()),
 }

@@ -1,20 +1,50 @@
 import type { CircleInfo, circlesContract, PeerInfo } from '../../../shared/api/circles.ts'
+import { UserError } from '../../../shared/errors.ts'
 import { parseInvite } from '../../../shared/links.ts'
 import { procedures, type Handlers } from '../store/procedures.ts'
 import type { Circle } from './circle.ts'
 import type { Circles } from './circles.ts'
+import { removeMember } from './removal.ts'
+import { ownInterfaces } from './routes.ts'
 
 function peersOf(circle: Circle): PeerInfo[] {
-  return circle.members
-    .list()
-    .map(({ peerId, lastSeen }) => ({
+  const { members, switchboard } = circle
+  const blocked = new Map(members.blocked().map((one) => [one.peerId, { ...one, lastSeen: null }]))
+  return [
+    ...new Map<string, Pick<PeerInfo, 'peerId' | 'name' | 'lastSeen'>>([
+      ...blocked,
+      ...members.list().map((one) => [one.peerId, one] as const),
+    ]).values(),
+  ]
+    .map(({ peerId, name, lastSeen }) => ({
       peerId,
-      name: circle.members.nameOf(peerId),
+      name: name || members.nameOf(peerId),
       online: circle.isOnline(peerId),
+      isRelayed: switchboard.connectionTo(peerId)?.direct === false,
+      isBlocked: blocked.has(peerId),
       isFounder: peerId === circle.row.founder,
       lastSeen,
     }))
-    .toSorted((a, b) => Number(b.online) - Number(a.online) || a.name.localeCompare(b.name))
+    .toSorted(
+      (a, b) =>
+        Number(b.online) - Number(a.online) ||
+        Number(a.isBlocked) - Number(b.isBlocked) ||
+        a.name.localeCompare(b.name),
+    )
+}
+
+/** By id, or by a name that only one member has. */
+function findPeer(circle: Circle, reference: string): PeerInfo {
+  const all = peersOf(circle)
+  const folded = reference.normalize().toLowerCase()
+  const byId = all.filter(({ peerId }) => peerId === reference)
+  const [found, another] =
+    byId.length > 0 ? byId : all.filter(({ name }) => name.normalize().toLowerCase() === folded)
+  if (another)
+    throw new UserError(`Several members are called "${reference}". Give the id of the one you mean.`)
+  if (!found)
+    throw new UserError(`"${circle.row.label}" has no other member with the id or name "${reference}".`)
+  return found
 }
 
 export function circlesApi(circles: Circles): Handlers<typeof circlesContract> {
@@ -26,18 +56,60 @@ export function circlesApi(circles: Circles): Handlers<typeof circlesContract> {
     isFounder: circle.peerId === circle.row.founder,
     online: circle.onlinePeers().length,
   })
-  const { list, create, join, use, leave, invite, peers } = procedures.circles
+  const onPeer =
+    (act: (circle: Circle, peerId: string) => Promise<void> | void) =>
+    async ({
+      input,
+    }: {
+      input: { circle?: string; peer: string }
+    }): Promise<Pick<PeerInfo, 'peerId' | 'name'>> => {
+      const circle = circles.resolve(input.circle)
+      const { peerId, name } = findPeer(circle, input.peer)
+      await act(circle, peerId)
+      circles.retry(circle)
+      return { peerId, name }
+    }
+  const calls = procedures.circles
   return {
-    list: list.handler(() => circles.all().map(describe)),
-    create: create.handler(async ({ input }) => describe(await circles.create(input.name))),
-    join: join.handler(async ({ input }) => describe(await circles.join(parseInvite(input.invite)))),
-    use: use.handler(({ input }) => describe(circles.choose(circles.resolve(input.circle)))),
-    leave: leave.handler(async ({ input }) => {
+    list: calls.list.handler(() => circles.all().map(describe)),
+    create: calls.create.handler(async ({ input }) => describe(await circles.create(input.name))),
+    join: calls.join.handler(async ({ input }) => describe(await circles.join(parseInvite(input.invite)))),
+    reply: calls.reply.handler(async ({ input }) => {
+      const circle = await circles.joinUnanswered(parseInvite(input.invite))
+      return { ...describe(circle), reply: circles.inviteTo(circle) }
+    }),
+    use: calls.use.handler(({ input }) => describe(circles.choose(circles.resolve(input.circle)))),
+    leave: calls.leave.handler(async ({ input }) => {
       const circle = circles.resolve(input.circle)
       await circles.leave(circle)
       return { ...describe(circle), online: 0 }
     }),
-    invite: invite.handler(({ input }) => ({ invite: circles.inviteTo(circles.resolve(input.circle)) })),
-    peers: peers.handler(({ input }) => peersOf(circles.resolve(input.circle))),
+    invite: calls.invite.handler(({ input }) => ({
+      invite: circles.inviteTo(circles.resolve(input.circle)),
+    })),
+    peers: calls.peers.handler(({ input }) => peersOf(circles.resolve(input.circle))),
+    status: calls.status.handler(({ input }) => circles.statusOf(circles.resolve(input.circle))),
+    retry: calls.retry.handler(({ input }) => circles.retry(circles.resolve(input.circle))),
+    block: calls.block.handler(onPeer(({ members }, peerId) => members.block(peerId))),
+    unblock: calls.unblock.handler(onPeer(({ members }, peerId) => members.unblock(peerId))),
+    remove: calls.remove.handler(onPeer(removeMember)),
+    settings: calls.settings.handler(() => circles.settings.current),
+    configure: calls.configure.handler(({ input }) => {
+      const names = [...ownInterfaces().keys()]
+      if (
+        input.interface &&
+        input.interface !== circles.settings.current.interface &&
+        !names.includes(input.interface)
+      )
+        throw new UserError(
+          `This computer has no interface named "${input.interface}". It has ${names.join(', ')}.`,
+        )
+      return circles.settings.update(input)
+    }),
+    interfaces: calls.interfaces.handler(() =>
+      [...ownInterfaces()]
+        .filter(([, all]) => all.some(({ internal }) => !internal))
+        .map(([name, all]) => ({ name, addresses: all.map(({ address }) => address) })),
+    ),
   }
 }

@@ -1,27 +1,56 @@
 import { EventEmitter } from 'node:events'
 import { privateKeyFromProtobuf } from '@libp2p/crypto/keys'
 import type { Libp2p, PrivateKey, Stream } from '@libp2p/interface'
-import { peerIdFromString } from '@libp2p/peer-id'
-import { UserError } from '../../../shared/errors.ts'
+import { peerIdFromPrivateKey } from '@libp2p/peer-id'
+import type { Logger } from 'pino'
 import type { Core } from '../store/core.ts'
 import { Lifetime } from '../store/lifetime.ts'
-import { bareAddresses, dialableAddresses } from './addresses.ts'
+import { Dht } from './dht/dht.ts'
+import { Dialler } from './dialler.ts'
+import { Exchanges, type StreamHandler, type StreamLimits } from './exchanges.ts'
 import { Members } from './members.ts'
-import { readMessage, usingStream, writeMessage, type Protocol } from './messages.ts'
-import { createNode, type NetworkOptions } from './node.ts'
+import type { Protocol } from './messages.ts'
+import { createNode, type Components, type NetworkOptions, type Node } from './node.ts'
+import { OwnAddresses } from './own-addresses.ts'
+import { RelayServer } from './relay-server.ts'
+import { Relays } from './relays.ts'
+import type { Routes } from './routes.ts'
 import type { CircleRow } from './schema.ts'
+import { Secrets } from './secrets.ts'
+import type { NetworkSettingsStore } from './settings.ts'
+import { Switchboard } from './switchboard.ts'
+import { firstSuccess } from './waiting.ts'
+import { PING_PROTOCOL, Wires, type Traffic } from './wires.ts'
 
-const EXCHANGE_DEADLINE_MS = 30_000
-const STREAM_LIMITS = { maxInboundStreams: 128, maxOutboundStreams: 128 }
+/** How long remembered addresses are tried before the DHT is asked as well. */
+const LOOKUP_AFTER_MS = 1500
+const MAX_REFUSALS_KEPT = 100
+
+/** What all of a profile's circles share. */
+export interface Network extends NetworkOptions {
+  readonly settings: NetworkSettingsStore
+  readonly routes: Routes
+  /** How long so many bytes must wait before they are relayed. The cap is for all circles together. */
+  relayDelay(bytes: number): number
+}
 
 interface CircleEvents {
   /** A member is connected and has said who it is. */
   online: [peerId: string]
   offline: [peerId: string]
-  /** The member said goodbye for good. */
+  /** The member said goodbye for good, or the founder removed it. */
   left: [peerId: string]
   /** The user blocked the member: whatever came from it should go. */
   blocked: [peerId: string]
+  /** This peer is opening a stream, whether or not that will succeed. */
+  contacted: [peerId: string, protocolId: string]
+  /** This peer's own addresses have changed. */
+  moved: []
+}
+
+interface CircleParts extends Node {
+  readonly privateKey: PrivateKey
+  readonly secrets: Secrets
 }
 
 /** This peer's life in one circle: its key, its libp2p node, and the way to talk to other members. */
@@ -34,62 +63,116 @@ export class Circle extends EventEmitter<CircleEvents> {
   readonly peerId: string
   readonly node: Libp2p
   readonly members: Members
+  readonly dht: Dht
   /** Ends when the circle is left or the engine stops. */
   readonly lifetime: Lifetime
-  /** Peers that answered a dial and did not accept our secret. */
-  readonly refusedBy: ReadonlySet<string>
-  readonly #core: Core
-  readonly #localOnly: boolean
-  readonly #online = new Set<string>()
-  readonly #registrations: Promise<void>[] = []
 
-  static async create(core: Core, row: CircleRow, options: NetworkOptions): Promise<Circle> {
+  // For the rest of this folder.
+  readonly network: Network
+  readonly log: Logger
+  readonly components: Components
+  readonly secrets: Secrets
+  readonly wires = new Wires()
+  readonly switchboard: Switchboard
+  readonly dialler: Dialler
+  readonly exchanges = new Exchanges(this)
+  readonly ownAddresses = new OwnAddresses(this)
+  readonly relays: Relays
+  readonly relayServer: RelayServer
+  /** Peers that answered the last dial and did not let us in. */
+  readonly refusedBy = new Set<string>()
+
+  readonly #core: Core
+  readonly #online = new Set<string>()
+
+  static async create(core: Core, row: CircleRow, network: Network): Promise<Circle> {
     const privateKey = privateKeyFromProtobuf(row.private_key)
-    const refusedBy = new Set<string>()
+    const secrets = new Secrets(core.store, row, privateKey)
     const node = await createNode({
-      ...options,
+      ...network,
       privateKey,
-      secret: row.secret,
-      secretNumber: row.secret_number,
-      port: row.port,
-      onRefused: (peer) => refusedBy.add(peer.toString()),
+      isFull: () => circle.switchboard.isFull,
+      gate: {
+        self: peerIdFromPrivateKey(privateKey).toString(),
+        secrets,
+        isBlocked: (peerId) => circle.members.isBlocked(peerId),
+        onRefused: (peerId) => {
+          if (circle.refusedBy.size >= MAX_REFUSALS_KEPT) circle.refusedBy.clear()
+          circle.refusedBy.add(peerId)
+          core.changes.notify('peers')
+        },
+        onPassed: (peerId, wire) => {
+          circle.refusedBy.delete(peerId)
+          circle.wires.add(peerId, wire)
+        },
+      },
     })
-    return new Circle(core, row, { node, privateKey, refusedBy, localOnly: options.localOnly })
+    const circle: Circle = new Circle(core, row, network, { ...node, privateKey, secrets })
+    return circle
   }
 
-  private constructor(
-    core: Core,
-    row: CircleRow,
-    parts: { node: Libp2p; privateKey: PrivateKey; refusedBy: Set<string>; localOnly: boolean },
-  ) {
+  private constructor(core: Core, row: CircleRow, network: Network, parts: CircleParts) {
     super()
     this.setMaxListeners(0)
+    const { node } = parts
     this.#core = core
     this.row = row
     this.number = row.number
     this.id = row.id
-    this.node = parts.node
+    this.network = network
+    this.log = core.log
+    this.node = node
+    this.components = parts.components
     this.privateKey = parts.privateKey
-    this.peerId = parts.node.peerId.toString()
-    this.refusedBy = parts.refusedBy
-    this.#localOnly = parts.localOnly
-    this.members = new Members(core.store, row.number, (peerId) => this.emit('blocked', peerId))
+    this.secrets = parts.secrets
+    this.peerId = node.peerId.toString()
     this.lifetime = new Lifetime(core.log)
+    this.members = new Members(core.store, row.number, (peerId) => {
+      this.wires.cut(peerId)
+      this.emit('blocked', peerId)
+      core.changes.notify('peers')
+    })
+    this.switchboard = new Switchboard({
+      node,
+      wires: this.wires,
+      lifetime: this.lifetime,
+      maxConnections: () => network.settings.current.maxConnections,
+      isPinned: (peerId) => this.relays.uses(peerId) || this.relayServer.serves(peerId),
+    })
+    this.dialler = new Dialler({
+      node,
+      switchboard: this.switchboard,
+      signal: this.lifetime.signal,
+      addressesOf: (peerId) => this.dht.addressesOf(peerId),
+    })
+    this.dht = new Dht(this, core.store)
+    this.relays = new Relays(this, parts.reservations)
+    this.relayServer = new RelayServer(this)
+    this.handleStream(PING_PROTOCOL, (stream) => stream.close(), { rate: { perSecond: 1, burst: 20 } })
+    // Whoever is connected has proved only the old secret.
+    this.secrets.on('renewed', () => this.wires.cut())
   }
 
   async start(): Promise<void> {
-    await Promise.all(this.#registrations)
+    await this.relayServer.start()
+    await this.exchanges.registered()
     await this.node.start()
+    await this.ownAddresses.listen()
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.lifetime.end(), this.node.stop()])
+    await Promise.all([this.lifetime.end(), this.dht.stop(), this.relayServer.stop(), this.node.stop()])
   }
 
   addresses(): string[] {
-    return bareAddresses(this.node.getMultiaddrs())
+    return this.ownAddresses.current
   }
 
+  traffic(): Traffic {
+    return this.wires.traffic()
+  }
+
+  /** In a large circle these are only the members that this peer happens to be connected to. */
   onlinePeers(): string[] {
     return [...this.#online]
   }
@@ -107,92 +190,46 @@ export class Circle extends EventEmitter<CircleEvents> {
   }
 
   isConnected(peerId: string): boolean {
-    return this.node.getConnections(peerIdFromString(peerId)).length > 0
+    return this.switchboard.connectionTo(peerId) !== undefined
   }
 
-  /** Dials a member, by default at its remembered addresses, unless it is connected already. */
+  /** Connects to a member unless it is connected: at the addresses given, or else at those known and those in the DHT. */
   async reach(peerId: string, signal = this.lifetime.signal, at?: string[]): Promise<boolean> {
-    if (peerId === this.peerId) return false
-    try {
-      if (this.isConnected(peerId)) return true
-      const addresses = dialableAddresses(
-        peerId,
-        at ?? this.members.get(peerId)?.addresses ?? [],
-        this.#localOnly,
-      )
-      if (addresses.length > 0) await this.node.dial(addresses, { signal })
-      return addresses.length > 0
-    } catch {
-      return false
-    }
+    if (this.isConnected(peerId)) return true
+    if (peerId === this.peerId || this.lifetime.ended || this.members.isBlocked(peerId)) return false
+    if (at) return this.dialler.dial(peerId, at, signal)
+    return firstSuccess(
+      [
+        (stop) => this.dialler.dial(peerId, this.dht.addressesOf(peerId), stop),
+        () => this.dht.findPeer(peerId),
+      ],
+      LOOKUP_AFTER_MS,
+      signal,
+    )
   }
 
-  async openStream(peerId: string, protocolId: string, signal: AbortSignal): Promise<Stream> {
-    if (!(await this.reach(peerId, signal))) throw new UserError(`${this.members.nameOf(peerId)} is offline.`)
-    return this.node.dialProtocol(peerIdFromString(peerId), protocolId, { signal, ...STREAM_LIMITS })
+  openStream(peerId: string, protocolId: string, signal: AbortSignal): Promise<Stream> {
+    return this.exchanges.open(peerId, protocolId, signal, () => this.reach(peerId, signal))
   }
 
   /** Serves a protocol's streams. A handler's failure resets that stream and nothing else. */
-  handleStream(
-    protocolId: string,
-    handler: (stream: Stream, peerId: string) => Promise<void>,
-    limits = STREAM_LIMITS,
-  ): void {
-    const registration = this.node.handle(
-      protocolId,
-      (stream, { remotePeer }) =>
-        this.lifetime.run(protocolId, () =>
-          usingStream(stream, this.lifetime.signal, () => handler(stream, remotePeer.toString())).catch(
-            (error: unknown) => this.#core.log.debug({ err: error }, `a stream of ${protocolId} ended early`),
-          ),
-        ),
-      limits,
-    )
-    this.#registrations.push(registration)
+  handleStream(protocolId: string, handler: StreamHandler, limits?: StreamLimits): void {
+    this.exchanges.serve(protocolId, handler, limits)
   }
 
-  async ask<Request, Reply>(
+  ask<Request, Reply>(
     peerId: string,
     protocol: Protocol<Request, Reply>,
     request: Request,
     signal?: AbortSignal,
   ): Promise<Reply> {
-    return this.#withDeadline(signal, async (deadline) => {
-      const stream = await this.openStream(peerId, protocol.id, deadline)
-      return usingStream(stream, deadline, async () => {
-        const [reply] = await Promise.all([
-          readMessage(stream, protocol.reply, protocol.maxReplyBytes),
-          writeMessage(stream, protocol.request, request),
-        ])
-        return reply
-      })
-    })
+    return this.exchanges.ask(peerId, protocol, request, signal)
   }
 
   answer<Request, Reply>(
     protocol: Protocol<Request, Reply>,
     handler: (request: Request, peerId: string) => Reply | Promise<Reply>,
   ): void {
-    this.handleStream(protocol.id, (stream, peerId) =>
-      this.#withDeadline(undefined, (deadline) =>
-        usingStream(stream, deadline, async () => {
-          const request = await readMessage(stream, protocol.request, protocol.maxRequestBytes)
-          await writeMessage(stream, protocol.reply, await handler(request, peerId))
-        }),
-      ),
-    )
-  }
-
-  async #withDeadline<Result>(
-    signal: AbortSignal | undefined,
-    work: (deadline: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
-    const deadline = new AbortController()
-    const timer = setTimeout(() => deadline.abort(new Error('The peer took too long')), EXCHANGE_DEADLINE_MS)
-    try {
-      return await work(AbortSignal.any([deadline.signal, this.lifetime.signal, ...(signal ? [signal] : [])]))
-    } finally {
-      clearTimeout(timer)
-    }
+    this.exchanges.answer(protocol, handler)
   }
 }

@@ -1,17 +1,28 @@
 import { randomBytes } from 'node:crypto'
 import { generateKeyPair, privateKeyToProtobuf } from '@libp2p/crypto/keys'
 import { peerIdFromPrivateKey } from '@libp2p/peer-id'
+import type { NetworkStatus } from '../../../shared/api/circles.ts'
 import { UserError } from '../../../shared/errors.ts'
-import { formatInvite, MAX_INVITE_MEMBERS, type Invite } from '../../../shared/links.ts'
+import { formatInvite, type Invite } from '../../../shared/links.ts'
 import type { Core } from '../store/core.ts'
-import { Circle } from './circle.ts'
-import { listenHost, type NetworkOptions } from './node.ts'
+import { Circle, type Network } from './circle.ts'
+import { checkAgainst, connect, rememberContacts } from './joining.ts'
+import { Pacer } from './limits.ts'
+import type { NetworkOptions } from './node.ts'
+import { Outreach } from './outreach.ts'
 import { probePort } from './ports.ts'
 import { Presence } from './presence.ts'
+import { inviteContacts, statusOf } from './reachability.ts'
+import { Routes } from './routes.ts'
 import type { CircleRow } from './schema.ts'
+import { NetworkSettingsStore } from './settings.ts'
 
-const JOIN_DEADLINE_MS = 20_000
-const INTRODUCTIONS_DEADLINE_MS = 2000
+const RELAY_BURST_BYTES = 131_072
+
+interface Running {
+  readonly presence: Presence
+  readonly outreach: Outreach
+}
 
 /** A part of the engine that works inside circles. */
 export interface CircleService {
@@ -23,10 +34,11 @@ export interface CircleService {
 
 /** The user's circles, all online together. */
 export class Circles {
+  readonly settings: NetworkSettingsStore
   readonly #core: Core
-  readonly #options: NetworkOptions
+  readonly #network: Network
   #services: readonly CircleService[] = []
-  readonly #running = new Map<Circle, Presence>()
+  readonly #running = new Map<Circle, Running>()
   /** Running, but not the user's to act on: being joined or left. */
   readonly #inPassage = new Set<string>()
   #requestedPort: number | undefined
@@ -34,7 +46,17 @@ export class Circles {
 
   constructor(core: Core, options: NetworkOptions) {
     this.#core = core
-    this.#options = options
+    const settings = (this.settings = new NetworkSettingsStore(core))
+    const relayed = new Pacer(() => ({
+      perSecond: settings.current.relayLimit * 1024,
+      burst: RELAY_BURST_BYTES,
+    }))
+    this.#network = {
+      ...options,
+      settings,
+      routes: new Routes(options.localOnly, settings),
+      relayDelay: (bytes) => (settings.current.relayLimit > 0 ? relayed.spend('all', bytes) : 0),
+    }
   }
 
   /** A `port` other than 0 goes to the circle that had it last, or else to the current one, or else to the first made. */
@@ -44,13 +66,13 @@ export class Circles {
       'SELECT * FROM circles ORDER BY port = ? DESC, chosen DESC',
       port,
     )
-    if (port !== 0) this.#requestedPort = await probePort(listenHost(this.#options.localOnly), port)
+    if (port !== 0) this.#requestedPort = await this.#probe(port)
     for (const row of rows) await this.#open(row)
   }
 
   async stop(): Promise<void> {
     this.#stopped = true
-    await Promise.all([...this.#running.keys()].map((circle) => circle.stop()))
+    await Promise.all([...this.#running.keys()].map((circle) => this.#close(circle)))
   }
 
   all(): Circle[] {
@@ -110,35 +132,24 @@ export class Circles {
     return this.choose(await this.#add(identity))
   }
 
-  async join(invite: Invite): Promise<Circle> {
-    const { circleId } = invite
-    if (this.#inPassage.has(circleId))
-      throw new UserError('This circle is being joined or left right now. Try again in a moment.')
-    const known = this.byId(circleId)
-    if (known) {
-      if (!Buffer.from(known.row.secret).equals(invite.secret)) throw wrongInvite()
-      // A fresh invite is how a member finds a circle again whose addresses have all changed.
-      await this.#connect(known, invite)
-      return this.choose(known)
-    }
-    this.#inPassage.add(circleId)
-    try {
-      const circle = await this.#add(invite)
-      await this.#connect(circle, invite).catch(async (error: unknown) => {
-        await this.#remove(circle)
-        throw error
-      })
-      return this.choose(circle)
-    } finally {
-      this.#inPassage.delete(circleId)
-    }
+  /** Returns once a member is connected. A fresh invite also finds a circle again whose addresses have all changed. */
+  join(invite: Invite): Promise<Circle> {
+    return this.#enter(invite, (circle) => connect(circle, this.#partsOf(circle).presence, invite))
+  }
+
+  /** Joins without reaching anyone, so that a member can dial this peer instead. */
+  joinUnanswered(invite: Invite): Promise<Circle> {
+    return this.#enter(invite, async (circle) => {
+      rememberContacts(circle, invite)
+      this.retry(circle)
+    })
   }
 
   async leave(circle: Circle): Promise<void> {
     this.#inPassage.add(circle.id)
     try {
       for (const service of this.#services.toReversed()) await service.leave?.(circle)
-      await this.#running.get(circle)?.sayGoodbye()
+      await this.#running.get(circle)?.presence.sayGoodbye()
       await this.#remove(circle)
     } finally {
       this.#inPassage.delete(circle.id)
@@ -147,23 +158,47 @@ export class Circles {
   }
 
   inviteTo(circle: Circle): string {
-    const { id, name, founder, secret, secret_number } = circle.row
-    const others = circle.members.list().filter(({ lastSeen }) => lastSeen !== null)
-    others.sort((a, b) => Number(circle.isOnline(b.peerId)) - Number(circle.isOnline(a.peerId)))
-    const members = [
-      { peerId: circle.peerId, addresses: circle.addresses() },
-      ...others
-        .slice(0, MAX_INVITE_MEMBERS - 1)
-        .map(({ peerId, addresses }) => ({ peerId, addresses: addresses.slice(0, 2) })),
-    ]
+    const { id: circleId, name: circleName, founder } = circle.row
     return formatInvite({
-      circleId: id,
-      circleName: name,
+      circleId,
+      circleName,
       founder,
-      secretNumber: secret_number,
-      secret,
-      members,
+      ...circle.secrets.current,
+      members: inviteContacts(circle),
     })
+  }
+
+  statusOf(circle: Circle): NetworkStatus {
+    return statusOf(circle, this.#partsOf(circle).presence)
+  }
+
+  /** Dials the members that are away now, without the usual wait. */
+  retry(circle: Circle): void {
+    this.#partsOf(circle).presence.redialler.tryAgain()
+    this.#core.changes.notify('peers')
+  }
+
+  async #enter(invite: Invite, arrive: (circle: Circle) => Promise<void>): Promise<Circle> {
+    const { circleId } = invite
+    if (this.#inPassage.has(circleId))
+      throw new UserError('This circle is being joined or left right now. Try again in a moment.')
+    const known = this.byId(circleId)
+    if (known) {
+      checkAgainst(known, invite)
+      await arrive(known)
+      return this.choose(known)
+    }
+    this.#inPassage.add(circleId)
+    try {
+      const circle = await this.#add(invite)
+      await arrive(circle).catch(async (error: unknown) => {
+        await this.#remove(circle)
+        throw error
+      })
+      return this.choose(circle)
+    } finally {
+      this.#inPassage.delete(circleId)
+    }
   }
 
   #byLabel(label: string): Circle | undefined {
@@ -178,14 +213,15 @@ export class Circles {
     for (let copy = 2; this.#byLabel(label); copy++) label = `${identity.circleName} (${copy})`
     const [row] = store.durably(() =>
       store.all<CircleRow>(
-        `INSERT INTO circles (id, name, label, founder, secret_number, secret, private_key)
-         VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING *`,
+        `INSERT INTO circles (id, name, label, founder, secret_number, secret, secret_signature, private_key)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
         identity.circleId,
         identity.circleName,
         label,
         identity.founder ?? peerIdFromPrivateKey(key).toString(),
         identity.secretNumber,
         identity.secret,
+        identity.secretSignature ?? null,
         privateKeyToProtobuf(key),
       ),
     ) as [CircleRow]
@@ -196,13 +232,12 @@ export class Circles {
   }
 
   async #open(row: CircleRow): Promise<Circle> {
-    const host = listenHost(this.#options.localOnly)
     const requested = this.#requestedPort
     this.#requestedPort = undefined
     // The others remember this peer's port, so it only changes when something else has taken it.
-    const port = requested ?? (await probePort(host, row.port).catch(() => probePort(host, 0)))
+    const port = requested ?? (await this.#probe(row.port).catch(() => this.#probe(0)))
     this.#core.store.run('UPDATE circles SET port = ? WHERE number = ?', port, row.number)
-    const circle = await Circle.create(this.#core, { ...row, port }, this.#options)
+    const circle = await Circle.create(this.#core, { ...row, port }, this.#network)
     const presence = new Presence(this.#core, circle)
     try {
       for (const service of this.#services) service.attach(circle)
@@ -212,41 +247,30 @@ export class Circles {
       await circle.stop()
       throw error
     }
-    this.#running.set(circle, presence)
-    presence.start()
+    const outreach = new Outreach(circle, presence)
+    this.#running.set(circle, { presence, outreach })
+    presence.redialler.start()
+    outreach.start()
     return circle
   }
 
   async #remove(circle: Circle): Promise<void> {
-    await circle.stop()
+    await this.#close(circle)
     this.#running.delete(circle)
     this.#core.store.run('DELETE FROM circles WHERE number = ?', circle.number)
   }
 
-  async #connect(circle: Circle, invite: Invite): Promise<void> {
-    const presence = this.#running.get(circle)
-    const contacts = invite.members.filter(({ peerId }) => peerId !== circle.peerId)
-    const isOwnInvite = contacts.length < invite.members.length
-    if (!presence || isOwnInvite) return
-    circle.members.heardOf(contacts.map((contact) => ({ ...contact, name: '' })))
-    const signal = AbortSignal.timeout(JOIN_DEADLINE_MS)
-    const introduced = await Promise.any(contacts.map(({ peerId }) => presence.greet(peerId, signal))).catch(
-      () => {
-        if (circle.onlinePeers().length > 0) return []
-        if (contacts.some(({ peerId }) => circle.refusedBy.has(peerId))) throw wrongInvite()
-        throw new UserError(
-          `Nobody in "${invite.circleName}" answered. Ask whoever invited you to keep Shelfmate running, check that you are on the same network, and try again.`,
-        )
-      },
-    )
-    // So that a search straight after joining reaches the whole of a small circle.
-    const brief = AbortSignal.timeout(INTRODUCTIONS_DEADLINE_MS)
-    await Promise.allSettled(introduced.slice(0, 20).map((peerId) => presence.greet(peerId, brief)))
+  #partsOf(circle: Circle): Running {
+    const running = this.#running.get(circle)
+    if (!running) throw new UserError('You have left this circle.')
+    return running
   }
-}
 
-function wrongInvite(): UserError {
-  return new UserError(
-    "This invite was refused: its secret is not the circle's. Ask a member for a new invite.",
-  )
+  async #close(circle: Circle): Promise<void> {
+    await Promise.all([circle.stop(), this.#running.get(circle)?.outreach.stop()])
+  }
+
+  #probe(port: number): Promise<number> {
+    return probePort(this.#network.localOnly ? '127.0.0.1' : '0.0.0.0', port)
+  }
 }

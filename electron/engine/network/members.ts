@@ -1,7 +1,7 @@
 import { MAX_MEMBER_ADDRESSES, type Contact } from '../../../shared/links.ts'
 import type { Store } from '../store/store.ts'
 
-const MAX_REMEMBERED = 1000
+export const MAX_REMEMBERED = 1000
 
 export interface NamedContact extends Contact {
   readonly name: string
@@ -23,7 +23,6 @@ function fromRow(row: MemberRow): Member {
 export class Members {
   readonly #store: Store
   readonly #circle: number
-
   readonly #onBlocked: (peerId: string) => void
 
   constructor(store: Store, circle: number, onBlocked: (peerId: string) => void) {
@@ -37,6 +36,10 @@ export class Members {
     return this.#store
       .all<MemberRow>(`${SELECT} ORDER BY last_seen DESC LIMIT ?`, this.#circle, limit)
       .map(fromRow)
+  }
+
+  count(): number {
+    return this.#store.count('SELECT count(*) FROM members WHERE circle = ? AND NOT has_left', this.#circle)
   }
 
   get(peerId: string): Member | undefined {
@@ -61,10 +64,18 @@ export class Members {
     this.#forgetOldest()
   }
 
-  /** What others say of a member. It can add addresses, but never renames one or takes its own addresses away. */
-  heardOf(contacts: NamedContact[]): void {
-    this.#store.transaction(() => {
-      for (const { peerId, name, addresses } of contacts) {
+  /**
+   * What others say of members. It can add addresses, but never renames a member or takes its best addresses away.
+   * Returns the ids of those of whom something new was said.
+   */
+  heardOf(contacts: NamedContact[]): string[] {
+    return this.#store.transaction(() => {
+      const news = contacts.filter(({ peerId, name, addresses }) => {
+        const member = this.get(peerId)
+        if (!member) return !this.#hasLeft(peerId)
+        return (name && !member.name) || addresses.some((address) => !member.addresses.includes(address))
+      })
+      for (const { peerId, name, addresses } of news) {
         const known = this.get(peerId)?.addresses.slice(0, MAX_MEMBER_ADDRESSES / 2) ?? []
         this.#store.run(
           `INSERT INTO members VALUES (?, ?, ?, ?, NULL, 0) ON CONFLICT DO UPDATE
@@ -75,7 +86,8 @@ export class Members {
           JSON.stringify([...new Set([...known, ...addresses])].slice(0, MAX_MEMBER_ADDRESSES)),
         )
       }
-      this.#forgetOldest()
+      if (news.length > 0) this.#forgetOldest()
+      return news.map(({ peerId }) => peerId)
     })
   }
 
@@ -89,11 +101,7 @@ export class Members {
   }
 
   left(peerId: string): void {
-    this.#store.run(
-      `UPDATE members SET has_left = 1, name = '' WHERE circle = ? AND peer_id = ?`,
-      this.#circle,
-      peerId,
-    )
+    this.#store.run(`REPLACE INTO members VALUES (?, ?, '', '[]', ?, 1)`, this.#circle, peerId, Date.now())
   }
 
   isBlocked(peerId: string): boolean {
@@ -107,8 +115,35 @@ export class Members {
   }
 
   block(peerId: string): void {
-    this.#store.run('REPLACE INTO blocked_members VALUES (?, ?)', this.#circle, peerId)
+    this.#store.run(
+      'INSERT OR IGNORE INTO blocked_members VALUES (?, ?, ?)',
+      this.#circle,
+      peerId,
+      this.nameOf(peerId),
+    )
     this.#onBlocked(peerId)
+  }
+
+  unblock(peerId: string): void {
+    this.#store.run('DELETE FROM blocked_members WHERE circle = ? AND peer_id = ?', this.#circle, peerId)
+  }
+
+  /** With the names that they had when they were blocked. */
+  blocked(): Omit<NamedContact, 'addresses'>[] {
+    return this.#store.all(
+      'SELECT peer_id AS peerId, name FROM blocked_members WHERE circle = ?',
+      this.#circle,
+    )
+  }
+
+  #hasLeft(peerId: string): boolean {
+    return (
+      this.#store.count(
+        'SELECT has_left FROM members WHERE circle = ? AND peer_id = ?',
+        this.#circle,
+        peerId,
+      ) > 0
+    )
   }
 
   #forgetOldest(): void {

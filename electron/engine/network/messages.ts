@@ -2,6 +2,7 @@ import type { Stream } from '@libp2p/interface'
 import { decode, encode } from 'cborg'
 import { Uint8ArrayList } from 'uint8arraylist'
 import { z } from 'zod'
+import type { Rate } from './limits.ts'
 
 /** One kind of request and its reply, on a stream of their own. */
 export interface Protocol<Request, Reply> {
@@ -11,6 +12,8 @@ export interface Protocol<Request, Reply> {
   readonly reply: z.ZodType<Reply>
   readonly maxRequestBytes: number
   readonly maxReplyBytes: number
+  /** For each peer. Left out, it is DEFAULT_RATE. */
+  readonly rate?: Rate
 }
 
 export function defineProtocol<Request, Reply>(protocol: Protocol<Request, Reply>): Protocol<Request, Reply> {
@@ -30,10 +33,12 @@ export async function readMessage<Message>(
   stream: Stream,
   schema: z.ZodType<Message>,
   maxBytes: number,
+  onBytes?: (count: number) => void,
 ): Promise<Message> {
   const received = new Uint8ArrayList()
   for await (const chunk of stream) {
     received.append(chunk)
+    onBytes?.(chunk.byteLength)
     if (received.byteLength > maxBytes)
       throw new Error(`A message on ${stream.protocol} is over ${maxBytes} bytes`)
   }
@@ -44,8 +49,11 @@ export async function writeMessage<Message>(
   stream: Stream,
   schema: z.ZodType<Message>,
   message: Message,
+  onBytes?: (count: number) => void,
 ): Promise<void> {
-  stream.send(encodeMessage(schema, message))
+  const bytes = encodeMessage(schema, message)
+  onBytes?.(bytes.length)
+  stream.send(bytes)
   await stream.close()
 }
 

@@ -1,15 +1,14 @@
-import { createHmac } from 'node:crypto'
-import { identify } from '@libp2p/identify'
-import type { Libp2p, PeerId, PrivateKey } from '@libp2p/interface'
-import { mdns } from '@libp2p/mdns'
-import { peerIdFromPrivateKey } from '@libp2p/peer-id'
+import { circuitRelayTransport } from '@libp2p/circuit-relay-v2'
+import { serviceCapabilities, type Libp2p, type PeerId, type PrivateKey } from '@libp2p/interface'
 import { tcp } from '@libp2p/tcp'
 import { createLibp2p } from 'libp2p'
-import { mayDial } from './addresses.ts'
+import { withoutPeerId } from './addresses.ts'
 import { gated, type GateOptions } from './gate.ts'
 import { encrypters, muxers } from './pipes.ts'
+import type { Routes } from './routes.ts'
 
-const MAX_CONNECTIONS = 100
+const ADDRESS_DIAL_MS = 6000
+const THROUGH_CONNECTED_RELAY = /^\/p2p\/\w+\/p2p-circuit$/
 
 export interface NetworkOptions {
   /** Listen on and dial loopback alone, with no discovery. */
@@ -18,47 +17,64 @@ export interface NetworkOptions {
   readonly useTls: boolean
 }
 
-interface NodeOptions extends NetworkOptions {
+interface NodeOptions {
+  readonly useTls: boolean
   readonly privateKey: PrivateKey
-  readonly secret: Uint8Array
-  readonly secretNumber: number
-  readonly port: number
-  readonly onRefused: (peer: PeerId) => void
+  readonly gate: GateOptions
+  readonly routes: Routes
+  readonly isFull: () => boolean
 }
 
-export function listenHost(localOnly: boolean): string {
-  return localOnly ? '127.0.0.1' : '0.0.0.0'
+type RelayFactory = ReturnType<typeof circuitRelayTransport>
+/** What libp2p hands to its services. */
+export type Components = Parameters<RelayFactory>[0]
+
+/** The relay transport's own store. Its listeners cannot give up one reservation without giving up all. */
+export interface Reservations {
+  addRelay(relay: PeerId, type: 'configured'): Promise<unknown>
+  hasReservation(relay: PeerId): boolean
 }
 
-/** Only members can work out the tag, and it says nothing of the circle to others on the network. */
-function serviceTag(secret: Uint8Array): string {
-  return `_${createHmac('sha256', secret).update('shelfmate mdns').digest('hex').slice(0, 15)}._udp.local`
+export interface Node {
+  readonly node: Libp2p
+  readonly components: Components
+  readonly reservations: Reservations
 }
 
-/** One circle's libp2p node, not yet started. */
-export function createNode(options: NodeOptions): Promise<Libp2p> {
-  const { privateKey, secret, secretNumber, onRefused, localOnly, port } = options
-  const gate: GateOptions = { self: peerIdFromPrivateKey(privateKey), secret, secretNumber, onRefused }
-  return createLibp2p({
+/** One circle's libp2p node, not yet started, and listening nowhere. */
+export async function createNode({ useTls, privateKey, gate, routes, isFull }: NodeOptions): Promise<Node> {
+  let inner!: Omit<Node, 'node'>
+  const relayTransport: RelayFactory = (components) => {
+    const transport = circuitRelayTransport({ maxInboundStopStreams: 128 })(components)
+    inner = { components, reservations: Reflect.get(transport, 'reservationStore') as Reservations }
+    return transport
+  }
+  const node = await createLibp2p({
     start: false,
     privateKey,
-    nodeInfo: { userAgent: 'shelfmate' },
-    addresses: { listen: [`/ip4/${listenHost(localOnly)}/tcp/${port}`] },
-    transports: [tcp()],
-    connectionEncrypters: encrypters(options.useTls).map(
-      (create) => (components) => gated(create(components), gate),
-    ),
+    transports: [tcp(), relayTransport],
+    connectionEncrypters: encrypters(useTls).map((create) => (components) => gated(create(components), gate)),
     streamMuxers: muxers(),
-    peerDiscovery: localOnly ? [] : [mdns({ serviceTag: serviceTag(secret) })],
-    services: { identify: identify() },
-    connectionGater: { denyDialMultiaddr: (address) => !mayDial(address.toString(), localOnly) },
-    // A household or a campus is many members behind one address.
+    // The relay transport insists on identify. The greeting does its work, without a signature for each connection.
+    services: { greeting: () => ({ [serviceCapabilities]: ['@libp2p/identify'] }) },
+    connectionGater: {
+      denyDialPeer: (peer) => gate.isBlocked(peer.toString()),
+      denyDialMultiaddr: async (address) =>
+        !THROUGH_CONNECTED_RELAY.test(withoutPeerId(address)) &&
+        !(await routes.allows(withoutPeerId(address))),
+      denyInboundConnection: async ({ remoteAddr }) =>
+        isFull() || !(await routes.allows(withoutPeerId(remoteAddr))),
+    },
     connectionManager: {
-      maxConnections: MAX_CONNECTIONS,
+      // At its own limit libp2p refuses newcomers. The switchboard makes room for them instead.
+      maxConnections: Number.MAX_SAFE_INTEGER,
+      // A household or a campus is many members behind one address.
       inboundConnectionThreshold: 50,
       maxIncomingPendingConnections: 50,
+      addressDialTimeout: ADDRESS_DIAL_MS,
+      reconnectRetries: 0,
     },
-    // A ping queues behind file data, so the default few seconds would drop busy connections.
-    connectionMonitor: { pingInterval: 20_000, pingTimeout: { minTimeout: 45_000, maxTimeout: 90_000 } },
+    connectionMonitor: { enabled: false },
   })
+  return { node, ...inner }
 }

@@ -1,28 +1,31 @@
+import type { Connection } from '@libp2p/interface'
 import { z } from 'zod'
 import { addressField, peerIdField } from '../../../shared/binary-fields.ts'
 import { MAX_MEMBER_ADDRESSES } from '../../../shared/links.ts'
 import type { Core } from '../store/core.ts'
-import { bareAddresses } from './addresses.ts'
+import { bareAddresses, isPublic, withoutPeerId } from './addresses.ts'
 import type { Circle } from './circle.ts'
 import { defineProtocol } from './messages.ts'
+import { Redialler } from './redialler.ts'
+import { followRemovals } from './removal.ts'
 
 const MAX_INTRODUCED = 50
-/** Members dial no further than this, which leaves room for those who dial in. */
-const WANTED_CONNECTIONS = 30
-const REDIAL_MS = 3000
-const MAX_BACKOFF_MS = 120_000
+/** With fewer connections than this, a peer asks for introductions however many members it remembers. */
+const LONELY = 3
 
-const self = { name: z.string().max(60), addresses: z.array(addressField).max(MAX_MEMBER_ADDRESSES) }
+const contact = { name: z.string().max(60), addresses: z.array(addressField).max(MAX_MEMBER_ADDRESSES) }
+const selfSchema = z.object({ ...contact, relays: z.boolean(), roll: z.int().nonnegative() })
+type Self = z.infer<typeof selfSchema>
 
 export const helloProtocol = defineProtocol({
   id: '/shelfmate/hello/1',
-  request: z.object(self),
-  reply: z.object({
-    ...self,
-    members: z.array(z.object({ peerId: peerIdField, ...self })).max(MAX_INTRODUCED),
+  request: selfSchema.extend({ introduce: z.boolean() }),
+  reply: selfSchema.extend({
+    members: z.array(z.object({ peerId: peerIdField, ...contact })).max(MAX_INTRODUCED),
   }),
   maxRequestBytes: 8192,
   maxReplyBytes: 262_144,
+  rate: { perSecond: 2, burst: 30 },
 })
 
 export const goodbyeProtocol = defineProtocol({
@@ -31,23 +34,35 @@ export const goodbyeProtocol = defineProtocol({
   reply: z.null(),
   maxRequestBytes: 16,
   maxReplyBytes: 16,
+  rate: { perSecond: 1, burst: 5 },
 })
 
-/** Keeps a circle connected: greets whoever connects, learns of other members, and redials those it remembers. */
+/** Greets whoever connects, learns of other members, and tells them all when something about this peer changes. */
 export class Presence {
+  readonly redialler: Redialler
   readonly #core: Core
   readonly #circle: Circle
-  readonly #attempts = new Map<string, { backoffMs: number; notBefore: number }>()
+  readonly #fetchRoll: (peerId: string, number: number) => void
+  #isLeaving = false
+  /** Whether a member has dialled in from another network since the addresses last changed. */
+  wasDialledFromOutside = false
 
   constructor(core: Core, circle: Circle) {
     this.#core = core
     this.#circle = circle
-    const { node, lifetime, members } = circle
+    this.redialler = new Redialler(circle, (peerId) => this.greet(peerId))
+    this.#fetchRoll = followRemovals(circle)
+    const { node, lifetime, members, secrets, network } = circle
 
     circle.answer(helloProtocol, (hello, peerId) => {
+      const isNew = !circle.isOnline(peerId)
       this.#met(peerId, hello)
-      const others = members.list(MAX_INTRODUCED).filter((member) => member.peerId !== peerId)
-      return { ...this.#self(), members: others }
+      if (isNew && this.#wantsIntroductions()) this.#greetQuietly(peerId)
+      const others = hello.introduce ? members.list(MAX_INTRODUCED) : []
+      return {
+        ...this.#self(),
+        members: others.filter((one) => one.peerId !== peerId && !members.isBlocked(one.peerId)),
+      }
     })
     circle.answer(goodbyeProtocol, (_nothing, peerId) => {
       members.left(peerId)
@@ -56,98 +71,101 @@ export class Presence {
       return null
     })
 
-    node.addEventListener('peer:connect', ({ detail }) =>
-      lifetime.run('greeting', () => this.greet(detail.toString())),
-    )
-    node.addEventListener('peer:disconnect', ({ detail }) =>
+    node.addEventListener('connection:open', ({ detail }) => this.#onOpen(detail))
+    node.addEventListener('connection:close', ({ detail: { remotePeer } }) =>
       lifetime.run('noting a departure', () => {
-        circle.setOnline(detail.toString(), false)
-        members.seen(detail.toString())
+        const peerId = remotePeer.toString()
+        core.changes.notify('peers')
+        if (circle.isConnected(peerId)) return
+        circle.setOnline(peerId, false)
+        members.seen(peerId)
       }),
     )
-    node.addEventListener('peer:discovery', ({ detail: { id, multiaddrs } }) => {
-      if (multiaddrs.length === 0 || circle.isConnected(id.toString()) || this.#room() <= 0) return
-      // Anyone on the network can announce itself, so nothing is remembered until it has passed the gate.
-      lifetime.run('dialling a neighbour', () =>
-        circle.reach(id.toString(), lifetime.signal, bareAddresses(multiaddrs)),
-      )
+
+    const announce = lifetime.coalesced(0, 'announcing a change', () => {
+      for (const peerId of circle.onlinePeers()) this.#greetQuietly(peerId)
+      core.changes.notify('peers')
     })
-
     const onSettings = (keys: string[]): void => {
-      if (!keys.includes('name')) return
-      for (const peerId of circle.onlinePeers()) lifetime.run('announcing a name', () => this.greet(peerId))
+      if (keys.includes('name') || keys.includes('relay')) announce()
     }
+    circle.on('moved', announce)
+    secrets.on('rolled', announce)
     core.settings.on('changed', onSettings)
-    lifetime.onEnd(() => core.settings.off('changed', onSettings))
-  }
-
-  start(): void {
-    this.#redial()
-    this.#circle.lifetime.every(REDIAL_MS, 'redialling', () => this.#redial())
+    network.settings.on('changed', onSettings)
+    lifetime.onEnd(() => {
+      core.settings.off('changed', onSettings)
+      network.settings.off('changed', onSettings)
+    })
   }
 
   /** Returns the ids of the members that the peer introduced. */
   async greet(peerId: string, signal?: AbortSignal): Promise<string[]> {
-    const reply = await this.#circle.ask(peerId, helloProtocol, this.#self(), signal)
-    const strangers = reply.members.filter(
-      (member) => member.peerId !== this.#circle.peerId && !this.#circle.isOnline(member.peerId),
-    )
-    this.#circle.members.heardOf(strangers)
+    const circle = this.#circle
+    if (this.#isLeaving) return []
+    const hello = { ...this.#self(), introduce: this.#wantsIntroductions() }
+    const reply = await circle.ask(peerId, helloProtocol, hello, signal)
+    const strangers = reply.members
+      .filter((member) => member.peerId !== circle.peerId && !circle.isOnline(member.peerId))
+      .map((member) => ({ ...member, addresses: bareAddresses(member.addresses) }))
+    const news = circle.members.heardOf(strangers)
     this.#met(peerId, reply)
-    for (const stranger of strangers) {
-      if (this.#attempts.get(stranger.peerId)?.notBefore !== Infinity) this.#attempts.delete(stranger.peerId)
-    }
-    this.#redial()
+    circle.dht.learn(news)
+    this.redialler.tryAgain(news)
     return strangers.map((stranger) => stranger.peerId)
   }
 
   async sayGoodbye(): Promise<void> {
+    this.#isLeaving = true
     const signal = AbortSignal.timeout(3000)
     await Promise.allSettled(
       this.#circle.onlinePeers().map((peerId) => this.#circle.ask(peerId, goodbyeProtocol, null, signal)),
     )
   }
 
-  #self(): { name: string; addresses: string[] } {
-    return { name: this.#core.settings.current.name, addresses: this.#circle.addresses() }
-  }
-
-  #met(peerId: string, { name, addresses }: { name: string; addresses: string[] }): void {
-    this.#circle.members.met({ peerId, name, addresses })
-    this.#circle.setOnline(peerId, this.#circle.isConnected(peerId))
+  #onOpen({ remotePeer, remoteAddr, direction }: Connection): void {
+    if (direction === 'outbound') this.#greetQuietly(remotePeer.toString())
+    else if (isPublic(withoutPeerId(remoteAddr))) this.wasDialledFromOutside = true
     this.#core.changes.notify('peers')
   }
 
-  #room(): number {
-    const dialling = [...this.#attempts.values()].filter(({ notBefore }) => notBefore === Infinity).length
-    return WANTED_CONNECTIONS - this.#circle.node.getPeers().length - dialling
+  #greetQuietly(peerId: string): void {
+    const { lifetime, log } = this.#circle
+    lifetime.run('greeting', () =>
+      this.greet(peerId).catch((error: unknown) => log.debug({ err: error }, 'a greeting was lost')),
+    )
   }
 
-  #redial(): void {
-    const room = this.#room()
-    if (room <= 0) return
-    const now = performance.now()
-    const due = this.#circle.members
-      .list()
-      .filter(
-        ({ peerId }) => !this.#circle.isOnline(peerId) && (this.#attempts.get(peerId)?.notBefore ?? 0) <= now,
+  #wantsIntroductions(): boolean {
+    return this.#circle.switchboard.peerCount < LONELY || this.#circle.members.count() < MAX_INTRODUCED
+  }
+
+  #self(): Self {
+    if (this.#isLeaving) throw new Error('This peer is leaving the circle')
+    const { network, secrets } = this.#circle
+    return {
+      name: this.#core.settings.current.name,
+      addresses: this.#circle.addresses(),
+      relays: network.settings.current.relay,
+      roll: secrets.rollNumber,
+    }
+  }
+
+  #met(peerId: string, { name, addresses, relays, roll }: Self): void {
+    const circle = this.#circle
+    const connection = circle.switchboard.connectionTo(peerId)
+    if (!connection) return
+    // A member does not know the outside address of a port that was forwarded by hand. We do, having dialled it.
+    const dialled = connection.direct && connection.direction === 'outbound' ? [connection.remoteAddr] : []
+    circle.members.met({ peerId, name, addresses: bareAddresses([...dialled, ...addresses]) })
+    circle.setOnline(peerId, true)
+    circle.relays.noteOffer(peerId, relays)
+    this.#fetchRoll(peerId, roll)
+    this.#core.changes.notify('peers')
+    // Both sides try, so one that can be dialled is enough to take the load off the relay.
+    if (!connection.direct)
+      circle.lifetime.run('leaving a relay', () =>
+        circle.dialler.dial(peerId, addresses, circle.lifetime.signal, true),
       )
-    for (const { peerId } of due.slice(0, room))
-      this.#circle.lifetime.run('dialling', () => this.#dial(peerId))
-  }
-
-  async #dial(peerId: string): Promise<void> {
-    const backoffMs = Math.min(MAX_BACKOFF_MS, (this.#attempts.get(peerId)?.backoffMs ?? REDIAL_MS / 4) * 2)
-    // A connection that is up but not online is one whose greeting was lost.
-    const needsGreeting = this.#circle.isConnected(peerId)
-    this.#attempts.set(peerId, { backoffMs, notBefore: Infinity })
-    const reached = needsGreeting
-      ? await this.greet(peerId).then(
-          () => true,
-          () => false,
-        )
-      : await this.#circle.reach(peerId)
-    if (reached) this.#attempts.delete(peerId)
-    else this.#attempts.set(peerId, { backoffMs, notBefore: performance.now() + backoffMs })
   }
 }

@@ -1,15 +1,15 @@
 import { createPrivateKey, createPublicKey, sign, verify, type KeyObject } from 'node:crypto'
 import { publicKeyFromRaw } from '@libp2p/crypto/keys'
 import type { PrivateKey } from '@libp2p/interface'
-import { peerIdFromPublicKey } from '@libp2p/peer-id'
+import { peerIdFromPublicKey, peerIdFromString } from '@libp2p/peer-id'
 import type { Circle } from './circle.ts'
 
 /** Keeps a signature made for one kind of thing from passing for another. */
-export type Purpose = 'card' | 'listing'
+export type Purpose = 'card' | 'listing' | 'secret' | 'roll'
 
 const signingKeys = new WeakMap<PrivateKey, KeyObject>()
 
-function base64url(bytes: Uint8Array): string {
+export function base64url(bytes: Uint8Array): string {
   return Buffer.from(bytes).toString('base64url')
 }
 
@@ -42,6 +42,12 @@ export function isSignedBy(
 ): boolean {
   const key = createPublicKey({ format: 'jwk', key: { kty: 'OKP', crv: 'Ed25519', x: base64url(signer) } })
   return verify(null, signedBytes(purpose, circleId, signed.body), key, signed.signature)
+}
+
+export function keyOfPeer(peerId: string): Uint8Array {
+  const { publicKey } = peerIdFromString(peerId)
+  if (publicKey?.type !== 'Ed25519') throw new Error('The peer id holds no Ed25519 key')
+  return publicKey.raw
 }
 
 export function peerIdOfKey(signer: Uint8Array): string {

@@ -1,0 +1,66 @@
+import type { Libp2p } from '@libp2p/interface'
+import { multiaddr } from '@multiformats/multiaddr'
+import { parseAddress, type Address, type Scope } from './addresses.ts'
+import type { Switchboard } from './switchboard.ts'
+import { firstSuccess, unlessAborted } from './waiting.ts'
+
+const STAGGER_MS = 250
+/** The nearest way is the fastest, and a relay is the last resort. */
+const DIAL_ORDER: Scope[] = ['private', 'public', 'named', 'loopback', 'relayed']
+
+interface DiallerParts {
+  readonly node: Libp2p
+  readonly switchboard: Pick<Switchboard, 'connectionTo'>
+  readonly signal: AbortSignal
+  readonly addressesOf: (peerId: string) => string[]
+}
+
+/**
+ * Dials a member's addresses side by side. libp2p tries one after the other, and most of a member's addresses
+ * belong to its own home, where a dial from outside is never answered.
+ */
+export class Dialler {
+  readonly #parts: DiallerParts
+  readonly #underWay = new Map<string, Promise<boolean>>()
+
+  constructor(parts: DiallerParts) {
+    this.#parts = parts
+  }
+
+  /** With `directly`, a relayed connection does not count, and no relay is tried. */
+  dial(peerId: string, addresses: string[], signal: AbortSignal, directly = false): Promise<boolean> {
+    if (this.#isDone(peerId, directly)) return Promise.resolve(true)
+    const key = [peerId, directly, ...addresses].join(' ')
+    let dial = this.#underWay.get(key)
+    if (!dial) {
+      dial = this.#race(peerId, addresses, directly).finally(() => this.#underWay.delete(key))
+      this.#underWay.set(key, dial)
+    }
+    return unlessAborted(dial, signal, false)
+  }
+
+  #isDone(peerId: string, directly: boolean): boolean {
+    const connection = this.#parts.switchboard.connectionTo(peerId)
+    return connection !== undefined && (connection.direct || !directly)
+  }
+
+  async #race(peerId: string, addresses: string[], directly: boolean): Promise<boolean> {
+    const attempts = [...new Set(addresses)]
+      .flatMap((address) => parseAddress(address) ?? [])
+      .filter(({ relay }) => relay === undefined || (!directly && relay !== peerId))
+      .toSorted((a, b) => DIAL_ORDER.indexOf(a.scope) - DIAL_ORDER.indexOf(b.scope))
+      .map(
+        (address) => async (signal: AbortSignal) =>
+          this.#isDone(peerId, directly) || this.#try(peerId, address, signal),
+      )
+    return (await firstSuccess(attempts, STAGGER_MS, this.#parts.signal)) || this.#isDone(peerId, directly)
+  }
+
+  async #try(peerId: string, { direct, relay }: Address, signal: AbortSignal): Promise<boolean> {
+    const { node, addressesOf } = this.#parts
+    if (relay && !(await this.dial(relay, [direct, ...addressesOf(relay)], signal, true))) return false
+    const way = relay ? `/p2p/${relay}/p2p-circuit` : direct
+    await node.dial(multiaddr(`${way}/p2p/${peerId}`), { signal, force: true })
+    return true
+  }
+}
