@@ -4,6 +4,7 @@ import {
   circuitRelayServer,
   RELAY_V2_HOP_CODEC,
   RELAY_V2_STOP_CODEC,
+  type CircuitRelayServerComponents,
   type CircuitRelayService,
 } from '@libp2p/circuit-relay-v2'
 import { start, stop, type PeerId, type Stream, type StreamHandler } from '@libp2p/interface'
@@ -11,7 +12,6 @@ import { peerIdFromString } from '@libp2p/peer-id'
 import { Uint8ArrayList } from 'uint8arraylist'
 import type { Circle } from './circle.ts'
 import { limitSize } from './limits.ts'
-import type { Components } from './node.ts'
 
 const SLICE_BYTES = 65_536
 /** Above the muxer's largest window, all of which may arrive while a stream is paused. */
@@ -35,8 +35,8 @@ export class RelayServer {
 
   constructor(circle: Circle) {
     this.#circle = circle
-    const { components, network, node, switchboard } = circle
-    const { peerId, privateKey, logger, peerStore, addressManager } = components
+    const { components, privateKey, network, node, switchboard } = circle
+    const { peerId, logger, peerStore, addressManager } = components
     const isOff = (): boolean => !network.settings.current.relay
     const serverComponents = {
       peerId,
@@ -58,7 +58,7 @@ export class RelayServer {
       // libp2p's default limits end a circuit after 128 KiB or two minutes.
       reservations: { applyDefaultLimit: false, maxReservations: Infinity },
       hopTimeout: 10_000,
-    })(serverComponents as unknown as Components)
+    })(serverComponents as unknown as CircuitRelayServerComponents)
 
     node.use(RELAY_V2_STOP_CODEC, (stream, connection, next) => {
       const hop = stream.direction === 'outbound' ? this.#hopAtHand.getStore() : undefined

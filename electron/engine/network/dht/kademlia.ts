@@ -134,11 +134,10 @@ export class Kademlia {
 
   #components(): KadDHTComponents {
     const parts = this.#parts
-    const { peerId, privateKey, logger, events } = parts.circle.components
+    const { peerId, logger, events } = parts.circle.components
     const nothing = async (): Promise<void> => {}
     const components = {
       peerId,
-      privateKey,
       logger,
       events,
       registrar: {

@@ -1,0 +1,25 @@
+import type { Reach, Trouble } from './api/circles.ts'
+
+export const REACH_TEXT: Record<Reach, string> = {
+  direct: 'This link should work from anywhere.',
+  hostname: 'This link should work from anywhere, as long as your router forwards the port to this computer.',
+  member: 'This link should work from anywhere, through another member, while that member is online.',
+  ipv6: 'Outside this network, this link works only for people who have IPv6, and only if your router lets them in.',
+  network: 'This link will probably work only on this network, because your router does not let others in.',
+  machine: 'This link works only on this computer, because Shelfmate is not on a network.',
+}
+
+export const TROUBLE_TEXT: Record<Trouble, string> = {
+  interface:
+    'The connection that Shelfmate is set to use is down, so nothing is sent. Start your VPN, or choose another in the network settings.',
+  refused:
+    'A member answered and did not let you in. You may have been blocked or removed, or have missed a removal. Ask a member for a new invite.',
+  'local-only': 'Shelfmate was started for this computer only, and no member is running on it.',
+  'no-network': 'This computer is not on a network. Check your Wi-Fi or cable.',
+  routers:
+    'No member is running on this network, and none is known to be reachable from outside theirs. One of you needs to turn on UPnP in the router or forward a port, and then send the others a new invite.',
+  away: 'The other members are probably not running Shelfmate. If one is, their address may have changed: ask them for a new invite.',
+}
+
+export const PUBLIC_DHT_WARNING =
+  'Computers on the public IPFS network will see your IP address. They can tell which addresses belong to one circle, and learn your id in it by posing as a member. They cannot join, or see names, files or searches.'
