@@ -1,4 +1,5 @@
 import { IconAffiliate } from '@tabler/icons-react'
+import { CurrentCircle } from '../../circles/current-circle.ts'
 import { openDialog } from '../../components/dialog.tsx'
 import { TakenWith } from '../../for-you/TakenWith.tsx'
 import type { ItemAction } from '../row-item.ts'
@@ -7,5 +8,14 @@ export const takenWith: ItemAction = {
   label: 'Taken with this…',
   icon: IconAffiliate,
   appliesTo: () => true,
-  run: (item) => openDialog('Taken with this', () => <TakenWith start={item} />, { size: '860px' }),
+  run: (item, circle) =>
+    openDialog(
+      'Taken with this',
+      () => (
+        <CurrentCircle value={circle}>
+          <TakenWith start={item} />
+        </CurrentCircle>
+      ),
+      { size: '860px' },
+    ),
 }

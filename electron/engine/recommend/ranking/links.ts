@@ -1,5 +1,5 @@
 import type { Ranker } from '../../../../shared/api/recommend.ts'
-import { addToColumns, type Matrix, type Query, type Rank } from './matrix.ts'
+import { addToColumns, highest, type Matrix, type Query, type Rank } from './matrix.ts'
 import { rankByOverlap, similarities } from './overlap.ts'
 import { paperRanker } from './paper.ts'
 import { rankByRegression } from './regression.ts'
@@ -45,7 +45,7 @@ export function rankLinked(matrix: Matrix, query: Query, ranker: Ranker, limit: 
   const explain = explainer(matrix, query, similarity)
   const isLogarithmic = ranker.startsWith('eq')
   const band = (among: number[], room: number, floor: number): Linked[] => {
-    const best = room > 0 ? matrix.best(scores, room, among) : []
+    const best = matrix.best(scores, room, among)
     const top = scores[best[0] ?? 0]!
     return best.map((column) => {
       const share = isLogarithmic ? 1 / (1 + top - scores[column]!) : scores[column]! / top
@@ -57,18 +57,14 @@ export function rankLinked(matrix: Matrix, query: Query, ranker: Ranker, limit: 
 }
 
 function explainer(matrix: Matrix, query: Query, similarity: Float64Array): (column: number) => number[] {
-  const together = new Float64Array(matrix.width)
+  const own = [...query.keys()]
+  const worth = own.map((mine) => query.get(mine)! / Math.sqrt(matrix.counts[mine]!))
   const ties = new Float64Array(matrix.width)
   return (column) => {
-    const witnesses = [...matrix.listing(column)].toSorted((a, b) => similarity[b]! - similarity[a]!)
-    together.fill(0)
-    for (const number of witnesses.slice(0, WITNESSES)) addToColumns(together, matrix.rows[number]!, 1)
-    const own: number[] = []
-    for (const [mine, weight] of query) {
-      if (together[mine] === 0) continue
-      own.push(mine)
-      ties[mine] = (weight * together[mine]!) / Math.sqrt(matrix.counts[mine]!)
-    }
-    return matrix.best(ties, MAX_REASONS, own)
+    for (const mine of own) ties[mine] = 0
+    for (const number of highest(similarity, WITNESSES, matrix.listing(column)))
+      addToColumns(ties, matrix.rows[number]!, 1)
+    for (let place = 0; place < own.length; place++) ties[own[place]!]! *= worth[place]!
+    return matrix.best(ties, MAX_REASONS, own).filter((mine) => ties[mine]! > 0)
   }
 }

@@ -77,17 +77,36 @@ export class Matrix {
 
   /** The columns with the highest scores, best first. Equal ones go by tag. */
   best(scores: Float64Array, limit: number, among: Iterable<number> = scores.keys()): number[] {
-    const ranked: number[] = []
-    for (const column of among) if (scores[column]! > -Infinity) ranked.push(column)
-    const values = new Float64Array(ranked.length)
-    for (const [place, column] of ranked.entries()) values[place] = scores[column]!
-    const least = values.sort().at(-limit) ?? -Infinity
     const { tags } = this.columns
-    return ranked
-      .filter((column) => scores[column]! >= least)
-      .toSorted((a, b) => scores[b]! - scores[a]! || (tags[a]! < tags[b]! ? -1 : 1))
-      .slice(0, limit)
+    return highest(scores, limit, among, (a, b) => tags[a]! < tags[b]!)
   }
+}
+
+/** The indices of the `limit` highest scores, best first. Most are turned away by one comparison. */
+export function highest(
+  scores: Float64Array,
+  limit: number,
+  among: Iterable<number>,
+  winsTie = (a: number, b: number): boolean => a < b,
+): number[] {
+  const best: number[] = []
+  let least = -Number.MAX_VALUE
+  for (const index of among) {
+    const score = scores[index]!
+    if (!(score >= least)) continue
+    let [low, high] = [0, best.length]
+    while (low < high) {
+      const middle = (low + high) >>> 1
+      const other = best[middle]!
+      if (score > scores[other]! || (score === scores[other] && winsTie(index, other))) high = middle
+      else low = middle + 1
+    }
+    if (low >= limit) continue
+    best.splice(low, 0, index)
+    if (best.length > limit) best.pop()
+    if (best.length === limit) least = scores[best.at(-1)!]!
+  }
+  return best
 }
 
 export function countsOf(rows: readonly Int32Array[], width: number): Int32Array {

@@ -1,4 +1,4 @@
-import { addToColumns, type Matrix, type Query } from './matrix.ts'
+import { addToColumns, sumOfColumns, type Matrix, type Query } from './matrix.ts'
 
 /** A long card says less about each item, and a very short one is not trusted more for it. */
 function cardWeight(row: Int32Array): number {
@@ -7,13 +7,9 @@ function cardWeight(row: Int32Array): number {
 
 /** How much each card has in common with the user. A rare item counts for more. */
 export function similarities(matrix: Matrix, query: Query): Float64Array {
-  const similarity = new Float64Array(matrix.rows.length)
-  // Sums go by tag, so that they do not depend on the order of the downloads even in their last digit.
-  for (const [column, weight] of [...query].toSorted(([a], [b]) =>
-    matrix.tagAt(a) < matrix.tagAt(b) ? -1 : 1,
-  ))
-    addToColumns(similarity, matrix.listing(column), weight / Math.sqrt(matrix.counts[column]!))
-  return similarity.map((sum, number) => sum * cardWeight(matrix.rows[number]!))
+  const worth = new Float64Array(matrix.width)
+  for (const [column, weight] of query) worth[column] = weight / Math.sqrt(matrix.counts[column]!)
+  return new Float64Array(matrix.rows.map((row) => sumOfColumns(worth, row) * cardWeight(row)))
 }
 
 /** Each card votes for its items with the square of its similarity. */

@@ -1,4 +1,4 @@
-import { addToColumns, countsOf, sumOfColumns, type Matrix, type Query } from './matrix.ts'
+import { addToColumns, countsOf, highest, sumOfColumns, type Matrix, type Query } from './matrix.ts'
 import { similarities } from './overlap.ts'
 
 const MAX_ROWS = 800
@@ -44,7 +44,7 @@ function solve(map: (vector: Float64Array) => Float64Array, target: Float64Array
  */
 export function rankByRegression(matrix: Matrix, query: Query): Float64Array {
   const similarity = similarities(matrix, query)
-  const chosen = [...similarity.keys()].toSorted((a, b) => similarity[b]! - similarity[a]!).slice(0, MAX_ROWS)
+  const chosen = highest(similarity, MAX_ROWS, similarity.keys())
   const rows = chosen.map((number) => matrix.rows[number]!)
   const weights = Float64Array.from(rows, ({ length }) => Math.max(length, SHORT_CARD) ** -LENGTH_POWER)
   const rarityByCount = Float64Array.from(
