@@ -5,7 +5,7 @@ import { useId, useMemo, useState, type ReactNode } from 'react'
 import type { Buddies, Buddy } from '../../shared/api/recommend.ts'
 import { itemKey } from '../../shared/items.ts'
 import { FileIcon } from '../components/FileIcon.tsx'
-import { FileName } from '../components/Name.tsx'
+import { Name } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
 import classes from './BuddyGraph.module.css'
 import { CELL, layOut, type Point } from './graph-layout.ts'
@@ -81,6 +81,7 @@ export function BuddyGraph({ table, onOpen }: Props): ReactNode {
             className={classes.node}
             style={{ translate: `calc(${x}px - 50%) calc(${y}px - 50%)`, maxWidth: CELL.width - 6 }}
             data-near={isNear(place) || undefined}
+            title={plainText(item.name)}
             aria-current={!buddy}
             aria-label={`${buddy ? 'Taken with ' : ''}${plainText(item.name)}`}
             onClick={() => buddy && onOpen(buddy)}
@@ -92,7 +93,7 @@ export function BuddyGraph({ table, onOpen }: Props): ReactNode {
             <FileIcon item={item} size={ICON} />
             <span className={classes.name}>
               {buddy?.have && <IconCheck size={13} title="You have it" />}
-              <FileName>{item.name}</FileName>
+              <Name>{item.name}</Name>
             </span>
           </UnstyledButton>
         )

@@ -198,3 +198,15 @@ test("a shill's item comes after everything that two members took", async () => 
   for (const peer of honest) await takes(peer, circle.pick(liked), FILM)
   expect(await offered(reader)).toEqual(['film', 'spam'])
 })
+
+test('a large shelf that has most of what would be offered leaves room for the rest', async () => {
+  const { peers } = circleOf(20, 19)
+  const [reader, first, second, ...others] = peers
+  const common = Array.from({ length: 180 }, (_, n) => fileOf(`common ${n}`))
+  for (const entry of common) reader.share(entry)
+  for (const peer of [first, second, ...others]) for (const entry of [SONG, ...common]) peer.receive(entry)
+  for (const peer of [first, second]) peer.receive(FILM)
+  for (const { recommender } of peers) await recommender.replica.publish()
+  await takes(reader, SONG)
+  expect(await offered(reader)).toEqual(['film'])
+})

@@ -81,7 +81,6 @@ export class StoredLibrary implements Library {
     return entry && { ...item, name: entry.name }
   }
 
-  /** On the shelf or in any download, private or unfinished too. */
   has(item: Item): boolean {
     return this.holds(item) || this.#parts.cart.has(this.#circle, item)
   }
@@ -90,8 +89,8 @@ export class StoredLibrary implements Library {
     return this.history().has(tag) || this.isMarked('forgotten', tag)
   }
 
-  hides({ tag, item }: Tagged): boolean {
-    return this.isMarked('dismissed', tag) || this.has(item)
+  isDismissed(tag: Tag): boolean {
+    return this.isMarked('dismissed', tag)
   }
 
   sharesHistory(): boolean {

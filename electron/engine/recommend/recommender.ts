@@ -10,8 +10,10 @@ import { NEIGHBOURS_ASKED, Replica } from './replica.ts'
 import { Screening, type Whereabouts } from './screening.ts'
 import type { Surroundings, Taken } from './surroundings.ts'
 
-/** How many more candidates are named and screened than asked for, since some will be had, unwanted or away. */
+/** How many more candidates are named and screened than asked for, since some will be away. */
 const SPARE = 50
+/** How far down the ranking the search goes past what the user holds or does not want. */
+const MAX_PASSED_OVER = 500
 const DEFAULT_LIMIT = 50
 /** Below this many downloads the own shelf counts too, and below this many linked offers, members' shelves. */
 const LITTLE_HISTORY = 10
@@ -91,8 +93,7 @@ export class Recommender {
 
   async refresh(limit = DEFAULT_LIMIT): Promise<void> {
     await Promise.all([this.replica.publish(), this.gossip()])
-    await this.#nameCandidates(limit)
-    const linked = [...this.#candidates(FEW_OFFERS)].filter(({ score }) => score > 1)
+    const linked = (await this.#nameCandidates(limit)).filter(({ score }) => score > 1)
     if (linked.length < FEW_OFFERS) {
       const own = [...this.replica.kept(), ...this.#shelfItems()]
       const peers = this.replica.canvass.neighbours(NEIGHBOURS_ASKED)
@@ -104,11 +105,10 @@ export class Recommender {
   /** Fetches the names of the best candidates, and finds out which of them can be had now. */
   async prepare(limit = DEFAULT_LIMIT): Promise<void> {
     const best = await this.#nameCandidates(limit)
-    const { library } = this.#world
     const named = best.flatMap(({ tag, sighting }) => {
       const item = this.labels.itemOf(tag)
       const isSeenNow = sighting && this.replica.canvass.isPresent(sighting.peerId)
-      return item && !isSeenNow && !library.holds(item) ? { tag, item } : []
+      return item && !isSeenNow ? { tag, item } : []
     })
     await this.screening.screen(named)
     if (this.replica.cards.size <= SMALL_CIRCLE) await this.#nameAhead()
@@ -125,9 +125,9 @@ export class Recommender {
   /** From what is stored, best first: those that can be fetched now, or with `later` those that cannot. */
   offers(limit: number, later = false): Offer[] {
     const offers: Offer[] = []
-    for (const { tag, score, why, sighting } of this.#candidates(Math.max(limit, DEFAULT_LIMIT) + SPARE)) {
+    for (const { tag, score, why, sighting } of this.#shortlist(limit)) {
       const item = sighting?.item ?? this.labels.itemOf(tag)
-      if (!item || this.#world.library.hides({ tag, item })) continue
+      if (!item || this.#world.library.has(item)) continue
       const seenAt = sighting?.peerId
       const whereabouts = this.screening.whereabouts(tag, seenAt === undefined ? [] : [seenAt])
       if (whereabouts.available === later) continue
@@ -170,10 +170,31 @@ export class Recommender {
     )
   }
 
+  /** A name can show that the user holds the item, which brings further candidates into view. */
   async #nameCandidates(limit: number): Promise<Candidate[]> {
-    const best = [...this.#candidates(Math.max(limit, DEFAULT_LIMIT) + SPARE)]
-    await this.labels.fetch(best.filter(({ sighting }) => !sighting).map(({ tag }) => tag))
-    return best
+    const asked = new Set<Tag>()
+    for (;;) {
+      const best = [...this.#shortlist(limit)]
+      const tags = best.flatMap(({ tag, sighting }) =>
+        sighting || asked.has(tag) || this.labels.itemOf(tag) ? [] : tag,
+      )
+      if (tags.length === 0 || asked.size > limit + MAX_PASSED_OVER) return best
+      for (const tag of tags) asked.add(tag)
+      await this.labels.fetch(tags)
+    }
+  }
+
+  /** The best candidates that are neither held nor unwanted. Private downloads stay in, since it shapes requests. */
+  *#shortlist(limit: number): Generator<Candidate> {
+    const { library } = this.#world
+    let room = Math.max(limit, DEFAULT_LIMIT) + SPARE
+    for (const candidate of this.#candidates(room + MAX_PASSED_OVER)) {
+      const item = candidate.sighting?.item ?? this.labels.itemOf(candidate.tag)
+      if (library.took(candidate.tag) || library.isDismissed(candidate.tag) || (item && library.holds(item)))
+        continue
+      yield candidate
+      if (--room === 0) return
+    }
   }
 
   /** In a small circle an item's only taker is often away, so names are fetched while it is there. */

@@ -38,7 +38,7 @@ export interface Taken extends Tagged {
   readonly sources: readonly string[]
 }
 
-/** What the user has and wants. Only `hides` may know of private downloads. */
+/** What the user has and wants. Only `has` may know of private downloads. */
 export interface Library {
   /** The cart within the time window, less what the user removed, newest first. */
   profile(): readonly Taken[]
@@ -51,8 +51,9 @@ export interface Library {
   find(item: Item): Item | undefined
   /** Whether it is in the cart, also if outside the profile. */
   took(tag: Tag): boolean
-  /** Whether the user has it in any way, or is not interested. It must never shape a message. */
-  hides(entry: Tagged): boolean
+  isDismissed(tag: Tag): boolean
+  /** On the shelf or in any download, private or unfinished too. It must never shape a message. */
+  has(item: Item): boolean
   sharesHistory(): boolean
   ranker(): Ranker
 }

@@ -7,7 +7,7 @@ import { rankByRegression } from './regression.ts'
 const MAX_REASONS = 3
 /** Reasons are looked for on this many of the cards that list an item, those most like the user's. */
 const WITNESSES = 32
-const EQ_24 = { tableSize: 50, absent: 0.01 }
+const EQ_24 = { tableSize: 50, absent: 0.0001 }
 const EQ_25 = { tableSize: 5 }
 
 const RANK: Record<Ranker, Rank> = {

@@ -53,6 +53,7 @@ export class SimulatedPeer implements Library {
   /** Newest first. */
   cart: Taken[] = []
   readonly #shared: Tagged[] = []
+  readonly #taken = new Set<Tag>()
   readonly #shelf = new Set<string>()
 
   constructor(circle: SimulatedCircle, notary: Notary) {
@@ -86,6 +87,7 @@ export class SimulatedPeer implements Library {
   receive({ tag, item }: Tagged, source?: SimulatedPeer): Taken {
     const taken = { tag, item, sources: source ? [source.id] : [] }
     this.cart.unshift(taken)
+    this.#taken.add(tag)
     this.#shelf.add(item.id)
     return taken
   }
@@ -96,6 +98,7 @@ export class SimulatedPeer implements Library {
 
   withdraw({ tag }: Tagged): Promise<void> {
     this.cart = this.cart.filter((taken) => taken.tag !== tag)
+    this.#taken.delete(tag)
     return this.recommender.replica.publish()
   }
 
@@ -120,10 +123,14 @@ export class SimulatedPeer implements Library {
   }
 
   took(tag: Tag): boolean {
-    return this.cart.some((taken) => taken.tag === tag)
+    return this.#taken.has(tag)
   }
 
-  hides({ item }: Tagged): boolean {
+  isDismissed(): boolean {
+    return false
+  }
+
+  has(item: Item): boolean {
     return this.holds(item)
   }
 
