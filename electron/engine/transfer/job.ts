@@ -14,7 +14,8 @@ import type { DownloadRow } from './schema.ts'
 /** A folder's files are fetched through a window, so its size does not matter to memory. */
 const WINDOW = { files: 2048, bytes: 128 * 2 ** 20, leastFiles: 3 }
 const FILES_PER_STEP = 256
-const LANDINGS_AT_ONCE = 2
+const LANDINGS_AT_ONCE = 3
+const GATHER_MS = 200
 const SOURCE_SHOWN_MS = 3000
 
 /** One run of a download: from where the last one stopped, until it is done or nobody online has the rest. */
@@ -31,6 +32,9 @@ export class Job implements FetchOwner {
   readonly #open = { files: 0, bytes: 0 }
   readonly #whole: Fetch[] = []
   readonly #landings = new Set<Promise<void>>()
+  #landingFiles = 0
+  #gathering: NodeJS.Timeout | undefined
+  #hasGathered = false
   #presumed: string[] = []
   #onlyHints: string[] | undefined
   #fault: Error | undefined
@@ -144,7 +148,7 @@ export class Job implements FetchOwner {
         const { files, bytes } = this.#open
         const hasRoom =
           files < WINDOW.leastFiles || (files + FILES_PER_STEP <= WINDOW.files && bytes < WINDOW.bytes)
-        if (this.#whole.length > 0 && this.#landings.size < LANDINGS_AT_ONCE) this.#startLanding()
+        if (this.#isLandingDue()) this.#startLanding()
         else if (after !== undefined && hasRoom) after = await this.#openFiles(after)
         else await new Promise<void>((resolve) => (this.#wake = resolve))
       }
@@ -184,12 +188,30 @@ export class Job implements FetchOwner {
     return files.at(-1)?.number
   }
 
+  // Each landing costs flushes and a transaction of its own, so small files wait a moment for company.
+  #isLandingDue(): boolean {
+    const whole = this.#whole.length
+    if (whole === 0 || this.#landings.size >= LANDINGS_AT_ONCE) return false
+    if (whole >= FILES_PER_STEP || whole + this.#landingFiles === this.#open.files || this.#hasGathered)
+      return true
+    this.#gathering ??= setTimeout(() => {
+      this.#hasGathered = true
+      this.#wake?.()
+    }, GATHER_MS).unref()
+    return false
+  }
+
   #startLanding(): void {
+    clearTimeout(this.#gathering)
+    this.#gathering = undefined
+    this.#hasGathered = false
     const fetches = this.#whole.splice(0, FILES_PER_STEP)
+    this.#landingFiles += fetches.length
     const landing = this.#land(fetches)
       .catch((error: Error) => void (this.#fault ??= error))
       .then(() => {
         for (const fetch of fetches) this.#close(fetch)
+        this.#landingFiles -= fetches.length
         this.#landings.delete(landing)
         this.#wake?.()
       })

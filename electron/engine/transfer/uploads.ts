@@ -28,7 +28,7 @@ import { FOUND } from './reply-marks.ts'
 /** How many members' data is being read at once. A slot is held for one piece, and then goes to the next in line. */
 const SLOTS = 4
 /** Small enough for the other streams of a slow connection to get their turns. */
-const FRAME_BYTES = 2 ** 18
+const FRAME_BYTES = 2 ** 18 + 64
 const ACTIVE_MS = 3000
 const LISTED_MS = 600_000
 const DOUBT_REST_MS = 600_000
@@ -171,7 +171,7 @@ export class Uploads {
   async #send(stream: Stream, reply: Uint8Array, peerId: string): Promise<void> {
     const { upThrottle, core } = this.#parts
     for (let at = 0; at < reply.length;) {
-      const frame = reply.subarray(at, at + upThrottle.turnBytes(FRAME_BYTES + 1))
+      const frame = reply.subarray(at, at + upThrottle.turnBytes(FRAME_BYTES))
       if (upThrottle.isOn) await upThrottle.take(frame.length)
       stream.send(frame)
       while (stream.writableNeedsDrain) await stream.onDrain()
