@@ -1,3 +1,6 @@
+import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expectAccessible } from './support/accessible.ts'
 import { expect, test } from './support/test.ts'
 
 test('a private download stays off the shelf and the card', async ({ cast }) => {
@@ -22,21 +25,95 @@ test('a private download stays off the shelf and the card', async ({ cast }) => 
   await expect(person.page.getByText('lists nothing')).toBeVisible()
 })
 
-test('a download waits for its holder, and can be paused, resumed and dropped', async ({ cast }) => {
+test('some files of a folder, or the whole folder of a search hit, are taken and then cleared', async ({
+  cast,
+}) => {
   const holder = await cast.headless('holder')
-  const linkOf = await holder.share('Films', { 'Reel.mp4': 'frames' })
+  await holder.share('Trips', {
+    'Coast/a.pdf': '1',
+    'Coast/b.pdf': '22',
+    'Coast/c.pdf': '333',
+    'Coast/d.pdf': '4444',
+    'Hills/summit.pdf': 'up',
+    'Hills/valley.pdf': 'down',
+  })
   const person = await cast.person('first', holder)
+  const { page, home } = person
+
+  await person.browse('holder', 'Trips', 'Coast')
+  await person.tick('b.pdf').click()
+  await person.row('d.pdf').click({ modifiers: ['Shift'] })
+  await expect(page.getByText('3 selected')).toBeVisible()
+  await person.row('c.pdf').click({ modifiers: ['ControlOrMeta'] })
+  await person.row('d.pdf').click({ button: 'right' })
+  await expectAccessible(page, 'a selection and its menu')
+  await page.getByRole('menuitem', { name: 'Download', exact: true }).click()
+  await expect(person.row('d.pdf')).toContainText('You have it')
+  expect(readdirSync(join(home.downloadsDir, 'Coast'))).toEqual(['b.pdf', 'd.pdf'])
+
+  await person.askCircle('summit')
+  await person.itemAction('summit.pdf', 'Download its folder')
+  await expect(person.dialog).toContainText('Hills2 files')
+  await person.confirm('Download')
+  await person.open('Downloads')
+  await expect(page.getByRole('listitem')).toHaveText([/Hills.*Done/, /Coast.*Part of the folder.*Done/])
+
+  await person.button('Clear finished').click()
+  await person.confirm('Clear')
+  await expect(person.heading('No downloads yet')).toBeVisible()
+  expect(readdirSync(join(home.downloadsDir, 'Hills'))).toEqual(['summit.pdf', 'valley.pdf'])
+})
+
+test('downloads are retried, and queued, ordered, paused and dropped while their holder is offline', async ({
+  cast,
+}) => {
+  const holder = await cast.headless('holder')
+  const linkOf = await holder.share('Films', {
+    'Reel.mp4': 'frames',
+    'Short.mp4': 'few',
+    'Trailer.mp4': 'cuts',
+  })
+  const person = await cast.person('first', holder)
+  const { page, home } = person
+  await person.browse('holder', 'Films')
+
+  // A file takes the place of the folder that a paused download was going to.
+  await home.api.settings.update({ downLimit: 1 })
+  const to = home.write('Drive', { keep: '' })
+  const big = await holder.share('Big', { 'Epic.bin': new Uint8Array(3_000_000) })
+  const { number } = await home.api.downloads.add({ link: big('Epic.bin'), to })
+  await home.api.downloads.pause({ number })
+  rmSync(to, { recursive: true })
+  writeFileSync(to, '')
+  await home.api.settings.update({ downLimit: 0 })
+  await person.open('Downloads')
+  await person.button('Resume Epic.bin').click()
+  await person.button('Why Epic.bin stopped').click()
+  await expect(person.dialog).toContainText('Cannot download "Epic.bin"')
+  await person.dismiss()
+  rmSync(to)
+  await person.button('Retry Epic.bin').click()
+  await expect(person.row('Epic.bin')).toContainText('Done')
+  await person.itemAction('Epic.bin', 'Remove from list')
+
+  const { peerId } = (await home.api.circles.peers({}))[0]!
   await holder.stop()
-  await person.home.api.downloads.add({ link: linkOf('Reel.mp4') })
+  await home.api.downloads.add({ link: linkOf('Reel.mp4') })
+  await page.evaluate((id) => location.assign(`#/peers/${id}`), peerId)
+  await expect(page.getByText('Their shelf (saved copy)')).toBeVisible()
+  await person.button('Open Films').click()
+  await person.button('Download Short.mp4').click()
+  await expect(person.row('Short.mp4')).toContainText('Waiting for a holder')
 
   await person.open('Downloads')
-  const waiting = 'Starts when someone who holds it is online'
-  await expect(person.row('Reel.mp4')).toContainText(waiting)
-  await person.button('Pause Reel.mp4').click()
-  await expect(person.row('Reel.mp4')).toContainText('Paused')
-  await person.button('Resume Reel.mp4').click()
-  await expect(person.row('Reel.mp4')).toContainText(waiting)
+  const rows = page.getByRole('listitem')
+  await expect(rows).toHaveText([/Reel.*Starts when someone who holds it is online/, /Short/])
+  await person.itemAction('Short.mp4', 'High priority')
+  await expect(rows).toHaveText([/Short.*High/, /Reel/])
+  await person.tick('all').click()
+  await person.button('Pause').click()
+  await expect(rows).toHaveText([/Paused/, /Paused/])
   await person.button('Drop Reel.mp4').click()
   await person.confirm('Drop download')
-  await expect(person.heading('No downloads yet')).toBeVisible()
+  await expect(rows).toHaveText([/Short/])
 })

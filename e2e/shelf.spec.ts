@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync } from 'node:fs'
+import { existsSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from './support/test.ts'
 
@@ -19,12 +19,17 @@ test('a long folder is paged by keyboard, says what was left out, and can be uns
   await person.button('Open Scans').press('Enter')
   await expect(person.row('scan 000.txt')).toBeVisible()
   expect(await page.getByRole('listitem').count()).toBeLessThan(40)
-  await page.keyboard.press('Tab')
-  await page.keyboard.press('Tab')
-  await page.keyboard.press('ArrowDown')
-  await expect(person.button('More for scan 001.txt')).toBeFocused()
-  await page.getByRole('group', { name: 'Files and folders' }).press('End')
-  await expect(person.row('scan 599.txt')).toBeInViewport()
+  await page.getByRole('group', { name: 'Files and folders' }).press('ArrowDown')
+  await page.keyboard.press('Shift+ArrowDown')
+  await expect(person.tick('scan 001.txt')).toBeFocused()
+  await expect(page.getByText('2 selected')).toBeVisible()
+  await page.keyboard.press('Shift+End')
+  await expect(person.tick('scan 599.txt')).toBeFocused()
+  await expect(page.getByText('600 selected')).toBeVisible()
+  await page.keyboard.press('Escape')
+
+  await person.button('Name').click()
+  await expect(page.getByRole('listitem').first()).toContainText('scan 599.txt')
 
   await person.itemAction('scan 599.txt', 'Copy link')
   await expect(page.getByText('Link copied')).toBeVisible()
@@ -37,4 +42,29 @@ test('a long folder is paged by keyboard, says what was left out, and can be uns
   await person.confirm('Stop sharing')
   await expect(person.heading('Your shelf is empty')).toBeVisible()
   expect(existsSync(join(folder, 'scan 000.txt'))).toBe(true)
+})
+
+test('a scan is stopped and goes on, and Settings keep files off the shelf', async ({ cast }) => {
+  const person = await cast.person('first')
+  const { page, home } = person
+  const path = home.write('Films', { 'notes.txt': 'kept', 'notes.bak': 'not kept', 'long.mkv': '' })
+  // It takes no room, and far longer to read than the test waits.
+  truncateSync(join(path, 'long.mkv'), 2 ** 38)
+  await person.open('Shelf')
+  await home.api.shelf.share({ path })
+  await expect(person.row('to go')).toContainText('Films')
+  await person.button('Stop reading Films').click()
+  await expect(person.row('Stopped')).toContainText('Films')
+  rmSync(join(path, 'long.mkv'))
+  await person.button('Go on reading Films').click()
+  await expect(page.getByRole('listitem')).toHaveText([/Films2 files/])
+
+  await person.open('Settings')
+  await page.getByLabel('Never share', { exact: true }).fill('*.BAK\n\n')
+  await person.button('Save what is never shared').click()
+  await page.getByLabel('Look for missed changes').selectOption('Every day')
+  await expect.poll(() => home.api.settings.get()).toMatchObject({ excluded: ['*.BAK'], rescanMinutes: 1440 })
+  await person.open('Shelf')
+  await person.button('Open Films').click()
+  await expect(page.getByRole('listitem')).toHaveText([/notes\.txt/])
 })

@@ -9,6 +9,7 @@ import { ModalsProvider } from '@mantine/modals'
 import { Notifications } from '@mantine/notifications'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App.tsx'
+import { PopupMenu } from './components/popup-menu.tsx'
 import { stayConnected } from './connection/stay-connected.ts'
 import { cssVariablesResolver, theme } from './look/theme.ts'
 
@@ -19,6 +20,7 @@ createRoot(document.getElementById('root')!).render(
     <ModalsProvider>
       <App />
     </ModalsProvider>
+    <PopupMenu />
     <Notifications position="bottom-left" containerWidth={300} limit={3} />
   </MantineProvider>,
 )

@@ -32,6 +32,10 @@ export class Person {
     return this.page.getByRole('heading', { name, exact: true })
   }
 
+  tick(name: string) {
+    return this.page.getByRole('checkbox', { name: `Select ${name}`, exact: true })
+  }
+
   row(text: string) {
     return this.page.getByRole('listitem').filter({ hasText: text })
   }

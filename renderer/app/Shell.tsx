@@ -8,7 +8,10 @@ import { Logo } from '../components/Logo.tsx'
 import { Name } from '../components/Name.tsx'
 import { confirmLink } from '../links/confirm-link.ts'
 import { useLinks } from '../links/use-links.ts'
+import { OpenedMedia } from '../media/OpenedMedia.tsx'
+import { DropToShare } from '../shelf/DropToShare.tsx'
 import { goTo, hrefOf, useRoute } from './navigation.ts'
+import { ScreenBoundary } from './ScreenBoundary.tsx'
 import { screens } from './screens.ts'
 import classes from './Shell.module.css'
 
@@ -48,8 +51,12 @@ export function Shell({ circles, userName }: Props): ReactNode {
           </b>
         </Text>
       </header>
-      <main key={circle.id} className={classes.main}>
-        <screen.View />
+      <main className={classes.main}>
+        <ScreenBoundary key={`${circle.id} ${screen.id}`}>
+          <screen.View />
+        </ScreenBoundary>
+        <OpenedMedia />
+        <DropToShare />
       </main>
     </div>
   )

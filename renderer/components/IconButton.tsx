@@ -2,7 +2,7 @@ import { ActionIcon } from '@mantine/core'
 import type { Icon } from '@tabler/icons-react'
 import type { ComponentProps, ReactNode } from 'react'
 
-interface Props extends Pick<ComponentProps<'button'>, 'onClick' | 'disabled' | 'ref'> {
+interface Props extends Pick<ComponentProps<'button'>, 'onClick' | 'disabled' | 'ref' | 'aria-haspopup'> {
   readonly icon: Icon
   readonly label: string
 }

@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from 'react'
-import type { Page, Subject } from '../../shared/api/common.ts'
+import type { Subject } from '../../shared/api/common.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { Answered } from './Answered.tsx'
+import { ListBar } from './ListBar.tsx'
+import type { Load } from './selection.ts'
 import { VirtualList, type ListProps } from './VirtualList.tsx'
 
 // One page is held at a time. It moves in steps, and always reaches well past both ends of the view.
@@ -10,27 +12,58 @@ const STEP_ROWS = 80
 const ROWS_ABOVE_VIEW = 40
 
 interface Props<Row> extends ListProps<Row> {
-  readonly load: (page: { offset: number; limit: number }) => Promise<Page<Row>>
+  readonly load: Load<Row>
   readonly subjects: readonly Subject[]
   readonly empty: ReactNode
+  /** What the strip above the list holds. */
+  readonly bar?: ReactNode
+  /** Names the order that `load` gives. When it changes, the list starts again from its top. */
+  readonly order?: string
+}
+
+function pageAround(firstVisible: number): number {
+  return Math.floor(Math.max(0, firstVisible - ROWS_ABOVE_VIEW) / STEP_ROWS) * STEP_ROWS
 }
 
 /** A list of any length that loads what is in view and keeps it current. Give it a new `key` for another list. */
-export function PagedList<Row>({ load, subjects, empty, ...list }: Props<Row>): ReactNode {
-  const [offset, setOffset] = useState(0)
+export function PagedList<Row>({
+  load,
+  subjects,
+  empty,
+  bar,
+  order,
+  startAt,
+  ...list
+}: Props<Row>): ReactNode {
+  const [view, setView] = useState({ order, startAt, offset: pageAround(startAt ?? 0) })
+  if (view.order !== order) setView({ order, startAt: undefined, offset: 0 })
+  const { offset } = view
   const answer = useAsk(
-    async () => ({ offset, ...(await load({ offset, limit: PAGE_ROWS })) }),
+    async () => ({ view, ...(await load({ offset, limit: PAGE_ROWS })) }),
     subjects,
-    offset,
+    `${order} ${offset}`,
   )
 
   function follow(firstVisible: number): void {
-    setOffset(Math.floor(Math.max(0, firstVisible - ROWS_ABOVE_VIEW) / STEP_ROWS) * STEP_ROWS)
+    if (pageAround(firstVisible) !== offset) setView({ ...view, offset: pageAround(firstVisible) })
   }
 
   return (
-    <Answered answer={answer}>
-      {(page) => (page.total === 0 ? empty : <VirtualList {...list} {...page} onScrolledTo={follow} />)}
-    </Answered>
+    <>
+      {bar && (
+        <ListBar selection={list.selection} total={answer.data?.total ?? 0}>
+          {bar}
+        </ListBar>
+      )}
+      <Answered answer={answer}>
+        {({ view: { order: shownOrder, ...place }, ...page }) =>
+          page.total === 0 ? (
+            empty
+          ) : (
+            <VirtualList key={shownOrder} {...list} {...place} {...page} onScrolledTo={follow} />
+          )
+        }
+      </Answered>
+    </>
   )
 }

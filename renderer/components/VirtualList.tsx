@@ -1,13 +1,21 @@
-import { useVirtualizer } from '@tanstack/react-virtual'
-import { useRef, type KeyboardEvent, type ReactNode } from 'react'
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
 import { ROW_HEIGHT } from './Row.tsx'
+import { RowChoice, type Selection } from './selection.ts'
+import { useScrollWindow } from './use-scroll-window.ts'
 import classes from './VirtualList.module.css'
+
+const ROWS_BEYOND_VIEW = 6
+const CONTROLS = 'button:enabled, input:enabled, a'
 
 export interface ListProps<Row> {
   readonly label: string
   readonly keyOf: (row: Row) => string | number
-  readonly children: (row: Row) => ReactNode
+  readonly children: (row: Row, index: number) => ReactNode
   readonly rowHeight?: number
+  /** From `useSelection`. Each `Row` then has a checkbox. */
+  readonly selection?: Selection<Row>
+  /** The row to show and focus at first, such as the folder that was just left. */
+  readonly startAt?: number
 }
 
 interface Props<Row> extends ListProps<Row> {
@@ -18,58 +26,121 @@ interface Props<Row> extends ListProps<Row> {
   readonly onScrolledTo?: (firstVisible: number) => void
 }
 
-function moveFocusByArrow(event: KeyboardEvent<HTMLElement>): void {
-  const row = event.currentTarget
-  // React also bubbles events here from a row's open menu, which is elsewhere in the document.
-  if (!row.contains(document.activeElement)) return
-  const neighbours: Record<string, Element | null> = {
-    ArrowDown: row.nextElementSibling,
-    ArrowUp: row.previousElementSibling,
-  }
-  const control = neighbours[event.key]?.querySelector<HTMLElement>('button, input, a')
-  if (!control) return
-  event.preventDefault()
-  control.focus()
+/** A row, and which of its controls. */
+interface Spot {
+  readonly index: number
+  readonly column: number
 }
 
-/** Draws only the rows in view. */
-export function VirtualList<Row>(props: Props<Row>): ReactNode {
-  const {
-    label,
-    keyOf,
-    children,
-    rows,
-    rowHeight = ROW_HEIGHT,
-    offset = 0,
-    total = rows.length,
-    onScrolledTo,
-  } = props
-  const scroller = useRef<HTMLDivElement>(null)
-  // oxlint-disable-next-line react/incompatible-library -- nothing here is memoized
-  const virtualizer = useVirtualizer({
-    count: total,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 6,
-    onChange: ({ range }) => onScrolledTo?.(range?.startIndex ?? 0),
-  })
+function focusedSpot(): Spot | undefined {
+  const control = document.activeElement
+  const row = control?.closest('li[aria-posinset]')
+  if (!control || !row) return undefined
+  return { index: Number(row.ariaPosInSet) - 1, column: [...row.querySelectorAll(CONTROLS)].indexOf(control) }
+}
 
+/** Draws only the rows in view. The arrow keys, the page keys, Home and End move among them. */
+export function VirtualList<Row>(props: Props<Row>): ReactNode {
+  const { label, keyOf, children, rows, selection, startAt, onScrolledTo } = props
+  const { rowHeight = ROW_HEIGHT, offset = 0, total = rows.length } = props
+  const scroller = useRef<HTMLDivElement>(null)
+  const { first, count, height, shift, bringIntoView } = useScrollWindow(scroller, total, rowHeight)
+  // Where the keyboard is going. That row may first have to be loaded.
+  const wanted = useRef<Spot>(undefined)
+
+  function focusWanted(): void {
+    if (wanted.current === undefined) return
+    const { index, column } = wanted.current
+    const row = scroller.current?.querySelector(`[aria-posinset="${index + 1}"]:not([aria-busy])`)
+    const controls = [...(row?.querySelectorAll<HTMLElement>(CONTROLS) ?? [])]
+    ;(controls[column] ?? controls.at(-1) ?? scroller.current)?.focus({ preventScroll: true })
+    if (row) wanted.current = undefined
+  }
+
+  function moveTo(index: number, column: number): void {
+    wanted.current = { index, column }
+    bringIntoView(index)
+    focusWanted()
+  }
+
+  const start = useEffectEvent(() => startAt !== undefined && moveTo(Math.min(startAt, total - 1), 1))
+  useLayoutEffect(() => void start(), [])
+  useLayoutEffect(focusWanted)
+  const report = useEffectEvent((index: number) => count > 0 && onScrolledTo?.(index))
+  useEffect(() => void report(first), [first, count])
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const target = event.target as HTMLElement
+    // React also bubbles events here from a row's own pop-ups, which are elsewhere in the document.
+    if (
+      !event.currentTarget.contains(target) ||
+      target.matches('select, textarea, input:not([type=checkbox])')
+    )
+      return
+    const spot = wanted.current ?? focusedSpot()
+    const at = spot?.index ?? first - 1
+    const page = Math.max(1, count - 1)
+    const moves = {
+      ArrowDown: at + 1,
+      ArrowUp: at - 1,
+      PageDown: at + page,
+      PageUp: at - page,
+      Home: 0,
+      End: total,
+    }
+    const move = (moves as Record<string, number>)[event.key]
+    const hasControls = event.currentTarget.querySelector(CONTROLS) !== null
+    if (move !== undefined && hasControls) {
+      const index = Math.max(0, Math.min(total - 1, move))
+      if (event.shiftKey) selection?.extend(index, spot?.index ?? index)
+      moveTo(index, spot?.column ?? 0)
+    } else if (selection && event.key === 'a' && (event.ctrlKey || event.metaKey)) selection.setAll(true)
+    else if (selection && event.key === 'Escape') selection.setAll(false)
+    else return
+    event.preventDefault()
+  }
+
+  function draw(row: Row, index: number): ReactNode {
+    if (!selection) return children(row, index)
+    const isChosen = selection.has(row)
+    const choice = {
+      name: selection.nameOf(row),
+      isChosen,
+      choose: (asRange: boolean) => (asRange ? selection.extend(index) : selection.toggle(row, index)),
+      menu: isChosen && selection.countAmong(total) > 1 ? selection.menu : undefined,
+    }
+    return <RowChoice value={choice}>{children(row, index)}</RowChoice>
+  }
+
+  const from = Math.max(0, first - ROWS_BEYOND_VIEW)
+  const length = Math.min(total, first + count + ROWS_BEYOND_VIEW) - from
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- Home, End and the page keys scroll it
-    <div ref={scroller} className={classes.scroller} role="group" aria-label={label} tabIndex={0}>
-      <ul className={classes.list} style={{ height: virtualizer.getTotalSize() }}>
-        {virtualizer.getVirtualItems().map(({ index, start }) => {
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys come from its rows too
+    <div
+      ref={scroller}
+      className={classes.scroller}
+      role="group"
+      aria-label={label}
+      // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard scrolls it
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+      onBlur={({ currentTarget, relatedTarget }) => {
+        if (!currentTarget.contains(relatedTarget)) wanted.current = undefined
+      }}
+    >
+      <ul className={classes.list} style={{ height }}>
+        {Array.from({ length }, (_, place) => {
+          const index = from + place
           const row = rows[index - offset]
           return (
-            // oxlint-disable-next-line jsx-a11y/no-noninteractive-element-interactions -- keys come from its controls
             <li
               key={row === undefined ? `loading ${index}` : keyOf(row)}
+              aria-busy={row === undefined || undefined}
               aria-setsize={total}
               aria-posinset={index + 1}
-              style={{ top: start, height: rowHeight }}
-              onKeyDown={moveFocusByArrow}
+              style={{ top: index * rowHeight - shift, height: rowHeight }}
             >
-              {row === undefined ? <div className={classes.loading} /> : children(row)}
+              {row === undefined ? <div className={classes.loading} /> : draw(row, index)}
             </li>
           )
         })}

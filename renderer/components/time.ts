@@ -21,3 +21,11 @@ export function timeAgo(epochMs: number): string {
 export function timeUntil(seconds: number): string {
   return fromNow(seconds) ?? 'in under a minute'
 }
+
+/** "3:07" or "1:02:45". */
+export function formatDuration(seconds: number): string {
+  const whole = Math.floor(seconds)
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60]
+  const twoDigits = (value: number): string => String(value).padStart(2, '0')
+  return `${hours > 0 ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(whole % 60)}`
+}

@@ -1,4 +1,4 @@
-import { Badge, Group, Progress, Text } from '@mantine/core'
+import { Badge, Button, Group, Progress, Text } from '@mantine/core'
 import {
   IconCheck,
   IconEyeOff,
@@ -6,37 +6,77 @@ import {
   IconPlayerPlay,
   IconReload,
   IconX,
+  type Icon,
 } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { Download } from '../../shared/api/downloads.ts'
 import { formatBytes } from '../../shared/format.ts'
+import { useCircle } from '../circles/current-circle.ts'
 import { askToConfirm } from '../components/dialog.tsx'
+import { ErrorNote } from '../components/ErrorNote.tsx'
 import { IconButton } from '../components/IconButton.tsx'
 import { Name } from '../components/Name.tsx'
 import { attempt } from '../components/notify.ts'
-import { memberName, plainText } from '../components/plain-text.ts'
+import { capitalised, memberName, plainText } from '../components/plain-text.ts'
 import { timeAgo, timeUntil } from '../components/time.ts'
 import { api } from '../connection/client.ts'
 import { percentDone, STATE_LABELS } from '../items/download-state.ts'
 import { ItemRow } from '../items/ItemRow.tsx'
-import { ItemSummary } from '../items/ItemSummary.tsx'
+import { lookInside } from '../items/look-inside.tsx'
+import type { RowItem } from '../items/row-item.ts'
+import { rememberDownload } from '../items/start-download.ts'
+import { mediaKindOf, openMedia } from '../media/open-media.ts'
+import { drop, entriesFor, PRIORITY_ICONS } from './download-actions.tsx'
 
 interface Props {
   readonly download: Download
 }
 
+function itemOf({ path, ...download }: Download): RowItem {
+  return { ...download, files: download.files || undefined, have: true, localPath: path ?? undefined }
+}
+
+function openerOf(download: Download, circle: CircleInfo): (() => void) | undefined {
+  const { kind, number, state, isPrivate, isPartOfFolder } = download
+  const item = itemOf(download)
+  // Only a whole folder that has joined the shelf can be browsed there.
+  if (kind === 'folder')
+    return state === 'done' && !isPrivate && !isPartOfFolder ? () => lookInside(item, circle) : undefined
+  if (mediaKindOf(item) === undefined) return undefined
+  return () =>
+    attempt('This did not open', async () => {
+      if (state === 'paused' || state === 'failed') await api.downloads.resume({ number })
+      rememberDownload(circle.id, [item], number)
+      openMedia({ item, circleId: circle.id })
+    })
+}
+
 export function DownloadRow({ download }: Props): ReactNode {
+  const { state, priority, isPrivate, isPartOfFolder } = download
   return (
     <ItemRow
-      item={{ ...download, have: true, localPath: download.path ?? undefined }}
-      note={<Status download={download} />}
+      item={itemOf(download)}
+      note={
+        <>
+          {isPartOfFolder && 'Part of the folder · '}
+          <Status download={download} />
+        </>
+      }
+      onOpen={openerOf(download, useCircle())}
+      entries={entriesFor(download)}
     >
-      {download.isPrivate && (
-        <Badge variant="default" tt="none" fw={600} leftSection={<IconEyeOff size={13} />}>
-          Private
-        </Badge>
+      {state !== 'done' && priority !== 'normal' && (
+        <Mark icon={PRIORITY_ICONS[priority]} title={`${capitalised(priority)} priority`}>
+          {capitalised(priority)}
+        </Mark>
       )}
-      {download.state === 'done' ? (
+      {isPrivate && (
+        <Mark icon={IconEyeOff} title="It stays off your shelf and your card">
+          Private
+        </Mark>
+      )}
+      {state === 'done' ? (
         <Group gap={4} px={6} c="var(--good)" fz="xs" fw={600}>
           <IconCheck size={16} />
           {STATE_LABELS.done}
@@ -48,13 +88,24 @@ export function DownloadRow({ download }: Props): ReactNode {
   )
 }
 
+function Mark({
+  icon: Icon,
+  ...badge
+}: {
+  readonly icon: Icon
+  readonly title: string
+  readonly children: string
+}): ReactNode {
+  return <Badge variant="default" tt="none" fw={600} leftSection={<Icon size={13} />} {...badge} />
+}
+
 function Status({ download }: Props): ReactNode {
   const { state, reason, finishedAt, size, bytesDone, bytesPerSecond, sources } = download
   if (finishedAt !== null) return timeAgo(finishedAt)
   if (reason !== null) {
     return (
-      <Text span inherit c="var(--bad)" title={plainText(reason)}>
-        {STATE_LABELS[state]}: <Name>{reason}</Name>
+      <Text span inherit c="var(--bad)">
+        {STATE_LABELS[state]}
       </Text>
     )
   }
@@ -73,22 +124,23 @@ function Status({ download }: Props): ReactNode {
   )
 }
 
-function confirmCancel(download: Download): void {
+// A reason is often longer than its row.
+function explain({ number, reason }: Download): void {
   askToConfirm({
-    title: 'Drop this download?',
+    title: 'Why it stopped',
     body: (
       <>
-        <ItemSummary item={download} />
-        <Text>Its unfinished part is discarded. Files that are already complete stay.</Text>
+        <ErrorNote error={reason ?? undefined} />
+        <Text>Put that right and try again. What has arrived so far is kept.</Text>
       </>
     ),
-    confirm: 'Drop download',
-    onConfirm: () => api.downloads.cancel({ number: download.number }),
+    confirm: 'Try again',
+    onConfirm: () => api.downloads.resume({ number }),
   })
 }
 
 function Controls({ download }: Props): ReactNode {
-  const { number, state } = download
+  const { number, state, reason } = download
   const name = plainText(download.name)
   const percent = percentDone(download)
   const toggle =
@@ -99,21 +151,35 @@ function Controls({ download }: Props): ReactNode {
         : { icon: IconPlayerPause, verb: 'Pause', call: api.downloads.pause }
   return (
     <>
-      <Progress
-        w="clamp(56px, 100vw - 860px, 160px)"
-        aria-label={`Progress of ${name}`}
-        value={percent}
-        color={state === 'downloading' ? undefined : 'gray.5'}
-      />
-      <Text size="xs" c="dimmed" w={34} ta="right">
-        {percent}%
-      </Text>
+      {reason === null ? (
+        <>
+          <Progress
+            w="clamp(56px, 100vw - 860px, 160px)"
+            size="sm"
+            aria-label={`Progress of ${name}`}
+            value={percent}
+            color={state === 'downloading' ? undefined : 'gray.5'}
+          />
+          <Text size="xs" c="dimmed" w={34} ta="right">
+            {percent}%
+          </Text>
+        </>
+      ) : (
+        <Button
+          size="xs"
+          variant="default"
+          aria-label={`Why ${name} stopped`}
+          onClick={() => explain(download)}
+        >
+          Why?
+        </Button>
+      )}
       <IconButton
         icon={toggle.icon}
         label={`${toggle.verb} ${name}`}
         onClick={() => attempt(`${toggle.verb} did not work`, () => toggle.call({ number }))}
       />
-      <IconButton icon={IconX} label={`Drop ${name}`} onClick={() => confirmCancel(download)} />
+      <IconButton icon={IconX} label={`Drop ${name}`} onClick={() => void drop([download])} />
     </>
   )
 }

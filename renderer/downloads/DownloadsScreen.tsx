@@ -1,16 +1,20 @@
-import { SegmentedControl } from '@mantine/core'
+import { Button, SegmentedControl, Text } from '@mantine/core'
 import { IconDownload } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
-import type { DownloadSummary } from '../../shared/api/downloads.ts'
+import type { Download, DownloadSummary } from '../../shared/api/downloads.ts'
 import { formatBytes } from '../../shared/format.ts'
 import type { Screen } from '../app/navigation.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { FindSomething } from '../circles/FindSomething.tsx'
+import { askToConfirm } from '../components/dialog.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
+import { SortButtons, type Order } from '../components/ListBar.tsx'
 import { Page, Panel } from '../components/Page.tsx'
 import { PagedList } from '../components/PagedList.tsx'
+import { useSelection, type Load } from '../components/selection.ts'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
+import { bulkActions } from './download-actions.tsx'
 import { DownloadRow } from './DownloadRow.tsx'
 
 export const downloadsScreen: Screen = {
@@ -21,13 +25,14 @@ export const downloadsScreen: Screen = {
   Badge: UnfinishedCount,
 }
 
-type Show = 'all' | 'unfinished' | 'done'
-
-const EMPTY_TITLES: Record<Show, string> = {
-  all: 'No downloads yet',
-  unfinished: 'Nothing is under way',
-  done: 'Your cart is empty',
+const SHOWN = {
+  all: { label: 'All', heading: 'All downloads', empty: 'No downloads yet' },
+  unfinished: { label: 'Under way', heading: 'Downloads under way', empty: 'Nothing is under way' },
+  done: { label: 'Finished', heading: 'Finished downloads', empty: 'Nothing has finished' },
 }
+type Show = keyof typeof SHOWN
+
+const SORT_LABELS = { queue: 'Queue', name: 'Name', size: 'Size' }
 
 function useSummary(): DownloadSummary | undefined {
   const circle = useCircle().id
@@ -40,7 +45,18 @@ function UnfinishedCount(): ReactNode {
 
 function describe({ unfinished, done, bytesPerSecond }: DownloadSummary): string {
   const speed = bytesPerSecond > 0 ? ` at ${formatBytes(bytesPerSecond)}/s` : ''
-  return `${unfinished.toLocaleString('en')} under way${speed}, ${done.toLocaleString('en')} in your cart.`
+  return `${unfinished.toLocaleString('en')} under way${speed}, ${done.toLocaleString('en')} finished.`
+}
+
+function confirmClear(circle: string): void {
+  askToConfirm({
+    title: 'Clear finished downloads?',
+    body: (
+      <Text>They leave this list. The files stay on your disk and your shelf, and still shape For you.</Text>
+    ),
+    confirm: 'Clear',
+    onConfirm: () => api.downloads.clear({ circle }),
+  })
 }
 
 function Downloads(): ReactNode {
@@ -51,36 +67,58 @@ function Downloads(): ReactNode {
   return (
     <Page
       title="Downloads"
-      subtitle={<>Finished downloads are your cart, which shapes For you. {summary && describe(summary)}</>}
+      subtitle={<>What you download is your cart, which shapes For you. {summary && describe(summary)}</>}
       actions={
-        <SegmentedControl<Show>
-          aria-label="Show"
-          value={show}
-          onChange={setShow}
-          data={[
-            { value: 'all', label: 'All' },
-            { value: 'unfinished', label: 'Under way' },
-            { value: 'done', label: 'Cart' },
-          ]}
-        />
+        <>
+          <SegmentedControl<Show>
+            aria-label="Show"
+            value={show}
+            onChange={setShow}
+            data={Object.entries(SHOWN).map(([value, { label }]) => ({ value: value as Show, label }))}
+          />
+          <Button variant="default" disabled={!summary?.done} onClick={() => confirmClear(circle)}>
+            Clear finished
+          </Button>
+        </>
       }
     >
       <Panel>
-        <PagedList
-          key={show}
-          label="Downloads"
-          load={(page) => api.downloads.list({ circle, show, ...page })}
-          subjects={['downloads']}
-          keyOf={({ number }) => number}
-          empty={
-            <EmptyState title={EMPTY_TITLES[show]} actions={<FindSomething />}>
-              Find something on a member’s shelf, or paste a link that you were sent.
-            </EmptyState>
-          }
-        >
-          {(download) => <DownloadRow download={download} />}
-        </PagedList>
+        <List key={show} show={show} />
       </Panel>
     </Page>
+  )
+}
+
+function keyOf({ number }: Download): number {
+  return number
+}
+
+function List({ show }: { readonly show: Show }): ReactNode {
+  const circle = useCircle().id
+  const [order, setOrder] = useState<Order<keyof typeof SORT_LABELS>>({ sort: 'queue', descending: false })
+  const load: Load<Download> = (page) => api.downloads.list({ circle, show, ...order, ...page })
+  const selection = useSelection({ load, keyOf, nameOf: ({ name }) => name, actions: bulkActions })
+  return (
+    <PagedList
+      label="Downloads"
+      load={load}
+      order={JSON.stringify(order)}
+      subjects={['downloads']}
+      keyOf={keyOf}
+      selection={selection}
+      bar={
+        <>
+          <Text fw={600}>{SHOWN[show].heading}</Text>
+          <SortButtons labels={SORT_LABELS} order={order} onChange={setOrder} />
+        </>
+      }
+      empty={
+        <EmptyState title={SHOWN[show].empty} actions={<FindSomething />}>
+          Find something on a member’s shelf, or paste a link that you were sent.
+        </EmptyState>
+      }
+    >
+      {(download) => <DownloadRow download={download} />}
+    </PagedList>
   )
 }

@@ -13,6 +13,7 @@ import { startDownload, useDownloadNumber } from './start-download.ts'
 interface Props {
   readonly item: RowItem
   readonly prominent?: boolean
+  readonly label?: string
 }
 
 /** Downloads in one click, then shows how far it has got. */
@@ -22,17 +23,17 @@ export function DownloadButton(props: Props): ReactNode {
   return number === undefined ? <Start {...props} /> : <Started key={number} number={number} {...props} />
 }
 
-function Start({ item, prominent }: Props): ReactNode {
+function Start({ item, prominent, label = 'Download' }: Props): ReactNode {
   const circle = useCircle()
   return (
     <Button
       size="xs"
       variant={prominent ? 'filled' : 'default'}
       leftSection={<IconDownload size={15} />}
-      aria-label={`Download ${plainText(item.name)}`}
+      aria-label={`${label} ${plainText(item.name)}`}
       onClick={() => attempt('The download did not start', () => startDownload(circle.id, item))}
     >
-      Download
+      {label}
     </Button>
   )
 }

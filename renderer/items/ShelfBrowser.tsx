@@ -1,85 +1,140 @@
 import { Anchor, Breadcrumbs, Text } from '@mantine/core'
+import { useHotkeys } from '@mantine/hooks'
 import { IconChevronRight, IconRefresh } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
-import type { BrowsedEntry } from '../../shared/api/shelf.ts'
+import type { BrowsedEntry, ShelfOrder } from '../../shared/api/shelf.ts'
 import { itemKey } from '../../shared/items.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { IconButton } from '../components/IconButton.tsx'
+import { SortButtons, type Order } from '../components/ListBar.tsx'
 import { Name } from '../components/Name.tsx'
 import { Panel } from '../components/Page.tsx'
 import { PagedList } from '../components/PagedList.tsx'
+import { useSelection, type Load } from '../components/selection.ts'
 import { api } from '../connection/client.ts'
+import { bulkActions } from './bulk-actions.tsx'
+import { DownloadButton } from './DownloadButton.tsx'
 import { ItemRow } from './ItemRow.tsx'
+import type { RowItem } from './row-item.ts'
 import classes from './ShelfBrowser.module.css'
 
-interface Place {
-  readonly name: string
-  /** A folder's id. Left out, it means the top of the shelf. */
-  readonly id?: string
-}
+const SORT_LABELS: Record<ShelfOrder, string> = { name: 'Name', size: 'Size', type: 'Type' }
+const EMPTY_FOLDER = <EmptyState title="Nothing here">This folder holds no shared files.</EmptyState>
 
 interface Props {
   /** Left out, it means the user's own shelf. */
   readonly peer?: string
-  readonly start: Place
+  /** A folder, or just a name for the top of the shelf. */
+  readonly start: RowItem | { readonly name: string; readonly id?: never }
   /** Shown when there is nothing at `start`. */
   readonly empty?: ReactNode
   readonly controls: (entry: BrowsedEntry) => ReactNode
 }
 
-const EMPTY_FOLDER = <EmptyState title="Nothing here">This folder holds no shared files.</EmptyState>
+interface Step {
+  readonly folder: BrowsedEntry
+  /** Its row in the folder above. */
+  readonly index: number
+}
 
-export function ShelfBrowser({ peer, start, empty = EMPTY_FOLDER, controls }: Props): ReactNode {
-  const circle = useCircle()
-  const [trail, setTrail] = useState<Place[]>([])
+export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): ReactNode {
+  const [{ trail, cameFrom }, setPlace] = useState<{ trail: Step[]; cameFrom?: number }>({ trail: [] })
+  const [order, setOrder] = useState<Order<ShelfOrder>>({ sort: 'name', descending: false })
   const [reloads, setReloads] = useState(0)
-  const here = trail.at(-1) ?? start
+  const above = [start, ...trail.map(({ folder }) => folder)]
+  const here = above.pop() ?? start
+  const folder = here.id === undefined ? undefined : here
+
+  function goUpTo(depth: number): void {
+    if (depth >= 0) setPlace({ trail: trail.slice(0, depth), cameFrom: trail[depth]?.index })
+  }
+  useHotkeys([['alt+ArrowUp', () => goUpTo(trail.length - 1)]], [])
 
   return (
     <Panel>
-      <nav aria-label="Folder path" className={classes.bar}>
-        <Breadcrumbs separator={<IconChevronRight size={14} />} separatorMargin={4} className={classes.trail}>
-          {[start, ...trail].slice(0, -1).map(({ name }, depth) => (
-            <Anchor
-              key={depth}
-              component="button"
-              size="sm"
-              truncate
-              onClick={() => setTrail(trail.slice(0, depth))}
-            >
-              <Name>{name}</Name>
-            </Anchor>
-          ))}
-          {/* The control that was used to get here is gone, so the keyboard goes on from the folder's name. */}
-          <Text key={here.id} ref={focusIfLost} tabIndex={-1} fw={600} truncate aria-current="location">
-            <Name>{here.name}</Name>
-          </Text>
-        </Breadcrumbs>
-        {peer && <IconButton icon={IconRefresh} label="Ask again" onClick={() => setReloads(reloads + 1)} />}
-      </nav>
-      <PagedList
-        key={`${here.id} ${reloads}`}
-        label="Files and folders"
-        load={(page) => api.shelf.browse({ circle: circle.id, peer, folder: here.id, ...page })}
-        subjects={['shelf', 'peers']}
-        keyOf={(entry) => `${itemKey(entry)} ${entry.localPath ?? entry.path}`}
+      <Folder
+        key={`${folder?.id} ${reloads}`}
+        {...props}
+        folder={folder}
+        order={order}
+        startAt={cameFrom}
         empty={trail.length === 0 ? empty : EMPTY_FOLDER}
+        onOpen={(step) => setPlace({ trail: [...trail, step] })}
       >
-        {(entry) => (
-          <ItemRow
-            item={entry}
-            note={entry.origin === 'downloaded' && 'Downloaded'}
-            onOpen={entry.kind === 'folder' ? () => setTrail([...trail, entry]) : undefined}
+        <nav aria-label="Folder path" className={classes.path}>
+          <Breadcrumbs
+            separator={<IconChevronRight size={14} />}
+            separatorMargin={4}
+            className={classes.trail}
           >
-            {controls(entry)}
-          </ItemRow>
+            {above.map(({ name }, depth) => (
+              <Anchor key={depth} component="button" size="sm" truncate onClick={() => goUpTo(depth)}>
+                <Name>{name}</Name>
+              </Anchor>
+            ))}
+            {/* The control that was used to get here is gone, so the keyboard goes on from the folder's name. */}
+            <Text ref={focusIfLost} tabIndex={-1} fw={600} truncate aria-current="location">
+              <Name>{here.name}</Name>
+            </Text>
+          </Breadcrumbs>
+        </nav>
+        <SortButtons labels={SORT_LABELS} order={order} onChange={setOrder} />
+        {props.peer && folder && <DownloadButton item={folder} label="Download all" />}
+        {props.peer && (
+          <IconButton icon={IconRefresh} label="Ask again" onClick={() => setReloads(reloads + 1)} />
         )}
-      </PagedList>
+      </Folder>
     </Panel>
   )
 }
 
 function focusIfLost(element: HTMLElement | null): void {
   if (document.activeElement === document.body) element?.focus()
+}
+
+interface FolderProps extends Omit<Props, 'start'> {
+  readonly folder?: RowItem
+  readonly order: Order<ShelfOrder>
+  readonly startAt?: number
+  readonly onOpen: (step: Step) => void
+  /** The strip above the list. */
+  readonly children: ReactNode
+}
+
+function keyOf(entry: BrowsedEntry): string {
+  return `${itemKey(entry)} ${entry.localPath ?? entry.path}`
+}
+
+function Folder({ peer, folder, order, startAt, empty, controls, onOpen, children }: FolderProps): ReactNode {
+  const circle = useCircle()
+  const load: Load<BrowsedEntry> = (page) =>
+    api.shelf.browse({ circle: circle.id, peer, folder: folder?.id, ...order, ...page })
+  const actions = bulkActions({ circle, folder, isOwn: peer === undefined })
+  const selection = useSelection({ load, keyOf, nameOf: ({ name }) => name, actions })
+
+  return (
+    <PagedList
+      label="Files and folders"
+      load={load}
+      order={JSON.stringify(order)}
+      subjects={['shelf', 'peers']}
+      keyOf={keyOf}
+      selection={selection}
+      startAt={startAt}
+      bar={children}
+      empty={empty}
+    >
+      {(entry, index) => (
+        <ItemRow
+          item={entry}
+          place={{ load, index }}
+          note={entry.origin === 'downloaded' && 'Downloaded'}
+          onOpen={entry.kind === 'folder' ? () => onOpen({ folder: entry, index }) : undefined}
+        >
+          {controls(entry)}
+        </ItemRow>
+      )}
+    </PagedList>
+  )
 }

@@ -7,6 +7,9 @@ import { Name } from '../components/Name.tsx'
 import { ItemSummary } from './ItemSummary.tsx'
 import { startDownload } from './start-download.ts'
 
+export const PRIVATE_DOWNLOAD =
+  'It stays off your shelf and your card, and you never pass it on. The members who hold it still see your request.'
+
 interface Request {
   readonly item: LinkedItem
   readonly circle: CircleInfo
@@ -37,7 +40,7 @@ function DownloadForm({
       </Text>
       <Checkbox
         label="Download privately"
-        description="It stays off your shelf and your card, and you never pass it on. The members who hold it still see your request."
+        description={PRIVATE_DOWNLOAD}
         checked={isPrivate}
         onChange={(event) => setPrivate(event.currentTarget.checked)}
       />

@@ -6,7 +6,8 @@ import type { Item, LinkedItem } from '../../shared/items.ts'
 import { fileTypeOf } from '../components/file-types.ts'
 
 /** An item with whatever its list knows of it. */
-export type RowItem = LinkedItem & Partial<Pick<BrowsedEntry, 'files' | 'have' | 'localPath' | 'origin'>>
+export type RowItem = LinkedItem &
+  Partial<Pick<BrowsedEntry, 'files' | 'have' | 'localPath' | 'origin' | 'path' | 'tags'>>
 
 /** An entry in the menu of every item that it applies to. `actions/index.ts` lists them. */
 export interface ItemAction {

@@ -1,21 +1,56 @@
 import { create } from 'zustand'
+import { plural } from '../../shared/format.ts'
 import { itemKey, type Item, type LinkedItem } from '../../shared/items.ts'
 import { notify } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
 
 // Downloads that were started on this page, so that an item shows its progress in any list.
-const useStarted = create<Record<string, number>>(() => ({}))
+const numbers = new Map<string, number>()
+const useStarted = create(() => ({ numbers }))
 
 function keyOf(circleId: string, item: Item): string {
   return `${circleId}/${itemKey(item)}`
 }
 
 export function useDownloadNumber(circleId: string, item: Item): number | undefined {
-  return useStarted((started) => started[keyOf(circleId, item)])
+  return useStarted((started) => started.numbers.get(keyOf(circleId, item)))
+}
+
+export function rememberDownload(circleId: string, items: readonly Item[], number: number): void {
+  for (const item of items) numbers.set(keyOf(circleId, item), number)
+  useStarted.setState({ numbers })
+}
+
+function announce(what: string, isPrivate: boolean): void {
+  notify(isPrivate ? 'Added to Downloads, privately' : 'Added to Downloads', what)
+}
+
+export async function queueDownload(circleId: string, item: LinkedItem, isPrivate = false): Promise<boolean> {
+  const download = await api.downloads.add({ link: item.link, isPrivate })
+  rememberDownload(circleId, [item], download.number)
+  return download.isPrivate
 }
 
 export async function startDownload(circleId: string, item: LinkedItem, isPrivate = false): Promise<void> {
-  const download = await api.downloads.add({ link: item.link, isPrivate })
-  useStarted.setState({ [keyOf(circleId, item)]: download.number })
-  notify(download.isPrivate ? 'Added to Downloads, privately' : 'Added to Downloads', item.name)
+  announce(item.name, await queueDownload(circleId, item, isPrivate))
+}
+
+/** Several items of one folder arrive as one download, in a folder of that name. */
+export async function startDownloads(
+  circleId: string,
+  items: readonly LinkedItem[],
+  folder: LinkedItem | undefined,
+  isPrivate = false,
+): Promise<void> {
+  if (folder && items.length > 1) {
+    const only = items.map(({ name }) => name)
+    rememberDownload(
+      circleId,
+      items,
+      (await api.downloads.add({ link: folder.link, only, isPrivate })).number,
+    )
+  } else {
+    for (const item of items) await queueDownload(circleId, item, isPrivate)
+  }
+  announce(`${plural(items.length, 'item')}${folder ? ` of ${folder.name}` : ''}`, isPrivate)
 }

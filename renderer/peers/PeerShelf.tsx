@@ -5,7 +5,7 @@ import type { PeerInfo } from '../../shared/api/circles.ts'
 import { hrefOf } from '../app/navigation.ts'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { Name } from '../components/Name.tsx'
-import { Page, Panel } from '../components/Page.tsx'
+import { Page } from '../components/Page.tsx'
 import { memberName } from '../components/plain-text.ts'
 import { DownloadButton } from '../items/DownloadButton.tsx'
 import { ShelfBrowser } from '../items/ShelfBrowser.tsx'
@@ -14,7 +14,11 @@ export function PeerShelf({ peer }: { readonly peer: PeerInfo }): ReactNode {
   return (
     <Page
       title={<Name>{memberName(peer)}</Name>}
-      subtitle="What this member shares with the circle."
+      subtitle={
+        peer.online
+          ? 'What this member shares with the circle.'
+          : 'This member is offline. A shelf that you have browsed is shown as it was then, and downloads start when a holder is online.'
+      }
       actions={
         <Button
           component="a"
@@ -26,22 +30,16 @@ export function PeerShelf({ peer }: { readonly peer: PeerInfo }): ReactNode {
         </Button>
       }
     >
-      {peer.online ? (
-        <ShelfBrowser
-          peer={peer.peerId}
-          start={{ name: 'Their shelf' }}
-          controls={(entry) => <DownloadButton item={entry} />}
-          empty={
-            <EmptyState title="This shelf is empty">
-              They have not shared anything here yet. Try another member.
-            </EmptyState>
-          }
-        />
-      ) : (
-        <Panel>
-          <EmptyState title="This member is offline">Their shelf opens here when they are back.</EmptyState>
-        </Panel>
-      )}
+      <ShelfBrowser
+        peer={peer.peerId}
+        start={{ name: peer.online ? 'Their shelf' : 'Their shelf (saved copy)' }}
+        controls={(entry) => <DownloadButton item={entry} />}
+        empty={
+          <EmptyState title="This shelf is empty">
+            They have not shared anything here yet. Try another member.
+          </EmptyState>
+        }
+      />
     </Page>
   )
 }

@@ -1,29 +1,11 @@
-import { Flex } from '@mantine/core'
 import type { ReactNode } from 'react'
-import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { SearchHit } from '../../shared/api/search.ts'
-import { CurrentCircle, useCircle } from '../circles/current-circle.ts'
-import { openDialog } from '../components/dialog.tsx'
+import { useCircle } from '../circles/current-circle.ts'
 import { Name } from '../components/Name.tsx'
 import { memberName } from '../components/plain-text.ts'
 import { DownloadButton } from '../items/DownloadButton.tsx'
 import { ItemRow } from '../items/ItemRow.tsx'
-import { ShelfBrowser } from '../items/ShelfBrowser.tsx'
-
-function lookInside(hit: SearchHit, circle: CircleInfo): void {
-  const peer = hit.localPath === undefined ? hit.holders[0]?.peerId : undefined
-  openDialog(
-    'Inside this folder',
-    () => (
-      <CurrentCircle value={circle}>
-        <Flex h="60vh">
-          <ShelfBrowser peer={peer} start={hit} controls={(entry) => <DownloadButton item={entry} />} />
-        </Flex>
-      </CurrentCircle>
-    ),
-    { size: '720px' },
-  )
-}
+import { lookInside } from '../items/look-inside.tsx'
 
 export function HitRow({ hit }: { readonly hit: SearchHit }): ReactNode {
   const circle = useCircle()

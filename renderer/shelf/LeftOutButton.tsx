@@ -7,6 +7,7 @@ import { openDialog } from '../components/dialog.tsx'
 import { FileName, Name } from '../components/Name.tsx'
 import { Panel } from '../components/Page.tsx'
 import { PagedList } from '../components/PagedList.tsx'
+import { capitalised } from '../components/plain-text.ts'
 import { Row } from '../components/Row.tsx'
 import { api } from '../connection/client.ts'
 
@@ -34,7 +35,7 @@ function showLeftOut({ name, path }: Share, circle: string): void {
               <Row
                 icon={<IconEyeOff size={20} color="var(--faint)" />}
                 title={<FileName>{localPath.slice(path.length + 1) || name}</FileName>}
-                detail={<Name>{reason}</Name>}
+                detail={<Name>{capitalised(reason)}</Name>}
               />
             )}
           </PagedList>

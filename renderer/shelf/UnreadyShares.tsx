@@ -1,4 +1,4 @@
-import { Progress } from '@mantine/core'
+import { Button, Progress } from '@mantine/core'
 import { IconX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { Share } from '../../shared/api/shelf.ts'
@@ -7,15 +7,17 @@ import { useCircle } from '../circles/current-circle.ts'
 import { FileIcon } from '../components/FileIcon.tsx'
 import { IconButton } from '../components/IconButton.tsx'
 import { FileName, Name } from '../components/Name.tsx'
+import { attempt } from '../components/notify.ts'
 import { Panel } from '../components/Page.tsx'
 import { plainText } from '../components/plain-text.ts'
 import { Row, ROW_HEIGHT } from '../components/Row.tsx'
 import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
 import { confirmUnshare } from '../items/actions/unshare.tsx'
 
 const MAX_ROWS_IN_VIEW = 2.5
 
-/** Shares that are being indexed or cannot be found. */
+/** Shares that are being read, were stopped, or cannot be found. */
 export function UnreadyShares({ shares }: { readonly shares: Share[] }): ReactNode {
   const circle = useCircle()
   if (shares.length === 0) return null
@@ -30,11 +32,13 @@ export function UnreadyShares({ shares }: { readonly shares: Share[] }): ReactNo
           >
             {share.state === 'scanning' && (
               <Progress
-                w={160}
-                aria-label={`Indexing ${plainText(share.name)}`}
+                w="clamp(56px, 100vw - 860px, 160px)"
+                size="sm"
+                aria-label={`Progress of ${plainText(share.name)}`}
                 value={(100 * share.size) / (share.size + share.pendingBytes || 1)}
               />
             )}
+            {share.state !== 'offline' && <ScanButton share={share} />}
             <IconButton
               icon={IconX}
               label={`Stop sharing ${plainText(share.name)}`}
@@ -44,6 +48,22 @@ export function UnreadyShares({ shares }: { readonly shares: Share[] }): ReactNo
         )}
       </VirtualList>
     </Panel>
+  )
+}
+
+function ScanButton({ share: { state, path, name } }: { readonly share: Share }): ReactNode {
+  const circle = useCircle().id
+  const { verb, call } =
+    state === 'stopped' ? { verb: 'Go on', call: api.shelf.share } : { verb: 'Stop', call: api.shelf.stop }
+  return (
+    <Button
+      size="xs"
+      variant="default"
+      aria-label={`${verb} reading ${plainText(name)}`}
+      onClick={() => attempt('This did not work', () => call({ circle, path }))}
+    >
+      {verb}
+    </Button>
   )
 }
 
@@ -58,6 +78,7 @@ function State({
         Cannot be found. Plug its drive in, or put it back at <Name>{path}</Name>
       </>
     )
+  if (state === 'stopped') return `Stopped · ${plural(files, 'file')} on your shelf so far`
   if (pendingFiles === 0) return 'Looking for files…'
-  return `Indexing · ${files.toLocaleString('en')} of ${plural(files + pendingFiles, 'file')} ready · ${formatBytes(pendingBytes)} to go`
+  return `Reading · ${files.toLocaleString('en')} of ${plural(files + pendingFiles, 'file')} ready · ${formatBytes(pendingBytes)} to go`
 }

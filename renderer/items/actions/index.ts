@@ -1,5 +1,7 @@
 import type { ItemAction } from '../row-item.ts'
 import { copyLink, copyPath } from './copy.ts'
+import { downloadAndPlay, downloadAndView } from './download-and-open.ts'
+import { downloadFolder } from './download-folder.ts'
 import { downloadPrivately } from './download-privately.ts'
 import { showInFolder } from './show-in-folder.ts'
 import { takenWith } from './taken-with.tsx'
@@ -7,7 +9,10 @@ import { unshare } from './unshare.tsx'
 
 /** In menu order. */
 export const itemActions: readonly ItemAction[] = [
+  downloadAndPlay,
+  downloadAndView,
   downloadPrivately,
+  downloadFolder,
   takenWith,
   showInFolder,
   copyLink,

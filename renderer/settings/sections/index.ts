@@ -4,7 +4,9 @@ import { appearance } from './appearance.tsx'
 import { card } from './card.tsx'
 import { downloads } from './downloads.tsx'
 import { privacy } from './privacy.tsx'
+import { sharing } from './sharing.tsx'
+import { speed } from './speed.tsx'
 import { you } from './you.tsx'
 
 /** In screen order. */
-export const sections: readonly Section[] = [you, downloads, appearance, card, privacy, about]
+export const sections: readonly Section[] = [you, downloads, speed, sharing, appearance, card, privacy, about]

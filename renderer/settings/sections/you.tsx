@@ -1,36 +1,26 @@
-import { Button, Group, TextInput } from '@mantine/core'
+import { TextInput } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
-import { saveSettings, type Section } from '../section.ts'
+import { SaveForm } from '../SaveForm.tsx'
+import type { Section } from '../section.ts'
 
 export const you: Section = {
   title: 'You',
   description: 'The name that members of all your circles see.',
-  View: ({ settings }) => <NameForm key={settings.name} saved={settings.name} />,
+  View: ({ settings }) => <NameForm saved={settings.name} />,
 }
 
 function NameForm({ saved }: { readonly saved: string }): ReactNode {
-  const [text, setText] = useState(saved)
-  const name = text.trim()
+  const [typed, setTyped] = useState<string>()
+  const name = (typed ?? saved).trim()
   return (
-    <Group
-      component="form"
-      gap="xs"
-      align="flex-end"
-      onSubmit={(event) => {
-        event.preventDefault()
-        saveSettings({ name })
-      }}
-    >
+    <SaveForm what="name" change={name === '' || name === saved ? undefined : { name }}>
       <TextInput
         label="Your name"
         flex={1}
         maxLength={60}
-        value={text}
-        onChange={(event) => setText(event.currentTarget.value)}
+        value={typed ?? saved}
+        onChange={(event) => setTyped(event.currentTarget.value)}
       />
-      <Button type="submit" disabled={name === '' || name === saved}>
-        Save
-      </Button>
-    </Group>
+    </SaveForm>
   )
 }

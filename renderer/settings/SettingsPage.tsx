@@ -1,7 +1,5 @@
 import { Stack, Text, Title } from '@mantine/core'
-import { IconSettings } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import type { Screen } from '../app/navigation.ts'
 import { Answered } from '../components/Answered.tsx'
 import { Page } from '../components/Page.tsx'
 import { api } from '../connection/client.ts'
@@ -9,14 +7,7 @@ import { useAsk } from '../connection/use-ask.ts'
 import { sections } from './sections/index.ts'
 import classes from './Settings.module.css'
 
-export const settingsScreen: Screen = {
-  id: 'settings',
-  label: 'Settings',
-  icon: IconSettings,
-  View: SettingsPage,
-}
-
-function SettingsPage(): ReactNode {
+export function SettingsPage(): ReactNode {
   const answer = useAsk(() => api.settings.get(), ['settings'])
   return (
     <Page scrolls title="Settings" subtitle="These apply to Shelfmate on this computer, in every circle.">

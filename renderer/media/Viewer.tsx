@@ -1,0 +1,103 @@
+import { Group, Modal, Text } from '@mantine/core'
+import { useHotkeys } from '@mantine/hooks'
+import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react'
+import { useEffect, useState, type ReactNode } from 'react'
+import { Answered, Waiting } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { IconButton } from '../components/IconButton.tsx'
+import { FileName } from '../components/Name.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { describeItem, type RowItem } from '../items/row-item.ts'
+import { Arriving } from './Arriving.tsx'
+import classes from './media.module.css'
+import { mediaKindOf, useOpened, type Opened } from './open-media.ts'
+import { TextView } from './TextView.tsx'
+import { useNeighbours } from './use-neighbours.ts'
+import { CANNOT_SHOW, useMediaUrl, usePlayback } from './use-source.ts'
+
+/** Shows a picture, a film or a text over the screen. */
+export function Viewer({ opened }: { readonly opened: Opened }): ReactNode {
+  const { item, place } = opened
+  const { previous, next } = useNeighbours(opened)
+  // In a film, the arrow keys seek.
+  useHotkeys(
+    [
+      ['ArrowLeft', () => previous?.()],
+      ['ArrowRight', () => next?.()],
+    ],
+    ['VIDEO'],
+  )
+  const [opener] = useState(document.activeElement as HTMLElement | null)
+  useEffect(() => () => opener?.focus(), [opener])
+
+  return (
+    <Modal
+      opened
+      size="min(1100px, 92vw)"
+      zIndex={250}
+      padding="md"
+      classNames={{ title: classes.viewerTitle }}
+      title={<FileName>{item.name}</FileName>}
+      onClose={() => useOpened.setState({ viewed: undefined })}
+    >
+      <div className={classes.stage} data-kind={mediaKindOf(item)}>
+        <Content key={item.link} item={item} />
+      </div>
+      <Group gap={4} mt="xs" mih={32} wrap="nowrap">
+        <Text size="xs" c="dimmed" flex={1} truncate>
+          {describeItem(item)}
+          <Arriving key={item.link} {...opened} />
+        </Text>
+        {place && (
+          <>
+            <IconButton icon={IconChevronLeft} label="Previous" disabled={!previous} onClick={previous} />
+            <IconButton icon={IconChevronRight} label="Next" disabled={!next} onClick={next} />
+          </>
+        )}
+      </Group>
+    </Modal>
+  )
+}
+
+function Content({ item }: { readonly item: RowItem }): ReactNode {
+  const answer = useMediaUrl(item.link)
+  const [failedUrl, setFailedUrl] = useState<string>()
+  const kind = mediaKindOf(item)
+
+  function show(url: string): ReactNode {
+    const onError = (): void => setFailedUrl(url)
+    if (kind === 'text') return <TextView url={url} size={item.size} />
+    return (
+      <>
+        {url === failedUrl && (
+          <EmptyState title="This could not be shown">
+            <span role="alert">{CANNOT_SHOW}</span>
+          </EmptyState>
+        )}
+        {kind === 'video' && <Film url={url} hidden={url === failedUrl} onError={onError} />}
+        {kind === 'image' && url !== failedUrl && <Picture url={url} name={item.name} onError={onError} />}
+      </>
+    )
+  }
+  return <Answered answer={answer}>{show}</Answered>
+}
+
+interface SourceProps {
+  readonly url: string
+  readonly onError: () => void
+}
+
+function Film({ url, ...video }: SourceProps & { readonly hidden: boolean }): ReactNode {
+  // oxlint-disable-next-line jsx-a11y/media-has-caption -- a member's file comes with none
+  return <video ref={usePlayback<HTMLVideoElement>(url)} controls controlsList="nodownload" {...video} />
+}
+
+function Picture({ url, name, onError }: SourceProps & { readonly name: string }): ReactNode {
+  const [isLoaded, setLoaded] = useState(false)
+  return (
+    <>
+      {!isLoaded && <Waiting />}
+      <img src={url} alt={plainText(name)} onLoad={() => setLoaded(true)} onError={onError} />
+    </>
+  )
+}

@@ -1,0 +1,78 @@
+import { Button, Text } from '@mantine/core'
+import { IconUpload } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { Upload } from '../../shared/api/uploads.ts'
+import { formatBytes, plural } from '../../shared/format.ts'
+import { hrefOf, type Screen } from '../app/navigation.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { Answered } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { Name } from '../components/Name.tsx'
+import { Page, Panel } from '../components/Page.tsx'
+import { memberName } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { Initial } from '../components/Tile.tsx'
+import { timeAgo } from '../components/time.ts'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk, type Answer } from '../connection/use-ask.ts'
+
+export const uploadsScreen: Screen = { id: 'uploads', label: 'Uploads', icon: IconUpload, View: Uploads }
+
+function describe({ data = [] }: Answer<Upload[]>): string {
+  const active = data.filter(({ isActive }) => isActive)
+  if (active.length === 0) return 'Who is taking what from your shelf, now and in the last minutes.'
+  const speed = active.reduce((sum, { bytesPerSecond }) => sum + bytesPerSecond, 0)
+  return `Sending to ${plural(active.length, 'member')} at ${formatBytes(speed)}/s.`
+}
+
+function Uploads(): ReactNode {
+  const circle = useCircle().id
+  const answer = useAsk(() => api.uploads.list({ circle }), ['uploads'])
+  return (
+    <Page
+      title="Uploads"
+      subtitle={describe(answer)}
+      actions={
+        <Button component="a" href={hrefOf('settings')} variant="default">
+          Limit the speed
+        </Button>
+      }
+    >
+      <Panel>
+        <Answered answer={answer}>
+          {(uploads) =>
+            uploads.length === 0 ? (
+              <EmptyState title="Nobody is taking anything">
+                When a member downloads from your shelf, it shows here. Keep Shelfmate running so that they
+                can.
+              </EmptyState>
+            ) : (
+              <VirtualList label="Uploads" rows={uploads} keyOf={({ peerId }) => peerId}>
+                {(upload) => <UploadRow {...upload} />}
+              </VirtualList>
+            )
+          }
+        </Answered>
+      </Panel>
+    </Page>
+  )
+}
+
+function UploadRow({ peerId, peerName, name, bytes, bytesPerSecond, isActive, activeAt }: Upload): ReactNode {
+  return (
+    <Row
+      icon={<Initial id={peerId} name={peerName} />}
+      title={<Name>{memberName({ name: peerName })}</Name>}
+      detail={
+        <>
+          {formatBytes(bytes)} sent · {isActive ? 'taking' : 'last took'} <Name>{name}</Name>
+        </>
+      }
+    >
+      <Text size="xs" px={6} fw={isActive ? 600 : undefined} c={isActive ? 'var(--good)' : 'dimmed'}>
+        {isActive ? `${formatBytes(bytesPerSecond)}/s` : timeAgo(activeAt)}
+      </Text>
+    </Row>
+  )
+}
