@@ -1,1 +1,178 @@
-export const crawlContract = {}
+import { oc, type } from '@orpc/contract'
+import { z } from 'zod'
+import { EXPORT_FORMATS, LIMIT_RANGES, MAX_START_PAGES, type SkipReason } from '../crawl-options.ts'
+import { inCircle, pageInput, pathInput, type Page } from './common.ts'
+import { topicInput } from './topics.ts'
+
+const within = ({ min, max }: { min: number; max: number }): z.ZodInt => z.int().min(min).max(max)
+
+const limits = z.object({
+  /** For each run. Examples, robots.txt, sitemaps, redirects and second looks at a page do not count. */
+  maxPages: within(LIMIT_RANGES.maxPages),
+  /** Links away from a start page or an example. */
+  maxDepth: within(LIMIT_RANGES.maxDepth),
+  /** `sites`: those of the start pages and of the pages labelled yes. */
+  scope: z.enum(['sites', 'anywhere']),
+  /** A PDF may be three times as large. */
+  maxPageMb: within(LIMIT_RANGES.maxPageMb),
+  /** The pause between requests to one site. Its robots.txt may ask for more. */
+  delayMs: within(LIMIT_RANGES.delayMs),
+  /** 0 is never. */
+  revisitDays: within(LIMIT_RANGES.revisitDays),
+})
+export type CrawlLimits = z.infer<typeof limits>
+
+/** `offline`: no site answers. It goes on by itself when one does. */
+export type CrawlState = 'new' | 'running' | 'offline' | 'paused' | 'done'
+export type StopCause = 'user' | 'quota' | 'disk' | 'fault' | 'limit' | 'exhausted'
+
+export interface CrawlStatus {
+  readonly topic: number
+  readonly state: CrawlState
+  readonly cause: StopCause | null
+  /** Why it stands still, as a sentence. */
+  readonly note: string | null
+  /** The start pages. Before the first crawl, suggested ones. */
+  readonly urls: string[]
+  readonly limits: CrawlLimits
+  /** Pages asked for in the latest run. `kept` and `failed` are among them. */
+  readonly fetched: number
+  readonly kept: number
+  readonly failed: number
+  /** Epoch milliseconds. */
+  readonly revisitAt: number | null
+}
+
+export interface CrawlTotals {
+  readonly pages: number
+  /** Kept since `markSeen`. */
+  readonly newPages: number
+  /** Links in line, counted no further than MAX_COUNTED. */
+  readonly waiting: number
+}
+
+export interface KeptPage {
+  readonly id: number
+  readonly topic: number
+  readonly url: string
+  readonly title: string
+  /** The filter's, from 0 to 1. */
+  readonly score: number
+  readonly fetchedAt: number
+  /** False for what a page said before it changed. */
+  readonly isLatest: boolean
+}
+
+export interface Snippet {
+  readonly text: string
+  readonly marks: [start: number, end: number][]
+}
+
+export interface PageHit extends KeptPage {
+  readonly snippet: Snippet
+  /** BM25. Higher is better. */
+  readonly rank: number
+}
+
+export interface PageText extends KeptPage {
+  readonly text: string
+  /** Of this address, newest first. */
+  readonly versions: { id: number; fetchedAt: number }[]
+}
+
+export interface ListedPage extends KeptPage {
+  readonly isNew: boolean
+  readonly snippet: Snippet
+}
+
+export interface Visit {
+  readonly url: string
+  readonly title: string
+  readonly score: number
+  readonly label: boolean | null
+  readonly isKept: boolean
+  /** For `read`. Null when its text is not at hand. */
+  readonly page: number | null
+}
+
+export interface Hub {
+  readonly url: string
+  readonly title: string
+  /** The best hub has 1. */
+  readonly strength: number
+  readonly relevantLinks: number
+}
+
+export interface SkippedUrl {
+  readonly url: string
+  readonly reason: SkipReason
+  readonly note: string | null
+}
+
+export interface LinkedFile {
+  readonly url: string
+  readonly name: string
+  readonly pageTitle: string
+  /** Where it was saved. */
+  readonly path: string | null
+}
+
+export interface CrawlStorage {
+  /** Over all topics. An estimate of their share of the database. */
+  readonly usedBytes: number
+  readonly quotaBytes: number
+}
+
+const one = z.object({ topic: topicInput })
+const urlInput = z.string().min(1).max(8192)
+const onSite = one.extend({ site: urlInput })
+
+export const crawlContract = {
+  status: oc.input(one).output(type<CrawlStatus>()),
+  /** Of every topic that has been crawled. */
+  list: oc.output(type<CrawlStatus[]>()),
+  totals: oc.input(one).output(type<CrawlTotals>()),
+  /** Begins a run, which builds on the earlier ones. Whatever is left out stays as it was. */
+  start: oc
+    .input(one.extend({ urls: z.array(urlInput).max(MAX_START_PAGES).optional(), ...limits.partial().shape }))
+    .output(type<CrawlStatus>()),
+  pause: oc.input(one).output(type<void>()),
+  resume: oc.input(one).output(type<void>()),
+  /** Returns when the run is done. Fails if it is paused, or no site can be reached. */
+  finished: oc.input(one).output(type<CrawlStatus>()),
+
+  /** Fetched pages, newest first. */
+  visits: oc.input(one.extend(pageInput)).output(type<Page<Visit>>()),
+  /** The share of recent pages that was relevant, as the count of fetched pages grew. */
+  harvest: oc.input(one).output(type<{ pages: number; rate: number }[]>()),
+  hubs: oc.input(one).output(type<Hub[]>()),
+  skipped: oc
+    .input(one.extend({ containing: z.string().max(2048).default(''), ...pageInput }))
+    .output(type<Page<SkippedUrl>>()),
+  /** Makes a fetched page an example. The crawl turns at once. */
+  label: oc.input(z.object({ page: z.int(), relevant: z.boolean() })).output(type<void>()),
+
+  /** The collection, newest first. With a query, its best 200 matches. */
+  pages: oc
+    .input(one.extend({ query: z.string().max(1000).default(''), ...pageInput }))
+    .output(type<Page<ListedPage>>()),
+  read: oc.input(z.object({ id: z.int() })).output(type<PageText>()),
+  markSeen: oc.input(one).output(type<void>()),
+  /** Writes a new file, in the download folder unless `to` names another. */
+  export: oc
+    .input(one.extend({ format: z.enum(EXPORT_FORMATS), to: pathInput.optional() }))
+    .output(type<{ path: string; pages: number }>()),
+
+  /** Files that kept pages link to. */
+  files: oc.input(one.extend(pageInput)).output(type<Page<LinkedFile>>()),
+  /** Downloads one of them and shares it with the circle. */
+  saveFile: oc.input(inCircle.extend({ topic: topicInput, url: urlInput })).output(type<{ path: string }>()),
+
+  /** Stops visiting a site for this topic, and deletes the pages that came from it. Labels stay. */
+  block: oc.input(onSite).output(type<{ purged: number }>()),
+  unblock: oc.input(onSite).output(type<void>()),
+  blocked: oc.input(one).output(type<string[]>()),
+
+  storage: oc.output(type<CrawlStorage>()),
+  setQuota: oc.input(z.object({ bytes: z.int().positive() })).output(type<CrawlStorage>()),
+}

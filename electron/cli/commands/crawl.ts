@@ -1,3 +1,199 @@
-import type { Command } from 'commander'
+import { Option, type Command } from 'commander'
+import type { CrawlStatus } from '../../../shared/api/crawl.ts'
+import {
+  DEFAULT_LIMITS,
+  EXPORT_FORMATS,
+  LIMIT_RANGES,
+  SKIP_REASONS,
+  type ExportFormat,
+} from '../../../shared/crawl-options.ts'
+import { formatBytes, plural } from '../../../shared/format.ts'
+import { nonEmpty, path, wholeNumber } from '../arguments.ts'
+import { contextOf, orElse, type Context } from '../context.ts'
+import { examples } from '../help.ts'
+import { note } from '../output.ts'
+import { withProgress, type Progress } from '../progress.ts'
 
-export function addCrawlCommands(_program: Command): void {}
+interface CrawlOptions {
+  readonly maxPages?: number
+  readonly delay?: number
+  readonly depth?: number
+  readonly scope?: 'sites' | 'anywhere'
+  readonly pageSize?: number
+  readonly revisit?: number
+}
+
+const LISTED = 200
+
+const inRange = (limit: keyof typeof LIMIT_RANGES): ((text: string) => number) =>
+  wholeNumber(LIMIT_RANGES[limit].min, LIMIT_RANGES[limit].max)
+
+function progressOf({ fetched, kept, limits, state }: CrawlStatus): Progress {
+  const detail = state === 'offline' ? 'waiting for the network' : `${kept} kept`
+  return { bytesDone: fetched, size: limits.maxPages, detail }
+}
+
+function summaryOf({ fetched, kept, failed }: CrawlStatus): string {
+  return `Fetched ${plural(fetched, 'page')} and kept ${kept}.${failed > 0 ? ` ${failed} could not be read.` : ''}`
+}
+
+async function waitFor({ api, print }: Context, topic: string): Promise<void> {
+  const done = await withProgress(api.crawl.finished({ topic }), () =>
+    api.crawl.status({ topic }).then(progressOf),
+  )
+  const { fetched, kept, failed } = done
+  await print({ fetched, kept, failed }, [summaryOf(done)])
+  if (fetched > failed) return
+  for (const { url, reason, note: why } of (await api.crawl.skipped({ topic, limit: 3 })).rows)
+    note(`${url}: ${why ?? SKIP_REASONS[reason]}`)
+}
+
+async function crawl(context: Context, topic: string, urls: string[], options: CrawlOptions): Promise<void> {
+  // A script's call must mean the same each time, so nothing is taken over from an earlier one but its schedule.
+  await context.api.crawl.start({
+    topic,
+    urls,
+    maxPages: options.maxPages ?? DEFAULT_LIMITS.maxPages,
+    delayMs: options.delay ?? DEFAULT_LIMITS.delayMs,
+    maxDepth: options.depth ?? DEFAULT_LIMITS.maxDepth,
+    scope: options.scope ?? DEFAULT_LIMITS.scope,
+    maxPageMb: options.pageSize ?? DEFAULT_LIMITS.maxPageMb,
+    revisitDays: options.revisit,
+  })
+  await waitFor(context, topic)
+}
+
+async function listCrawls({ api, print }: Context): Promise<void> {
+  const names = new Map((await api.topics.list()).map(({ id, name }) => [id, name]))
+  const crawls = (await api.crawl.list()).map((status) => ({
+    name: names.get(status.topic) ?? '',
+    ...status,
+  }))
+  const rows = crawls.map((each) => [
+    each.state,
+    `${each.name}: ${summaryOf(each)} ${each.note ?? ''}`.trim(),
+  ])
+  await print(crawls, orElse(rows, 'No crawls yet. "shelfmate crawl TOPIC URL" starts one.'))
+}
+
+function addCrawlCommand(program: Command): void {
+  const { maxPages, delayMs, maxDepth, maxPageMb } = DEFAULT_LIMITS
+  program
+    .command('crawl')
+    .description('collect web pages for a topic')
+    .argument('<topic>', 'its name', nonEmpty)
+    .argument('<url...>', 'pages to start from')
+    .option(
+      '--max-pages <n>',
+      `stop after this many; examples do not count (default: ${maxPages})`,
+      inRange('maxPages'),
+    )
+    .option('--delay <ms>', `pause between requests to one site (default: ${delayMs})`, inRange('delayMs'))
+    .option(
+      '--depth <links>',
+      `go no further from a start page or an example (default: ${maxDepth})`,
+      inRange('maxDepth'),
+    )
+    .addOption(
+      new Option(
+        '--scope <where>',
+        'the sites of the start pages and yes examples (the default), or anywhere',
+      ).choices(['sites', 'anywhere']),
+    )
+    .option('--page-size <mb>', `refuse larger pages (default: ${maxPageMb})`, inRange('maxPageMb'))
+    .option(
+      '--revisit <days>',
+      'look for new and changed pages this often; 0 is never',
+      inRange('revisitDays'),
+    )
+    .addHelpText(
+      'after',
+      examples({ 'crawl Bees example.org/bees --max-pages 200': 'fetch the 200 most promising pages' }),
+    )
+    .addHelpText('after', '\nCtrl+C ends the wait, not the crawl. "shelfmate crawls pause TOPIC" pauses it.')
+    .action((topic: string, urls: string[], options: CrawlOptions, command: Command) =>
+      crawl(contextOf(command), topic, urls, options),
+    )
+}
+
+export function addCrawlCommands(program: Command): void {
+  addCrawlCommand(program)
+  const crawls = program.command('crawls').description('manage crawls and the pages that they have kept')
+  const ofTopic = (name: string, description: string): Command =>
+    crawls.command(name).description(description).argument('<topic>', 'its name', nonEmpty)
+
+  crawls
+    .command('list', { isDefault: true })
+    .description('show how each topic’s crawl stands')
+    .action((_options, command: Command) => listCrawls(contextOf(command)))
+
+  ofTopic('pause', 'pause a crawl').action(async (topic: string, _options, command: Command) => {
+    const { api, print } = contextOf(command)
+    await api.crawl.pause({ topic })
+    await print(await api.crawl.status({ topic }), ['Paused.'])
+  })
+
+  ofTopic('resume', 'go on with a crawl, and wait until it is done').action(
+    async (topic: string, _options, command: Command) => {
+      const context = contextOf(command)
+      await context.api.crawl.resume({ topic })
+      await waitFor(context, topic)
+    },
+  )
+
+  ofTopic('pages', `list the latest ${LISTED} kept pages, or search them all`)
+    .argument('[words...]', 'what to look for')
+    .action(async (topic: string, words: string[], _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      const { rows } = await api.crawl.pages({ topic, query: words.join(' '), limit: LISTED })
+      await print(
+        rows,
+        orElse(
+          rows.flatMap(({ title, url, snippet }) => [title, `  ${url}`, `  ${snippet.text}`]),
+          'No pages.',
+        ),
+      )
+    })
+
+  ofTopic('skipped', 'say why addresses were not fetched or not kept')
+    .argument('[text]', 'only addresses that contain this')
+    .action(async (topic: string, containing: string | undefined, _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      const { rows } = await api.crawl.skipped({ topic, containing, limit: LISTED })
+      const lines = rows.map(({ url, reason, note: why }) => [
+        SKIP_REASONS[reason],
+        why ? `${url} (${why})` : url,
+      ])
+      await print(rows, orElse(lines, 'Nothing was skipped.'))
+    })
+
+  ofTopic('export', 'write the kept pages to a new file')
+    .addOption(new Option('--format <name>', 'the kind of file').choices(EXPORT_FORMATS).default('jsonl'))
+    .option('--to <dir>', 'save it here, not in the download folder', path)
+    .action(async (topic: string, options: { format: ExportFormat; to?: string }, command: Command) => {
+      const { api, print } = contextOf(command)
+      const written = await api.crawl.export({ topic, ...options })
+      await print(written, [`Saved ${plural(written.pages, 'page')} to ${written.path}`])
+    })
+
+  ofTopic('block', 'stop visiting a site, and delete the pages that came from it')
+    .argument('<site>', 'such as example.org', nonEmpty)
+    .option('--undo', 'visit it again')
+    .action(async (topic: string, site: string, { undo = false }: { undo?: boolean }, command: Command) => {
+      const { api, print } = contextOf(command)
+      const { purged = 0 } = (await api.crawl[undo ? 'unblock' : 'block']({ topic, site })) ?? {}
+      await print({ purged }, [undo ? 'Unblocked.' : `Blocked. Deleted ${plural(purged, 'page')}.`])
+    })
+
+  crawls
+    .command('quota')
+    .description('show or set how much disk all crawls may take')
+    .argument('[mb]', 'megabytes', wholeNumber(1, 1e9))
+    .action(async (mb: number | undefined, _options, command: Command) => {
+      const { api, print } = contextOf(command)
+      const storage = await (mb === undefined ? api.crawl.storage() : api.crawl.setQuota({ bytes: mb * 1e6 }))
+      await print(storage, [
+        `Crawls use ${formatBytes(storage.usedBytes)} of ${formatBytes(storage.quotaBytes)}.`,
+      ])
+    })
+}

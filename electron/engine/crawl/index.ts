@@ -1,21 +1,75 @@
+import { EventEmitter } from 'node:events'
 import type { crawlContract } from '../../../shared/api/crawl.ts'
 import type { Filter } from '../filter/index.ts'
 import type { Core } from '../store/core.ts'
+import { Lifetime } from '../store/lifetime.ts'
 import type { Handlers } from '../store/procedures.ts'
+import { Fetcher, type FetcherOptions } from '../web/fetcher.ts'
+import { crawlApi, type Share } from './api.ts'
+import { Collection } from './collection.ts'
+import { CrawlRows } from './crawl-rows.ts'
+import { Crawler } from './crawler.ts'
+import { Frontier } from './frontier.ts'
+import { Hosts } from './hosts.ts'
+import { Pages } from './pages.ts'
+import type { CrawlEvents, Parts } from './parts.ts'
+import { Quota, type FreeBytes } from './quota.ts'
+import { Ranker } from './ranker.ts'
+import { Reader } from './reader.ts'
+import { Sites } from './sites.ts'
+import { Together } from './together.ts'
+import { Visits } from './visits.ts'
 
-interface CrawlParts {
+interface CrawlParts extends FetcherOptions {
   readonly core: Core
   readonly filter: Filter
-  readonly localOnly: boolean
-  /** Puts a file on the shelf of a circle, named as in the API. */
-  readonly share: (circle: string | undefined, path: string) => Promise<unknown>
+  readonly share: Share
+  readonly freeBytes?: FreeBytes
 }
 
+/** The profile's crawls, and the pages that they have kept. */
 export interface Crawl {
   readonly api: Handlers<typeof crawlContract>
+  readonly pages: Pages
+  readonly together: Together
+  readonly events: CrawlEvents
   stop(): Promise<void>
 }
 
-export function createCrawl(_parts: CrawlParts): Crawl {
-  return { api: {}, stop: () => Promise.resolve() }
+export function createCrawl({ core, filter, share, localOnly, wire, freeBytes }: CrawlParts): Crawl {
+  const { store } = core
+  const lifetime = new Lifetime(core.log)
+  const events: CrawlEvents = new EventEmitter()
+  const rows = new CrawlRows(store)
+  const sites = new Sites(store)
+  const frontier = new Frontier(store, sites, rows)
+  const visits = new Visits(store, rows)
+  const parts: Parts = {
+    core,
+    filter,
+    lifetime,
+    events,
+    rows,
+    sites,
+    frontier,
+    visits,
+    fetcher: new Fetcher({ localOnly, wire }),
+    hosts: new Hosts(),
+    reader: new Reader(lifetime.signal),
+    ranker: new Ranker(store, frontier, visits),
+    collection: new Collection(store, rows, events),
+    quota: new Quota(core, freeBytes),
+  }
+  const crawler = new Crawler(parts)
+  const pages = new Pages(store)
+  return {
+    api: crawlApi(parts, crawler, pages, share),
+    pages,
+    together: new Together(parts, crawler, pages),
+    events,
+    async stop() {
+      await Promise.all([lifetime.end(), crawler.stop()])
+      await Promise.all([parts.fetcher.close(), parts.reader.close(), parts.ranker.close(), pages.close()])
+    },
+  }
 }

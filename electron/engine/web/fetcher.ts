@@ -69,7 +69,10 @@ export class Fetcher {
       if (hops === MAX_REDIRECTS) throw new WebError('redirect', 'It redirects too many times.')
       const target = reply.target()
       const mayBePrivate = reply.isPrivate && siteOf(target) === siteOf(url)
-      reply = await this.open(target, { ...asking, mayBePrivate })
+      reply = await this.open(target, { ...asking, mayBePrivate }).catch((error: unknown) => {
+        if (!(error instanceof WebError && error.trouble === 'private')) throw error
+        throw new WebError('redirect', 'It redirects to a private address.')
+      })
     }
     return reply
   }

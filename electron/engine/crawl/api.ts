@@ -1,0 +1,95 @@
+import type { crawlContract } from '../../../shared/api/crawl.ts'
+import { UserError } from '../../../shared/errors.ts'
+import { procedures, type Handlers } from '../store/procedures.ts'
+import { siteOf, typedUrl } from '../web/urls.ts'
+import type { Crawler } from './crawler.ts'
+import { exportPages } from './export.ts'
+import { saveFile } from './files.ts'
+import type { Pages } from './pages.ts'
+import type { Parts } from './parts.ts'
+import { Reports } from './reports.ts'
+import { purge } from './sweep.ts'
+
+/** Puts a file on the shelf of a circle, named as in the API. */
+export type Share = (circle: string | undefined, path: string) => Promise<unknown>
+
+function gone(): never {
+  throw new UserError('That page is no longer stored.')
+}
+
+function labelPage({ collection, frontier, visits, filter }: Parts, id: number, relevant: boolean): void {
+  const { topic, url, title, text } = collection.get(id) ?? gone()
+  const entry = frontier.find(topic, url)
+  const isPrivate = (entry && visits.of(entry.id))?.is_private !== 0
+  filter.examples.labelPage(topic, { url, title, text, isPrivate }, relevant)
+}
+
+export function crawlApi(
+  parts: Parts,
+  crawler: Crawler,
+  pages: Pages,
+  share: Share,
+): Handlers<typeof crawlContract> {
+  const { core, filter, rows, sites, quota } = parts
+  const reports = new Reports(core.store, pages)
+  const idOf = ({ topic }: { topic: number | string }): number => filter.topics.get(topic).id
+  const calls = procedures.crawl
+  return {
+    status: calls.status.handler(({ input }) => crawler.status(idOf(input))),
+    list: calls.list.handler(() => rows.all().map(({ topic }) => crawler.status(topic))),
+    totals: calls.totals.handler(({ input }) => reports.totals(idOf(input))),
+    start: calls.start.handler(async ({ input: { topic, urls, ...limits } }) => {
+      const id = idOf({ topic })
+      await crawler.start(id, urls, limits)
+      return crawler.status(id)
+    }),
+    pause: calls.pause.handler(({ input }) => crawler.pause(idOf(input))),
+    resume: calls.resume.handler(({ input }) => crawler.resume(idOf(input))),
+    finished: calls.finished.handler(({ input, signal }) => crawler.finished(idOf(input), signal)),
+
+    visits: calls.visits.handler(({ input: { topic, ...paging } }) =>
+      reports.visits(idOf({ topic }), paging),
+    ),
+    harvest: calls.harvest.handler(({ input }) => reports.harvest(idOf(input))),
+    hubs: calls.hubs.handler(({ input }) => reports.hubs(idOf(input))),
+    skipped: calls.skipped.handler(({ input: { topic, containing, ...paging } }) =>
+      reports.skipped(idOf({ topic }), containing, paging),
+    ),
+    label: calls.label.handler(({ input }) => labelPage(parts, input.page, input.relevant)),
+
+    pages: calls.pages.handler(({ input: { topic, query, ...paging } }) =>
+      reports.pages(idOf({ topic }), query, paging),
+    ),
+    read: calls.read.handler(({ input }) => pages.readAny(input.id) ?? gone()),
+    markSeen: calls.markSeen.handler(({ input }) => {
+      rows.markSeen(idOf(input))
+      core.changes.notify('crawl')
+    }),
+    export: calls.export.handler(({ input }) =>
+      exportPages(parts, filter.topics.get(input.topic), input.format, input.to),
+    ),
+
+    files: calls.files.handler(({ input: { topic, ...paging } }) => reports.files(idOf({ topic }), paging)),
+    saveFile: calls.saveFile.handler(async ({ input }) => {
+      const path = await saveFile(parts, idOf(input), input.url)
+      await share(input.circle, path)
+      return { path }
+    }),
+
+    block: calls.block.handler(async ({ input }) => ({
+      purged: await purge(parts, idOf(input), siteOf(typedUrl(input.site))),
+    })),
+    unblock: calls.unblock.handler(({ input }) => {
+      sites.unblock(idOf(input), siteOf(typedUrl(input.site)), crawler.status(idOf(input)).limits.scope)
+      core.changes.notify('crawl')
+    }),
+    blocked: calls.blocked.handler(({ input }) => sites.held(idOf(input), 'blocked').map(({ name }) => name)),
+
+    storage: calls.storage.handler(() => quota.storage),
+    setQuota: calls.setQuota.handler(({ input }) => {
+      quota.set(input.bytes)
+      core.changes.notify('crawl')
+      return quota.storage
+    }),
+  }
+}

@@ -1,0 +1,38 @@
+import type { EventEmitter } from 'node:events'
+import type { Filter } from '../filter/index.ts'
+import type { Core } from '../store/core.ts'
+import type { Lifetime } from '../store/lifetime.ts'
+import type { Fetcher } from '../web/fetcher.ts'
+import type { Collection } from './collection.ts'
+import type { CrawlRows } from './crawl-rows.ts'
+import type { Frontier } from './frontier.ts'
+import type { Hosts } from './hosts.ts'
+import type { Quota } from './quota.ts'
+import type { Ranker } from './ranker.ts'
+import type { Reader } from './reader.ts'
+import type { Sites } from './sites.ts'
+import type { Visits } from './visits.ts'
+
+export type CrawlEvents = EventEmitter<{
+  pages: [topic: number, change: 'added' | 'removed']
+  /** There may be new URLs to hand out. */
+  found: [topic: number]
+}>
+
+/** What the crawls of one profile share. */
+export interface Parts {
+  readonly core: Core
+  readonly filter: Filter
+  readonly lifetime: Lifetime
+  readonly events: CrawlEvents
+  readonly fetcher: Fetcher
+  readonly hosts: Hosts
+  readonly reader: Reader
+  readonly ranker: Ranker
+  readonly rows: CrawlRows
+  readonly sites: Sites
+  readonly frontier: Frontier
+  readonly visits: Visits
+  readonly collection: Collection
+  readonly quota: Quota
+}
