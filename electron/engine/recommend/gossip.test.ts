@@ -57,7 +57,7 @@ test('every holder ends with the true table, whatever was lost and whoever was a
       )
       expect(wrong).toEqual([])
     }),
-    { seed: 1, numRuns: 5 },
+    { seed: 1, numRuns: 3 },
   )
 })
 

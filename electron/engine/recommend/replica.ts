@@ -58,12 +58,14 @@ export class Replica {
   async publish(): Promise<void> {
     const { library, notary, archive } = this.#world
     const last = this.card
-    this.#listed = library.sharesHistory() && !this.#hasLeft ? this.kept() : []
-    const tags = this.#listed.map(({ tag }) => tag)
+    const listed = library.sharesHistory() && !this.#hasLeft ? this.kept() : []
+    const tags = listed.map(({ tag }) => tag)
     const unsigned = nextCard(last, { signer: notary.signer, tags, today: this.#gossip.today })
-    if (!unsigned) return
-    const card = sealCard(unsigned, notary.sign(unsigned))
-    archive.saveCards([card])
+    const card = unsigned && sealCard(unsigned, notary.sign(unsigned))
+    // Saved first: if the disk is full, what Settings shows stays what the circle was told.
+    if (card) archive.saveCards([card])
+    this.#listed = listed
+    if (!card) return
     this.cards.add(card)
     this.#world.onNews()
 
