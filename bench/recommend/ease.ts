@@ -46,7 +46,7 @@ function sumAt(values: Float64Array, places: number[]): number {
 export function ease(carts: number[][], takers: number[][], lambda: number): (cart: number[]) => number[] {
   if (takers.length <= carts.length) {
     const inverse = inverseGram(carts, takers.length, lambda)
-    return (cart) => [...sumOfRows(inverse, cart).map((sum, item) => -sum / inverse[item]![item]!)]
+    return (cart) => Array.from(sumOfRows(inverse, cart), (sum, item) => -sum / inverse[item]![item]!)
   }
   const inverse = inverseGram(takers, carts.length, lambda)
   const leverage = takers.map((users) => users.reduce((sum, user) => sum + sumAt(inverse[user]!, users), 0))

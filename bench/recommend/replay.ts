@@ -9,7 +9,7 @@ import type { DataSet, Download, TestUser } from './data.ts'
 import { LIST_LENGTH } from './metrics.ts'
 
 /** The paper looks at its network after each fifth of the downloads. */
-export const ITERATIONS = 5
+const ITERATIONS = 5
 /** As many as a real peer keeps. */
 const CONNECTIONS = 30
 const ROUND_MS = 600_000

@@ -41,8 +41,8 @@ function stateOf(set: CardSet) {
 }
 
 describe('merging', () => {
-  test('is commutative', () => {
-    fc.assert(
+  test('is commutative', async () => {
+    await fc.assert(
       fc.property(someCards, someCards, (a, b) => {
         expect(stateOf(merged(merged(a), merged(b)))).toBe(stateOf(merged(merged(b), merged(a))))
       }),
@@ -50,8 +50,8 @@ describe('merging', () => {
     )
   })
 
-  test('is associative', () => {
-    fc.assert(
+  test('is associative', async () => {
+    await fc.assert(
       fc.property(someCards, someCards, someCards, (a, b, c) => {
         expect(stateOf(merged(merged(a, b), c))).toBe(stateOf(merged(a, merged(b, c))))
       }),
@@ -59,8 +59,8 @@ describe('merging', () => {
     )
   })
 
-  test('is idempotent', () => {
-    fc.assert(
+  test('is idempotent', async () => {
+    await fc.assert(
       fc.property(someCards, (a) => {
         expect(stateOf(merged(a, a.toReversed(), merged(a)))).toBe(stateOf(merged(a)))
       }),
@@ -68,8 +68,8 @@ describe('merging', () => {
     )
   })
 
-  test('leaves in each table the lowest draws among the newest cards that list its item, one to a signer', () => {
-    fc.assert(
+  test('leaves in each table the lowest draws among the newest cards that list its item, one to a signer', async () => {
+    await fc.assert(
       fc.property(someCards, someCards, (a, b) => {
         const set = merged(a, b)
         const bySigner = [...Map.groupBy([...a, ...b], ({ handle }) => handle)]
