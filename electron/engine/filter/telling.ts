@@ -4,12 +4,14 @@ import { isCommon } from './learn/corpus.ts'
 import { seesConcepts } from './learn/member.ts'
 import { idOf } from './learn/space.ts'
 import { eachTerm, termOf, WORD } from './text/terms.ts'
-import { readPart, tokenise } from './text/tokens.ts'
+import { isUnspaced, readPart, STEM_LETTERS, tokenise } from './text/tokens.ts'
 
 const MOST_MARKED_WORDS = 14
 /** A word is marked if it counts at least this share of the most telling one. */
 const LEAST_MARKED_SHARE = 0.25
 const READ_FOR_WORDS = 8000
+const CANDIDATES_PER_WORD = 4
+const CONTEXT_CHARS = 12
 
 /** The words of a text that push the networks' verdict most, either way. */
 export function marksIn({ space, members, interest }: Model, text: string): ReadExample['marks'] {
@@ -47,29 +49,35 @@ export function marksIn({ space, members, interest }: Model, text: string): Read
   return marks
 }
 
+/** In Chinese and Japanese a token is any two characters. This gives the real word that starts there, if one does. */
+function wordAt(text: string, start: number, end: number): string | undefined {
+  if (!isUnspaced(text.slice(start, end))) return text.slice(start, end).toLowerCase()
+  const from = Math.max(0, start - CONTEXT_CHARS)
+  const segments = new Intl.Segmenter(undefined, { granularity: 'word' }).segment(
+    text.slice(from, end + CONTEXT_CHARS),
+  )
+  const word = segments.containing(start - from)
+  return word?.index === start - from ? word.segment : undefined
+}
+
 /** The heaviest words of the interest vector that occur in `texts`, as they are written there. The model holds only hashes. */
 export function tellingWords({ space, interest }: Model, texts: readonly string[], most: number): string[] {
-  const found = new Map<number, { written: string; weight: number; stem: number }>()
+  const found = new Map<number, { text: string; start: number; end: number; weight: number }>()
   for (const whole of texts) {
     const text = readPart(whole.slice(0, READ_FOR_WORDS))
-    const { count, words, stems, starts, ends } = tokenise(text)
+    const { count, words, starts, ends } = tokenise(text)
     for (let token = 0; token < count; token++) {
       const term = termOf(words[token]!, WORD)
       const weight = interest.weights[idOf(space, term)]!
       if (weight > 0 && !found.has(term))
-        found.set(term, {
-          written: text.slice(starts[token], ends[token]).toLowerCase(),
-          weight,
-          stem: stems[token]!,
-        })
+        found.set(term, { text, start: starts[token]!, end: ends[token]!, weight })
     }
   }
-  const ranked = [...found]
-    .filter(([term, { written }]) => !isCommon(term) && /^\D{2,30}$/u.test(written))
-    .map(([, word]) => word)
-    .sort((a, b) => b.weight - a.weight)
-  return Array.from(Map.groupBy(ranked, ({ stem }) => stem).values(), ([best]) => best!.written).slice(
-    0,
-    most,
-  )
+  const heaviest = [...found].filter(([term]) => !isCommon(term)).sort(([, a], [, b]) => b.weight - a.weight)
+  const words = heaviest
+    .slice(0, CANDIDATES_PER_WORD * most)
+    .map(([, { text, start, end }]) => wordAt(text, start, end) ?? '')
+    .filter((word) => /^\D{2,30}$/u.test(word))
+  const forms = Map.groupBy(words, (word) => word.slice(0, STEM_LETTERS))
+  return Array.from(forms.values(), ([best]) => best!).slice(0, most)
 }

@@ -11,8 +11,8 @@ import { addToTally, emptyTally, learnsFromLabels, makeView, type Tally } from '
 export const FOLDS = 5
 /** A row in this fold is never held out. */
 const NO_FOLD = -1
-/** A hidden unit stays if it lowers the held-out loss by this share. */
-const LEAST_GAIN = K.gain ?? 0.04
+/** A hidden unit stays if it lowers both the held-out loss and the held-out mistakes by this share. */
+const LEAST_GAIN = K.gain ?? 0.05
 const SELECTION_ROUNDS = 20
 
 export interface Row {
@@ -48,6 +48,15 @@ export interface Candidate {
  */
 export function penalisedMargin(reached: number, penalty: number): number {
   return 1 + (penalty / (1 - penalty)) * (1 - Math.min(1, Math.max(-1, reached)))
+}
+
+function squaredHinge(margin: number): number {
+  return margin < 1 ? (1 - margin) * (1 - margin) : 0
+}
+
+/** A unit can lower the loss just by making right answers louder, which this does not reward. */
+function mistake(margin: number): number {
+  return margin > 0 ? 0 : 1
 }
 
 /** Trains candidates one after another, each against the errors of those before it. */
@@ -102,12 +111,12 @@ export class School {
     }
   }
 
-  /** The squared hinge loss on the rows of one fold, or of all. */
-  #loss(outputs: Float32Array, fold?: number): number {
+  /** On the rows of one fold, or of all. */
+  #loss(outputs: Float32Array, fold?: number, penalty = squaredHinge): number {
     let loss = 0
     for (let row = 0; row < outputs.length; row++) {
       if (fold === undefined ? this.#folds[row] === NO_FOLD : this.#folds[row] !== fold) continue
-      loss += this.#schooling.rows[row]!.cost * Math.max(0, 1 - this.#signs[row]! * outputs[row]!) ** 2
+      loss += this.#schooling.rows[row]!.cost * penalty(this.#signs[row]! * outputs[row]!)
     }
     return loss
   }
@@ -115,12 +124,15 @@ export class School {
   /** Adds a unit in each fold, and gives up as soon as the held-out loss so far is no better for it. */
   #grown(lessons: readonly Lesson[], fits: readonly Fit[]): Fit[] | undefined {
     const grown: Fit[] = []
-    let [before, after] = [0, 0]
+    const shortfalls = [0, 0]
     for (const [fold, fit] of fits.entries()) {
       grown.push(growNetwork(lessons[fold]!, fit, this.#schooling.random))
-      before += this.#loss(fit.outputs, fold)
-      after += this.#loss(grown[fold]!.outputs, fold)
-      if (after >= before * (1 - LEAST_GAIN)) return undefined
+      for (const [index, penalty] of [squaredHinge, mistake].entries()) {
+        shortfalls[index]! +=
+          this.#loss(grown[fold]!.outputs, fold, penalty) -
+          (1 - LEAST_GAIN) * this.#loss(fit.outputs, fold, penalty)
+      }
+      if (shortfalls.some((shortfall) => shortfall >= 0)) return undefined
     }
     return grown
   }

@@ -1,8 +1,9 @@
 import { shuffle, type Random } from './random.ts'
 import { addTo, dot, range, squaredLength, type SparseVector } from './sparse.ts'
 
-const MAX_EPOCHS = 60
-const TOLERANCE = 0.05
+const K: Record<string, number> = JSON.parse(process.env['K'] ?? '{}')
+/** Members are averaged, so each need only come near its optimum. */
+const EFFORT = { epochs: K.ep ?? 15, tolerance: K.tol ?? 0.2 }
 
 /** A weighted sum of a network's inputs and of the hidden units before it. */
 export interface Unit {
@@ -34,7 +35,12 @@ export function netInput(unit: Unit, { rows }: Lesson, activations: Activations,
 }
 
 /** Minimises ½|w|² + Σ cost · max(0, margin − sign · output)², by dual coordinate descent with shrinking. */
-export function fitOutputUnit(lesson: Lesson, activations: Activations, random: Random): Unit {
+export function fitOutputUnit(
+  lesson: Lesson,
+  activations: Activations,
+  random: Random,
+  { epochs, tolerance } = EFFORT,
+): Unit {
   const { rows, signs, margins, costs } = lesson
   const unit = {
     inputs: new Float32Array(lesson.width),
@@ -51,7 +57,7 @@ export function fitOutputUnit(lesson: Lesson, activations: Activations, random: 
 
   let active = order.length
   let lastWorst = Infinity
-  for (let epoch = 0; epoch < MAX_EPOCHS; epoch++) {
+  for (let epoch = 0; epoch < epochs; epoch++) {
     shuffle(order, random, active)
     const sawAll = active === order.length
     let worst = 0
@@ -76,7 +82,7 @@ export function fitOutputUnit(lesson: Lesson, activations: Activations, random: 
         unit.hidden[index]! += sign * change * activations[index]![row]!
     }
     lastWorst = worst
-    if (worst >= TOLERANCE) continue
+    if (worst >= tolerance) continue
     if (sawAll) break
     active = order.length
   }

@@ -1,55 +1,82 @@
 import type { Random } from './random.ts'
-import type { SparseVector } from './sparse.ts'
+import { range, type SparseVector } from './sparse.ts'
 
 const POWER_STEPS = 2
 const JACOBI_SWEEPS = 8
 
-/** Dense matrices are flat, row after row, `rank` numbers wide. */
-function addRow(
+/**
+ * Adds a weighted sum of rows of `from` to one row of `to`. Dense matrices are flat, `rank` numbers to a row.
+ * Nearly all of the SVD's time is spent here, and taking four rows at once halves it.
+ */
+function addRows(
   to: Float32Array,
   toRow: number,
   from: Float32Array,
-  fromRow: number,
-  factor: number,
+  { ids, values }: SparseVector,
   rank: number,
 ): void {
-  for (
-    let target = toRow * rank, source = fromRow * rank, end = target + rank;
-    target < end;
-    target++, source++
-  )
-    to[target]! += factor * from[source]!
+  const target = toRow * rank
+  let index = 0
+  for (; index + 3 < ids.length; index += 4) {
+    const a = ids[index]! * rank
+    const b = ids[index + 1]! * rank
+    const c = ids[index + 2]! * rank
+    const d = ids[index + 3]! * rank
+    const p = values[index]!
+    const q = values[index + 1]!
+    const r = values[index + 2]!
+    const s = values[index + 3]!
+    for (let k = 0; k < rank; k++)
+      to[target + k]! += p * from[a + k]! + q * from[b + k]! + r * from[c + k]! + s * from[d + k]!
+  }
+  for (; index < ids.length; index++) {
+    const source = ids[index]! * rank
+    const factor = values[index]!
+    for (let k = 0; k < rank; k++) to[target + k]! += factor * from[source + k]!
+  }
 }
 
 function multiply(rows: readonly SparseVector[], dense: Float32Array, rank: number): Float32Array {
   const product = new Float32Array(rows.length * rank)
-  rows.forEach(({ ids, values }, row) => {
-    for (let index = 0; index < ids.length; index++)
-      addRow(product, row, dense, ids[index]!, values[index]!, rank)
-  })
+  rows.forEach((vector, row) => addRows(product, row, dense, vector, rank))
   return product
 }
 
-function multiplyTransposed(
-  rows: readonly SparseVector[],
-  width: number,
-  dense: Float32Array,
-  rank: number,
-): Float32Array {
-  const product = new Float32Array(width * rank)
+function transpose(rows: readonly SparseVector[], width: number): SparseVector[] {
+  const lengths = new Int32Array(width)
+  for (const { ids } of rows) for (const id of ids) lengths[id]!++
+  const columns = Array.from(lengths, (length) => ({
+    ids: new Int32Array(length),
+    values: new Float32Array(length),
+  }))
   rows.forEach(({ ids, values }, row) => {
-    for (let index = 0; index < ids.length; index++)
-      addRow(product, ids[index]!, dense, row, values[index]!, rank)
+    for (let index = 0; index < ids.length; index++) {
+      const id = ids[index]!
+      const place = --lengths[id]!
+      columns[id]!.ids[place] = row
+      columns[id]!.values[place] = values[index]!
+    }
   })
-  return product
+  return columns
 }
 
+function rowsOf(matrix: Float32Array, rank: number): SparseVector[] {
+  const ids = range(rank)
+  return Array.from({ length: matrix.length / rank }, (_, row) => ({
+    ids,
+    values: matrix.subarray(row * rank, (row + 1) * rank),
+  }))
+}
+
+/** The products of the matrix's columns with each other. */
 function gram(matrix: Float32Array, rank: number): Float64Array {
   const result = new Float64Array(rank * rank)
-  for (let start = 0; start < matrix.length; start += rank) {
+  for (let a = 0; a < matrix.length; a += 2 * rank) {
+    const b = a + rank < matrix.length ? a + rank : a
     for (let i = 0; i < rank; i++) {
-      const factor = matrix[start + i]!
-      for (let j = 0; j <= i; j++) result[i * rank + j]! += factor * matrix[start + j]!
+      const p = matrix[a + i]!
+      const q = b === a ? 0 : matrix[b + i]!
+      for (let j = 0; j <= i; j++) result[i * rank + j]! += p * matrix[a + j]! + q * matrix[b + j]!
     }
   }
   for (let i = 0; i < rank; i++) for (let j = 0; j < i; j++) result[j * rank + i] = result[i * rank + j]!
@@ -106,10 +133,7 @@ function leftSingularVectors(matrix: Float32Array, rank: number): Float32Array {
     for (let i = 0; i < rank; i++)
       turn[i * rank + to] = vectors[from * rank + i]! / Math.sqrt(eigenvalue(from))
   })
-  const result = new Float32Array(matrix.length)
-  for (let row = 0; row < matrix.length / rank; row++)
-    for (let i = 0; i < rank; i++) addRow(result, row, turn, i, matrix[row * rank + i]!, rank)
-  return result
+  return multiply(rowsOf(matrix, rank), turn, rank)
 }
 
 /**
@@ -122,10 +146,15 @@ export function truncatedSvd(
   rank: number,
   random: Random,
 ): Float32Array {
-  let left: Float32Array = new Float32Array(rows.length * rank).map(() => random() - 0.5)
+  const columns = transpose(rows, width)
+  let right = multiply(
+    columns,
+    new Float32Array(rows.length * rank).map(() => random() - 0.5),
+    rank,
+  )
   for (let step = 0; step < POWER_STEPS; step++)
-    left = leftSingularVectors(multiply(rows, multiplyTransposed(rows, width, left, rank), rank), rank)
-  return leftSingularVectors(multiplyTransposed(rows, width, left, rank), rank)
+    right = leftSingularVectors(multiply(columns, multiply(rows, right, rank), rank), rank)
+  return right
 }
 
 /** One row's place among the concepts. */

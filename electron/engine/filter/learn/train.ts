@@ -21,10 +21,10 @@ export const VIEWS: readonly ViewName[] = [
   'topical',
   'keywords',
 ]
-export const COST = 2
-export const PENALTY = 0.3
+export const COST = K.C ?? 2
+export const PENALTY = K.L ?? 0.3
 /** Cross-validation is not believed below the first count of the rarer label, and fully from the second. */
-const TRUST = { from: 15, full: 115 }
+const TRUST = { from: K.t0 ?? 60, full: K.t1 ?? 160 }
 /** Until it is, these are the votes once there are texts enough for all the concepts. The words have the rest. */
 const UNTESTED_VOTES: Partial<Record<ViewName, number>> = {
   themes: K.themes ?? 0.5,
@@ -121,9 +121,10 @@ export function train(material: Material, options: TrainingOptions = {}): Learnt
     options.onProgress?.(index / (views.length + 1))
     school.train(view)
   }
-  const weights = school
-    .select()
-    .map((tested, index) => trust * tested + (1 - trust) * untestedWeight(views[index]!, space))
+  const chosen = trust > 0 ? school.select() : []
+  const weights = views.map(
+    (view, index) => trust * (chosen[index] ?? 0) + (1 - trust) * untestedWeight(view, space),
+  )
   options.onProgress?.(views.length / (views.length + 1))
   const members: Member[] = school.candidates.flatMap((candidate, index) =>
     weights[index]! > 0 ? [candidate.finish(weights[index]!)] : [],

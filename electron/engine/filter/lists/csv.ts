@@ -12,7 +12,7 @@ const FORMULA_GUARD = /^'(?=[=+\-@\t＝＋－＠])/
 interface Header {
   readonly line: number
   readonly delimiter: string
-  readonly width: number
+  readonly names: string[]
   readonly fields: [Field, number][]
 }
 
@@ -30,7 +30,7 @@ function findHeader(text: string): Header {
   const headers = text.split('\n', HEADER_WITHIN_LINES).flatMap((line, index) =>
     DELIMITERS.map((delimiter) => {
       const cells = looseCells(line.slice(0, 10_000), delimiter)
-      return { line: index + 1, delimiter, width: cells.length, fields: fieldsAmong(cells) }
+      return { line: index + 1, delimiter, names: cells, fields: fieldsAmong(cells) }
     }),
   )
   const [best] = headers
@@ -43,14 +43,16 @@ function findHeader(text: string): Header {
 function entryOf(
   cells: string[],
   line: number,
-  { width, fields, delimiter }: Header,
+  { names, fields, delimiter }: Header,
 ): Entry | BadLine | undefined {
-  if (cells.every((cell) => cell === '')) return undefined
-  if (cells.slice(width).some((cell) => cell !== '')) {
+  // Files that were joined repeat their header.
+  const isHeader = fields.length > 1 && fields.every(([, place]) => cells[place] === names[place])
+  if (isHeader || cells.every((cell) => cell === '')) return undefined
+  if (cells.slice(names.length).some((cell) => cell !== '')) {
     const sign = delimiter === '\t' ? 'a tab' : `"${delimiter}"`
     return {
       line,
-      reason: `It has ${cells.length} cells under ${width} headings. Text with ${sign} in it needs quotes around it.`,
+      reason: `It has ${cells.length} cells under ${names.length} headings. Text with ${sign} in it needs quotes around it.`,
     }
   }
   const values = fields.map(([field, place]) => [field, cells[place]?.replace(FORMULA_GUARD, '')] as const)
@@ -89,7 +91,7 @@ export function readCsv(text: string): (Entry | BadLine)[] {
       const at = line
       const cells = looseCells(takeLine(), header.delimiter)
       entries.push(
-        cells.length >= header.width
+        cells.length >= header.names.length
           ? entryOf(cells, at, header)
           : { line: at, reason: 'Its quotes do not pair up.' },
       )

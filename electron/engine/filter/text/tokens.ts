@@ -3,7 +3,7 @@ import { fold } from '../../store/words.ts'
 /** The filter reads this much of a text. */
 export const MAX_READ_CHARS = 100_000
 /** A stem is a word's first letters, which needs no knowledge of its language. */
-const STEM_LETTERS = 5
+export const STEM_LETTERS = 5
 const HASH_START = 0x811c9dc5 | 0
 const NUMBER_STEM = 1
 
@@ -40,7 +40,7 @@ function classOf(folded: string): number {
   return isUnspaced(folded) ? UNSPACED : LETTER
 }
 
-function isUnspaced(letter: string): boolean {
+export function isUnspaced(letter: string): boolean {
   return /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u.test(
     letter,
   )

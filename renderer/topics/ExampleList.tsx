@@ -1,0 +1,168 @@
+import { Button, Chip, Group, Stack, Text, Textarea, TextInput } from '@mantine/core'
+import { IconPencil, IconTrash } from '@tabler/icons-react'
+import { useState, type ReactNode } from 'react'
+import type { Example, ListName, ReadExample, TopicSummary } from '../../shared/api/topics.ts'
+import { askToConfirm, DialogForm, openDialog } from '../components/dialog.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { IconButton } from '../components/IconButton.tsx'
+import { Name } from '../components/Name.tsx'
+import { attempt } from '../components/notify.ts'
+import { Panel } from '../components/Page.tsx'
+import { PagedList } from '../components/PagedList.tsx'
+import { Row } from '../components/Row.tsx'
+import { api } from '../connection/client.ts'
+import { MarksLegend, Reading } from './Reading.tsx'
+import { Score } from './ScoredList.tsx'
+import classes from './Topics.module.css'
+import { nameOf } from './wording.ts'
+
+const LISTS: Partial<Record<ListName, { label: string; empty: string }>> = {
+  labelled: { label: 'All labels', empty: 'Add examples, or label some in the queue.' },
+  yes: { label: 'Relevant', empty: 'Nothing is labelled relevant yet.' },
+  no: { label: 'Not relevant', empty: 'Near misses teach the filter the most.' },
+  doubted: {
+    label: 'Doubted',
+    empty: 'Labels that the filter strongly disagrees with are listed here, for a second look.',
+  },
+  best: { label: 'Waiting', empty: 'A crawl brings texts to label, and so does “Add examples”.' },
+}
+
+function Editor({
+  example,
+  close,
+}: {
+  readonly example: ReadExample
+  readonly close: () => void
+}): ReactNode {
+  const [title, setTitle] = useState(example.title)
+  const [text, setText] = useState(example.text)
+  return (
+    <DialogForm
+      confirm="Save"
+      close={close}
+      onConfirm={() => api.topics.edit({ example: example.id, title, text })}
+    >
+      <TextInput
+        label="Title"
+        maxLength={300}
+        value={title}
+        onChange={({ target }) => setTitle(target.value)}
+      />
+      <Textarea
+        data-autofocus
+        label="Text"
+        dir="auto"
+        rows={11}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+      />
+    </DialogForm>
+  )
+}
+
+function open(
+  { id }: Example,
+  title: string,
+  content: (example: ReadExample, close: () => void) => ReactNode,
+): void {
+  attempt('It could not be opened', async () => {
+    const example = await api.topics.read({ example: id })
+    openDialog(title, (close) => content(example, close), { size: 'xl' })
+  })
+}
+
+function read(example: Example): void {
+  open(example, 'Example', (whole) => (
+    <Stack gap={0} mah="65vh">
+      <Text size="xs" c="dimmed">
+        {whole.marks.length > 0 && <MarksLegend />}
+      </Text>
+      <Reading example={whole} />
+    </Stack>
+  ))
+}
+
+function confirmDeletion(example: Example): void {
+  askToConfirm({
+    title: 'Delete this example?',
+    body: (
+      <Text>
+        The filter forgets “<Name>{nameOf(example)}</Name>”.
+      </Text>
+    ),
+    confirm: 'Delete',
+    onConfirm: () => api.topics.removeExample({ example: example.id }),
+  })
+}
+
+function ExampleRow({
+  example,
+  strictness,
+}: {
+  readonly example: Example
+  readonly strictness: number
+}): ReactNode {
+  const name = nameOf(example)
+  return (
+    <Row
+      icon={<Score score={example.score} strictness={strictness} />}
+      title={<Name>{name}</Name>}
+      detail={
+        <Name>{example.url ?? (example.title ? example.excerpt : example.excerpt.slice(name.length))}</Name>
+      }
+      open={{ label: `Read ${name}`, run: () => read(example) }}
+    >
+      <Button.Group aria-label={`Is ${name} relevant?`}>
+        {[true, false].map((label) => (
+          <Button
+            key={String(label)}
+            size="xs"
+            variant={example.label === label ? 'filled' : 'default'}
+            aria-pressed={example.label === label}
+            onClick={() =>
+              attempt('The label was not changed', () => api.topics.label({ example: example.id, label }))
+            }
+          >
+            {label ? 'Yes' : 'No'}
+          </Button>
+        ))}
+      </Button.Group>
+      <IconButton
+        icon={IconPencil}
+        label={`Edit ${name}`}
+        onClick={() =>
+          open(example, 'Edit example', (whole, close) => <Editor example={whole} close={close} />)
+        }
+      />
+      <IconButton icon={IconTrash} label={`Delete ${name}`} onClick={() => confirmDeletion(example)} />
+    </Row>
+  )
+}
+
+export function ExampleList({ topic }: { readonly topic: TopicSummary }): ReactNode {
+  const [list, setList] = useState<ListName>('labelled')
+  const { label, empty } = LISTS[list]!
+  return (
+    <Panel>
+      <Chip.Group<false, ListName> value={list} onChange={setList}>
+        <Group gap={6} role="radiogroup" aria-label="Which examples" className={classes.verdict}>
+          {Object.entries(LISTS).map(([value, each]) => (
+            <Chip key={value} name="examples" value={value} size="xs">
+              {each.label}
+            </Chip>
+          ))}
+        </Group>
+      </Chip.Group>
+      <PagedList
+        key={list}
+        label={label}
+        load={(page) => api.topics.examples({ topic: topic.id, list, ...page })}
+        subjects={['topics']}
+        keyOf={({ id }) => id}
+        empty={<EmptyState title="Nothing here">{empty}</EmptyState>}
+      >
+        {(example) => <ExampleRow example={example} strictness={topic.strictness} />}
+      </PagedList>
+    </Panel>
+  )
+}

@@ -1,0 +1,107 @@
+import { Badge, Button, SegmentedControl } from '@mantine/core'
+import { IconPlus } from '@tabler/icons-react'
+import { useState, type ReactNode } from 'react'
+import type { OwnPublication } from '../../shared/api/published.ts'
+import type { TopicSummary } from '../../shared/api/topics.ts'
+import { goTo, useRoute } from '../app/navigation.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { Answered } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { Name } from '../components/Name.tsx'
+import { Page, Panel } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { Initial } from '../components/Tile.tsx'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { describeTopic } from './describe.tsx'
+import { Offers } from './Offers.tsx'
+import { TopicPage } from './TopicPage.tsx'
+import { countsOf } from './wording.ts'
+
+interface Props {
+  readonly topics: TopicSummary[]
+  readonly published: OwnPublication[]
+}
+
+function OwnTopics({ topics, published }: Props): ReactNode {
+  if (topics.length === 0) {
+    return (
+      <EmptyState
+        title="No topics yet"
+        actions={<Button onClick={() => describeTopic()}>Create a topic</Button>}
+      >
+        A topic is something that you want to read about. Teach it with a few examples, and it picks out the
+        pages that fit.
+      </EmptyState>
+    )
+  }
+  return (
+    <VirtualList label="Your topics" rows={topics} keyOf={({ id }) => id}>
+      {(topic) => (
+        <Row
+          icon={<Initial id={topic.name} name={topic.name} />}
+          title={<Name>{topic.name}</Name>}
+          detail={countsOf(topic)}
+          open={{ label: `Open ${plainText(topic.name)}`, run: () => goTo('topics', String(topic.id)) }}
+        >
+          {published.some((own) => own.topic === topic.id) && <Badge variant="default">Published</Badge>}
+        </Row>
+      )}
+    </VirtualList>
+  )
+}
+
+function Overview(props: Props): ReactNode {
+  const [whose, setWhose] = useState<'own' | 'circle'>('own')
+  return (
+    <Page
+      title="Topics"
+      subtitle={
+        whose === 'own'
+          ? 'What you want to read about. A topic stays on this computer until you publish it.'
+          : 'Published by members who are online. Adopt one as the start of your own.'
+      }
+      actions={
+        <>
+          <SegmentedControl<typeof whose>
+            aria-label="Show"
+            value={whose}
+            onChange={setWhose}
+            data={[
+              { value: 'own', label: 'Yours' },
+              { value: 'circle', label: 'From the circle' },
+            ]}
+          />
+          <Button leftSection={<IconPlus size={17} />} onClick={() => describeTopic()}>
+            New topic
+          </Button>
+        </>
+      }
+    >
+      <Panel>{whose === 'own' ? <OwnTopics {...props} /> : <Offers />}</Panel>
+    </Page>
+  )
+}
+
+/** At `#/topics`, and at `#/topics/ID/TAB` for one of them. */
+export function Topics(): ReactNode {
+  const circle = useCircle().id
+  const [, id, tab] = useRoute()
+  const answer = useAsk(
+    () => Promise.all([api.topics.list(), api.published.mine({ circle })]),
+    ['topics'],
+    id,
+  )
+  return (
+    <Answered answer={answer.data ? { ...answer, error: undefined } : answer}>
+      {([topics, published]) => {
+        const topic = topics.find((each) => String(each.id) === id)
+        if (!topic) return <Overview topics={topics} published={published} />
+        const isPublished = published.some((own) => own.topic === topic.id)
+        return <TopicPage key={topic.id} topic={topic} tab={tab} isPublished={isPublished} />
+      }}
+    </Answered>
+  )
+}
