@@ -35,7 +35,7 @@ test('some files of a folder, or the whole folder of a search hit, are taken and
     'Coast/c.pdf': '333',
     'Coast/d.pdf': '4444',
     'Hills/summit.pdf': 'up',
-    'Hills/valley.pdf': 'down',
+    'Hills/notes.txt': 'down',
   })
   const person = await cast.person('first', holder)
   const { page, home } = person
@@ -58,10 +58,22 @@ test('some files of a folder, or the whole folder of a search hit, are taken and
   await person.open('Downloads')
   await expect(page.getByRole('listitem')).toHaveText([/Hills.*Done/, /Coast.*Part of the folder.*Done/])
 
+  // Escape closes only what lies on top.
+  await person.button('Open Hills').click()
+  await person.button('More for summit.pdf').press('Enter')
+  await expect(page.getByRole('menuitem').first()).toBeFocused()
+  await page.keyboard.press('Escape')
+  await expect(person.button('More for summit.pdf')).toBeFocused()
+  await person.button('View notes.txt').click()
+  await expect(page.getByRole('document', { name: 'Text' })).toHaveText('down')
+  await page.keyboard.press('Escape')
+  await expect(person.button('View notes.txt')).toBeFocused()
+  await person.dismiss()
+
   await person.button('Clear finished').click()
   await person.confirm('Clear')
   await expect(person.heading('No downloads yet')).toBeVisible()
-  expect(readdirSync(join(home.downloadsDir, 'Hills'))).toEqual(['summit.pdf', 'valley.pdf'])
+  expect(readdirSync(join(home.downloadsDir, 'Hills'))).toEqual(['notes.txt', 'summit.pdf'])
 })
 
 test('downloads are retried, and queued, ordered, paused and dropped while their holder is offline', async ({

@@ -7,7 +7,8 @@ function wrapped(link: string) {
 
 test('a pasted link only ever opens a confirmation', async ({ cast }) => {
   const [holder, person] = await Promise.all([cast.headless('holder'), cast.person('first')])
-  const link = (await holder.share('Maps', { 'Coast.pdf': 'a map' }))('Coast.pdf')
+  const linkOf = await holder.share('Maps', { 'Coast.pdf': 'a map', 'Hills.pdf': 'another' })
+  const link = linkOf('Coast.pdf')
   const { invite } = await holder.api.circles.invite({})
   const { api, downloadsDir } = person.home
 
@@ -29,9 +30,11 @@ test('a pasted link only ever opens a confirmation', async ({ cast }) => {
   await expect(person.page.getByRole('searchbox')).toBeEmpty()
   expect((await api.downloads.list({})).total).toBe(0)
 
-  await person.paste(wrapped(link))
+  await person.paste(wrapped(link) + linkOf('Hills.pdf'))
+  await expect(person.dialog).toContainText('Download 2 items?')
   await person.confirm('Download')
   await person.open('Downloads')
   await expect(person.row('Coast.pdf')).toContainText('Done')
-  expect(readdirSync(downloadsDir)).toEqual(['Coast.pdf'])
+  await expect(person.row('Hills.pdf')).toContainText('Done')
+  expect(readdirSync(downloadsDir)).toEqual(['Coast.pdf', 'Hills.pdf'])
 })

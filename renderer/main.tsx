@@ -5,10 +5,10 @@ import './look/fonts.css'
 import './look/global.css'
 import './connection/no-eval.ts'
 import { MantineProvider } from '@mantine/core'
-import { ModalsProvider } from '@mantine/modals'
 import { Notifications } from '@mantine/notifications'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App.tsx'
+import { Dialogs } from './app/Dialogs.tsx'
 import { PopupMenu } from './components/popup-menu.tsx'
 import { stayConnected } from './connection/stay-connected.ts'
 import { cssVariablesResolver, theme } from './look/theme.ts'
@@ -17,9 +17,9 @@ void stayConnected()
 
 createRoot(document.getElementById('root')!).render(
   <MantineProvider theme={theme} cssVariablesResolver={cssVariablesResolver} defaultColorScheme="auto">
-    <ModalsProvider>
+    <Dialogs>
       <App />
-    </ModalsProvider>
+    </Dialogs>
     <PopupMenu />
     <Notifications position="bottom-left" containerWidth={300} limit={3} />
   </MantineProvider>,

@@ -2,8 +2,12 @@ import { notifications } from '@mantine/notifications'
 import { messageOf } from '../../shared/errors.ts'
 import { plainText } from './plain-text.ts'
 
+let lastNotice = ''
+
+/** Says that something worked. It replaces the last such notice, so that they never pile up over the sidebar. */
 export function notify(title: string, message: string): void {
-  notifications.show({ title, message: plainText(message), color: 'teal', role: 'status' })
+  notifications.hide(lastNotice)
+  lastNotice = notifications.show({ title, message: plainText(message), color: 'teal', role: 'status' })
 }
 
 /** Runs an action that has no form of its own to show a failure in. */

@@ -79,9 +79,15 @@ export function PopupMenu(): ReactNode {
             style={{ position: 'fixed', zIndex: 300, left, top, width, height, opacity: 0, padding: 0 }}
           />
         </Menu.Target>
-        <Menu.Dropdown miw={200} onContextMenu={(event) => event.preventDefault()}>
+        <Menu.Dropdown
+          miw={200}
+          maw={420}
+          mah="80vh"
+          style={{ overflowY: 'auto', overflowWrap: 'anywhere' }}
+          onContextMenu={(event) => event.preventDefault()}
+        >
           {popup.entries.map(({ label, icon: Icon, run, startsGroup }, index) => (
-            <Fragment key={label}>
+            <Fragment key={index}>
               {startsGroup && index > 0 && <Menu.Divider />}
               <Menu.Item
                 leftSection={<Icon size={17} />}

@@ -28,8 +28,11 @@ export const PRIORITY_ICONS: Record<Priority, Icon> = {
 
 type Call = (download: { number: number }) => Promise<void>
 
+/** One that fails, as when it has just been dropped elsewhere, does not hold up the rest. */
 async function callEach(downloads: readonly Download[], call: Call): Promise<void> {
-  for (const { number } of downloads) await call({ number })
+  const failures: unknown[] = []
+  for (const { number } of downloads) await call({ number }).catch((error: unknown) => failures.push(error))
+  if (failures.length > 0) throw failures[0]
 }
 
 /** Asks first when something unfinished would be lost. */

@@ -1,6 +1,5 @@
-import { Anchor, Breadcrumbs, Text } from '@mantine/core'
 import { useHotkeys } from '@mantine/hooks'
-import { IconChevronRight, IconRefresh } from '@tabler/icons-react'
+import { IconRefresh } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
 import type { BrowsedEntry, ShelfOrder } from '../../shared/api/shelf.ts'
 import { itemKey } from '../../shared/items.ts'
@@ -8,16 +7,15 @@ import { useCircle } from '../circles/current-circle.ts'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { IconButton } from '../components/IconButton.tsx'
 import { SortButtons, type Order } from '../components/ListBar.tsx'
-import { Name } from '../components/Name.tsx'
 import { Panel } from '../components/Page.tsx'
 import { PagedList } from '../components/PagedList.tsx'
 import { useSelection, type Load } from '../components/selection.ts'
 import { api } from '../connection/client.ts'
 import { bulkActions } from './bulk-actions.tsx'
 import { DownloadButton } from './DownloadButton.tsx'
+import { FolderPath } from './FolderPath.tsx'
 import { ItemRow } from './ItemRow.tsx'
 import type { RowItem } from './row-item.ts'
-import classes from './ShelfBrowser.module.css'
 
 const SORT_LABELS: Record<ShelfOrder, string> = { name: 'Name', size: 'Size', type: 'Type' }
 const EMPTY_FOLDER = <EmptyState title="Nothing here">This folder holds no shared files.</EmptyState>
@@ -62,23 +60,7 @@ export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): 
         empty={trail.length === 0 ? empty : EMPTY_FOLDER}
         onOpen={(step) => setPlace({ trail: [...trail, step] })}
       >
-        <nav aria-label="Folder path" className={classes.path}>
-          <Breadcrumbs
-            separator={<IconChevronRight size={14} />}
-            separatorMargin={4}
-            className={classes.trail}
-          >
-            {above.map(({ name }, depth) => (
-              <Anchor key={depth} component="button" size="sm" truncate onClick={() => goUpTo(depth)}>
-                <Name>{name}</Name>
-              </Anchor>
-            ))}
-            {/* The control that was used to get here is gone, so the keyboard goes on from the folder's name. */}
-            <Text ref={focusIfLost} tabIndex={-1} fw={600} truncate aria-current="location">
-              <Name>{here.name}</Name>
-            </Text>
-          </Breadcrumbs>
-        </nav>
+        <FolderPath above={above.map(({ name }) => name)} here={here.name} onGoUp={goUpTo} />
         <SortButtons labels={SORT_LABELS} order={order} onChange={setOrder} />
         {props.peer && folder && <DownloadButton item={folder} label="Download all" />}
         {props.peer && (
@@ -87,10 +69,6 @@ export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): 
       </Folder>
     </Panel>
   )
-}
-
-function focusIfLost(element: HTMLElement | null): void {
-  if (document.activeElement === document.body) element?.focus()
 }
 
 interface FolderProps extends Omit<Props, 'start'> {

@@ -1,35 +1,51 @@
-import { Checkbox, Text } from '@mantine/core'
+import { Checkbox, Stack, Text } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
+import { plural } from '../../shared/format.ts'
 import type { LinkedItem } from '../../shared/items.ts'
 import { DialogForm, openDialog } from '../components/dialog.tsx'
 import { Name } from '../components/Name.tsx'
 import { ItemSummary } from './ItemSummary.tsx'
-import { startDownload } from './start-download.ts'
+import { startDownload, startDownloads } from './start-download.ts'
 
 export const PRIVATE_DOWNLOAD =
   'It stays off your shelf and your card, and you never pass it on. The members who hold it still see your request.'
 
 interface Request {
   readonly item: LinkedItem
+  /** More items, to be taken along with it. */
+  readonly others?: readonly LinkedItem[]
   readonly circle: CircleInfo
   readonly privately: boolean
 }
 
 export function confirmDownload(request: Request): void {
-  openDialog(`Download this ${request.item.kind}?`, (close) => <DownloadForm {...request} close={close} />)
+  const what = request.others?.length
+    ? plural(request.others.length + 1, 'item')
+    : `this ${request.item.kind}`
+  openDialog(`Download ${what}?`, (close) => <DownloadForm {...request} close={close} />)
 }
 
 function DownloadForm({
   item,
+  others = [],
   circle,
   privately,
   close,
 }: Request & { readonly close: () => void }): ReactNode {
   const [isPrivate, setPrivate] = useState(privately)
+  const items = [item, ...others]
+  const start = (): Promise<void> =>
+    others.length === 0
+      ? startDownload(circle.id, item, isPrivate)
+      : startDownloads(circle.id, items, undefined, isPrivate)
   return (
-    <DialogForm confirm="Download" close={close} onConfirm={() => startDownload(circle.id, item, isPrivate)}>
-      <ItemSummary item={item} />
+    <DialogForm confirm="Download" close={close} onConfirm={start}>
+      <Stack gap={6}>
+        {items.map((one, index) => (
+          <ItemSummary key={index} item={one} />
+        ))}
+      </Stack>
       <Text>
         It comes from members of{' '}
         <b>

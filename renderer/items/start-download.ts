@@ -25,14 +25,25 @@ function announce(what: string, isPrivate: boolean): void {
   notify(isPrivate ? 'Added to Downloads, privately' : 'Added to Downloads', what)
 }
 
-export async function queueDownload(circleId: string, item: LinkedItem, isPrivate = false): Promise<boolean> {
-  const download = await api.downloads.add({ link: item.link, isPrivate })
+/** Resolves to whether the download is private, as one that was already under way may be. */
+export async function queueDownload(
+  circleId: string,
+  item: LinkedItem,
+  isPrivate = false,
+  to?: string,
+): Promise<boolean> {
+  const download = await api.downloads.add({ link: item.link, isPrivate, to })
   rememberDownload(circleId, [item], download.number)
   return download.isPrivate
 }
 
-export async function startDownload(circleId: string, item: LinkedItem, isPrivate = false): Promise<void> {
-  announce(item.name, await queueDownload(circleId, item, isPrivate))
+export async function startDownload(
+  circleId: string,
+  item: LinkedItem,
+  isPrivate = false,
+  to?: string,
+): Promise<void> {
+  announce(item.name, await queueDownload(circleId, item, isPrivate, to))
 }
 
 /** Several items of one folder arrive as one download, in a folder of that name. */

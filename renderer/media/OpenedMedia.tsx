@@ -9,7 +9,7 @@ export function OpenedMedia(): ReactNode {
   useEffect(() => () => useOpened.setState({}, true), [])
   return (
     <>
-      {playing && <Player key={playing.item.link} opened={playing} />}
+      {playing && <Player opened={playing} />}
       {viewed && <Viewer opened={viewed} />}
     </>
   )

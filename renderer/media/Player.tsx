@@ -1,4 +1,4 @@
-import { ActionIcon, Slider, Text } from '@mantine/core'
+import { ActionIcon, Loader, Slider, Text } from '@mantine/core'
 import { useLocalStorage } from '@mantine/hooks'
 import {
   IconPlayerPauseFilled,
@@ -18,15 +18,15 @@ import { Arriving } from './Arriving.tsx'
 import classes from './media.module.css'
 import { useOpened, type Opened } from './open-media.ts'
 import { useNeighbours } from './use-neighbours.ts'
-import { CANNOT_SHOW, useMediaUrl, usePlayback } from './use-source.ts'
+import { CANNOT_SHOW, usePlayback, useSource } from './use-source.ts'
 
 const SEEK_STEP_SECONDS = 1
 
 /** The bar that plays music, on whichever screen the user is. */
 export function Player({ opened }: { readonly opened: Opened }): ReactNode {
   const { item } = opened
-  const { data: url, error: openingError } = useMediaUrl(item.link)
-  const audioRef = usePlayback<HTMLAudioElement>(url)
+  const { data: source, error: openingError } = useSource(item.link)
+  const audioRef = usePlayback<HTMLAudioElement>(source)
   const { previous, next } = useNeighbours(opened)
   const [now, setNow] = useState({ seconds: 0, length: 0, isPaused: true, isWaiting: true, hasFailed: false })
   const [dragged, setDragged] = useState<number>()
@@ -68,6 +68,7 @@ export function Player({ opened }: { readonly opened: Opened }): ReactNode {
         onPause={follow}
         onWaiting={follow}
         onCanPlay={follow}
+        onEmptied={follow}
         onError={follow}
         onEnded={next}
       />
@@ -85,13 +86,18 @@ export function Player({ opened }: { readonly opened: Opened }): ReactNode {
         radius="xl"
         aria-label={now.isPaused ? 'Play' : 'Pause'}
         disabled={error !== undefined}
-        loading={now.isWaiting && error === undefined}
         // A failure to play arrives as an error event too.
         onClick={() =>
           now.isPaused ? void audioRef.current!.play().catch(() => {}) : audioRef.current!.pause()
         }
       >
-        {now.isPaused ? <IconPlayerPlayFilled size={18} /> : <IconPlayerPauseFilled size={18} />}
+        {now.isPaused ? (
+          <IconPlayerPlayFilled size={18} />
+        ) : now.isWaiting ? (
+          <Loader size={18} color="white" />
+        ) : (
+          <IconPlayerPauseFilled size={18} />
+        )}
       </ActionIcon>
       <IconButton icon={IconPlayerSkipForward} label="Next song" disabled={!next} onClick={next} />
       {error === undefined ? (

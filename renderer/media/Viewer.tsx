@@ -13,7 +13,7 @@ import classes from './media.module.css'
 import { mediaKindOf, useOpened, type Opened } from './open-media.ts'
 import { TextView } from './TextView.tsx'
 import { useNeighbours } from './use-neighbours.ts'
-import { CANNOT_SHOW, useMediaUrl, usePlayback } from './use-source.ts'
+import { CANNOT_SHOW, usePlayback, useSource, type Source } from './use-source.ts'
 
 /** Shows a picture, a film or a text over the screen. */
 export function Viewer({ opened }: { readonly opened: Opened }): ReactNode {
@@ -60,11 +60,12 @@ export function Viewer({ opened }: { readonly opened: Opened }): ReactNode {
 }
 
 function Content({ item }: { readonly item: RowItem }): ReactNode {
-  const answer = useMediaUrl(item.link)
+  const answer = useSource(item.link)
   const [failedUrl, setFailedUrl] = useState<string>()
   const kind = mediaKindOf(item)
 
-  function show(url: string): ReactNode {
+  function show(source: Source): ReactNode {
+    const { url } = source
     const onError = (): void => setFailedUrl(url)
     if (kind === 'text') return <TextView url={url} size={item.size} />
     return (
@@ -74,7 +75,7 @@ function Content({ item }: { readonly item: RowItem }): ReactNode {
             <span role="alert">{CANNOT_SHOW}</span>
           </EmptyState>
         )}
-        {kind === 'video' && <Film url={url} hidden={url === failedUrl} onError={onError} />}
+        {kind === 'video' && <Film source={source} hidden={url === failedUrl} onError={onError} />}
         {kind === 'image' && url !== failedUrl && <Picture url={url} name={item.name} onError={onError} />}
       </>
     )
@@ -82,17 +83,24 @@ function Content({ item }: { readonly item: RowItem }): ReactNode {
   return <Answered answer={answer}>{show}</Answered>
 }
 
-interface SourceProps {
-  readonly url: string
+interface FilmProps {
+  readonly source: Source
+  readonly hidden: boolean
   readonly onError: () => void
 }
 
-function Film({ url, ...video }: SourceProps & { readonly hidden: boolean }): ReactNode {
+function Film({ source, ...video }: FilmProps): ReactNode {
   // oxlint-disable-next-line jsx-a11y/media-has-caption -- a member's file comes with none
-  return <video ref={usePlayback<HTMLVideoElement>(url)} controls controlsList="nodownload" {...video} />
+  return <video ref={usePlayback<HTMLVideoElement>(source)} controls controlsList="nodownload" {...video} />
 }
 
-function Picture({ url, name, onError }: SourceProps & { readonly name: string }): ReactNode {
+interface PictureProps {
+  readonly url: string
+  readonly name: string
+  readonly onError: () => void
+}
+
+function Picture({ url, name, onError }: PictureProps): ReactNode {
   const [isLoaded, setLoaded] = useState(false)
   return (
     <>

@@ -5,29 +5,36 @@ import { useAsk, type Answer } from '../connection/use-ask.ts'
 export const CANNOT_SHOW =
   'Shelfmate cannot read this file. It may be damaged, or in a format that needs another program.'
 
-/** The file's address, which changes when the engine restarts. */
-export function useMediaUrl(link: string): Answer<string> {
-  return useAsk(async () => (await api.media.open({ link })).url, [])
+export interface Source {
+  readonly link: string
+  /** Changes when the engine restarts. */
+  readonly url: string
 }
 
-/** Plays `url` in the element that is given the returned ref, and keeps its place if the address changes. */
-export function usePlayback<Media extends HTMLMediaElement>(
-  url: string | undefined,
-): RefObject<Media | null> {
+export function useSource(link: string): Answer<Source> {
+  return useAsk(async () => ({ link, url: (await api.media.open({ link })).url }), [], link)
+}
+
+/** Plays the source in the element that is given the returned ref, and keeps its place through a restart. */
+export function usePlayback<Media extends HTMLMediaElement>({
+  link,
+  url,
+}: Partial<Source> = {}): RefObject<Media | null> {
   const ref = useRef<Media>(null)
-  const left = useRef({ seconds: 0, wasPaused: false })
+  const left = useRef<{ link?: string; seconds: number; wasPaused: boolean }>(undefined)
   useEffect(() => {
     const media = ref.current
     if (media === null || url === undefined) return undefined
-    media.autoplay = !left.current.wasPaused
+    const before = left.current?.link === link ? left.current : undefined
+    media.autoplay = !before?.wasPaused
     media.src = url
-    media.currentTime = left.current.seconds
+    media.currentTime = before?.seconds ?? 0
     return () => {
-      left.current = { seconds: media.currentTime, wasPaused: media.paused }
+      left.current = { link, seconds: media.currentTime, wasPaused: media.paused && media.error === null }
       // Otherwise its request stays open, and keeps a download fetching for a reader that has gone.
       media.removeAttribute('src')
       media.load()
     }
-  }, [url])
+  }, [link, url])
   return ref
 }

@@ -2,16 +2,18 @@ import type { ItemAction } from '../row-item.ts'
 import { copyLink, copyPath } from './copy.ts'
 import { downloadAndPlay, downloadAndView } from './download-and-open.ts'
 import { downloadFolder } from './download-folder.ts'
-import { downloadPrivately } from './download-privately.ts'
+import { download, downloadPrivately, downloadTo } from './download.ts'
 import { showInFolder } from './show-in-folder.ts'
 import { takenWith } from './taken-with.tsx'
 import { unshare } from './unshare.tsx'
 
 /** In menu order. */
 export const itemActions: readonly ItemAction[] = [
+  download,
   downloadAndPlay,
   downloadAndView,
   downloadPrivately,
+  downloadTo,
   downloadFolder,
   takenWith,
   showInFolder,

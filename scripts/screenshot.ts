@@ -1,0 +1,39 @@
+// Takes the README's picture from the demo: node bin/run.cjs scripts/screenshot.ts
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { chromium } from '@playwright/test'
+import { Home } from '../e2e/support/home.ts'
+import { serve } from '../e2e/support/serve.ts'
+import { ensureFreshBuild } from './fresh-build.ts'
+import { root } from './project.ts'
+
+const PICTURE = join(root, 'docs/images/for-you.png')
+
+async function photograph(url: string): Promise<void> {
+  await using browser = await chromium.launch({ executablePath: process.env['SHELFMATE_CHROMIUM'] })
+  const page = await browser.newPage({
+    viewport: { width: 1280, height: 800 },
+    deviceScaleFactor: 1.5,
+    colorScheme: 'light',
+    reducedMotion: 'reduce',
+  })
+  page.setDefaultTimeout(90_000)
+  await page.goto(url)
+  await page.getByRole('button', { name: 'Try the demo' }).click()
+  await page.getByText('Because you downloaded').first().waitFor()
+  await page.getByRole('button', { name: 'Refresh', disabled: false }).waitFor()
+  await page.mouse.move(0, 0)
+  await page.screenshot({ path: PICTURE, animations: 'disabled' })
+}
+
+await ensureFreshBuild()
+const home = new Home(mkdtempSync(join(tmpdir(), 'shelfmate-screenshot-')))
+const node = await serve(home)
+try {
+  await photograph(node.ui)
+  console.log(PICTURE)
+} finally {
+  await node.stop()
+  rmSync(home.dir, { recursive: true })
+}
