@@ -6,17 +6,18 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
   cast,
 }) => {
   const holder = await cast.person('holder')
-  await holder.home.share('Album', { '01.wav': song('Long night', 'Test tones', 900) })
+  // At the limit set below, all of it would take longer to arrive than a test may run.
+  await holder.home.share('Album', { '01.wav': song('Long night', 'Test tones', 1800) })
   const person = await cast.person('first', holder.home)
   const { page } = person
 
   await person.open('Settings')
-  await page.getByLabel('Download limit').fill('1.5')
+  await page.getByLabel('Download limit').fill('1')
   await page.keyboard.press('Enter')
-  await expect.poll(() => person.home.api.settings.get()).toMatchObject({ downLimit: 1465, upLimit: 0 })
+  await expect.poll(() => person.home.api.settings.get()).toMatchObject({ downLimit: 977, upLimit: 0 })
 
   await person.browse('holder', 'Album')
-  await expect(person.row('01.wav')).toContainText('Test tones – Long night · 15:00')
+  await expect(person.row('01.wav')).toContainText('Test tones – Long night · 30:00')
   await person.itemAction('01.wav', 'Download and play')
   const player = page.getByRole('region', { name: 'Player' })
   const playedTo = () => player.locator('audio').evaluate((audio: HTMLAudioElement) => audio.currentTime)
@@ -26,18 +27,17 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
   const slider = player.getByRole('slider', { name: 'Position' })
   const track = (await slider.locator('..').boundingBox())!
   await page.mouse.click(track.x + track.width * 0.9, track.y + track.height / 2)
-  await expect.poll(playedTo).toBeGreaterThan(750)
+  await expect.poll(playedTo).toBeGreaterThan(1500)
   const landed = await playedTo()
   await expect.poll(playedTo).toBeGreaterThan(landed)
-  await expect(player).toContainText(/Downloading, [0-6]?\d% here/)
+  await expect(player).toContainText(/Downloading, [0-7]?\d% here/)
 
   await holder.open('Uploads')
   await expect(holder.row('first')).toContainText(/taking 01\.wav.*B\/s/)
-  await expectAccessible(holder.page, 'uploads')
   await person.button('Pause').click()
   await expect(person.button('Play')).toBeVisible()
   await person.button('Pause 01.wav').click()
-  await expectAccessible(page, 'the player')
+  await Promise.all([expectAccessible(page, 'the player'), expectAccessible(holder.page, 'uploads')])
 })
 
 test('own files open in the viewer and the player, and pictures get thumbnails', async ({ cast }) => {

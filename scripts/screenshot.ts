@@ -2,16 +2,16 @@
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { chromium } from '@playwright/test'
+import { chromium, type Browser } from '@playwright/test'
 import { Home } from '../e2e/support/home.ts'
 import { serve } from '../e2e/support/serve.ts'
+import { ensureChromium } from './chromium.ts'
 import { ensureFreshBuild } from './fresh-build.ts'
 import { root } from './project.ts'
 
 const PICTURE = join(root, 'docs/images/for-you.png')
 
-async function photograph(url: string): Promise<void> {
-  await using browser = await chromium.launch({ executablePath: process.env['SHELFMATE_CHROMIUM'] })
+async function photograph(browser: Browser, url: string): Promise<void> {
   const page = await browser.newPage({
     viewport: { width: 1280, height: 800 },
     deviceScaleFactor: 1.5,
@@ -28,12 +28,14 @@ async function photograph(url: string): Promise<void> {
 }
 
 await ensureFreshBuild()
+const browser = await chromium.launch({ executablePath: await ensureChromium() })
 const home = new Home(mkdtempSync(join(tmpdir(), 'shelfmate-screenshot-')))
 const node = await serve(home)
 try {
-  await photograph(node.ui)
+  await photograph(browser, node.ui)
   console.log(PICTURE)
 } finally {
+  await browser.close()
   await node.stop()
   rmSync(home.dir, { recursive: true })
 }
