@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { noise } from '../../electron/engine/testing/content.ts'
 import { manyFiles } from './inputs.ts'
-import { cpuSeconds, median, peakMegabytes, seconds } from './measure.ts'
+import { cpuSeconds, flushDisks, median, peakMegabytes, seconds } from './measure.ts'
 import { circle, withNodes, type Node } from './nodes.ts'
 
 const SYLLABLES = 'ka ri to mu sen lo vi dar ne po shi bel tra gu on ef'.split(' ')
@@ -38,6 +38,7 @@ async function watched(what: string, nodes: Node[], work: () => Promise<unknown>
 
 export async function largeShelf(dir: string, count: number): Promise<void> {
   const input = manyFiles(dir, count, wordy)
+  flushDisks()
   await withNodes(async (serve) => {
     let node = await serve('owner')
     await watched(`Indexing ${input.name}`, [node], () => node.call('share', input.path))

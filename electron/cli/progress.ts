@@ -8,6 +8,8 @@ const CLEAR_LINE = '\r\u001b[K'
 export interface Progress {
   readonly bytesDone: number
   readonly size: number
+  /** In place of `size` as bytes, for work that is counted otherwise: "100 pages". */
+  readonly total?: string
   /** The program's own words only: it goes to the terminal as it is. */
   readonly detail: string
 }
@@ -16,10 +18,10 @@ export function percent(bytesDone: number, size: number): string {
   return `${size === 0 ? 0 : Math.floor((100 * bytesDone) / size)}%`
 }
 
-function progressLine({ bytesDone, size, detail }: Progress): string {
+function progressLine({ bytesDone, size, total = formatBytes(size), detail }: Progress): string {
   const filled = size === 0 ? 0 : Math.floor((BAR_CELLS * bytesDone) / size)
   const bar = '█'.repeat(filled).padEnd(BAR_CELLS, '░')
-  return `${bar} ${percent(bytesDone, size).padStart(4)} of ${formatBytes(size)}  ${detail}`
+  return `${bar} ${percent(bytesDone, size).padStart(4)} of ${total}  ${detail}`
 }
 
 /** Shows a bar on `screen` until `work` ends, if `screen` is a terminal. */

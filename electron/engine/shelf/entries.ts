@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises'
 import type { Store } from '../store/store.ts'
 import { fold, indexedWords } from '../store/words.ts'
 import type { KnownHashes } from './known-hashes.ts'
@@ -148,7 +147,7 @@ export class Entries {
 
   /** Removes entries with all that is below them, a step at a time. */
   async removeTrees(share: ShareRow, tops: EntryRow[], signal: AbortSignal): Promise<void> {
-    for (const stack = [...tops]; stack.length > 0; await breathe()) {
+    for (const stack = [...tops]; stack.length > 0; await this.#store.breathe()) {
       signal.throwIfAborted()
       this.edit(share, () => {
         for (

@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises'
 import type { Page } from '../../../shared/api/common.ts'
 import { UserError } from '../../../shared/errors.ts'
 import type { Circle } from '../network/circle.ts'
@@ -165,7 +164,7 @@ export class PeerShelves {
       const batch = await this.#ask(circle, share.path, after)
       if (batch.length === 0) break
       after = batch.at(-1)?.number ?? after
-      for (copied += batch.length; batch.length > 0; await breathe()) {
+      for (copied += batch.length; batch.length > 0; await this.#parts.store.breathe()) {
         if (!shares.get(share.number)) throw new Error('The copy is no longer wanted')
         entries.edit(share, () => {
           for (const { number, parent, kind, id, size, files, name, tags } of batch.splice(

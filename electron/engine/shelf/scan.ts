@@ -1,5 +1,4 @@
 import { join, relative, sep } from 'node:path'
-import { setImmediate as breathe } from 'node:timers/promises'
 import type { Circle } from '../network/circle.ts'
 import { fs } from '../store/user-fs.ts'
 import { ROWS_PER_STEP, TOP, type Parent } from './entries.ts'
@@ -127,7 +126,7 @@ export class Scan {
 
   async #pace(): Promise<void> {
     if (performance.now() > this.#stepEnds) {
-      await breathe()
+      await this.#parts.store.breathe()
       this.#stepEnds = performance.now() + STEP_MS
     }
     this.#signal.throwIfAborted()

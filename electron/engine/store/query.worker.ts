@@ -21,6 +21,7 @@ export function query({
   sql: string
   parameters: SqlParameter[]
 }): unknown[] {
-  db ??= new Database(file, { readonly: true })
+  // The system caches the file already, so a second large cache for each thread would only cost memory.
+  db ??= new Database(file, { readonly: true }).exec('PRAGMA cache_size = -2000')
   return db.prepare(sql).all(...parameters)
 }

@@ -1,4 +1,5 @@
 import { closeSync, openSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import Database from 'better-sqlite3'
 import { UserError } from '../../../shared/errors.ts'
 import type * as queryTasks from './query.worker.ts'
@@ -28,6 +29,7 @@ export class Store {
   readonly #inTransaction: (work: () => unknown) => unknown
   readonly #readers = new WorkerPool<typeof queryTasks>(workerUrl('query', import.meta.url), 2)
   #writes = 0
+  #checkpoint = Promise.resolve()
 
   /** `migrations[n]` is the SQL that takes a database from version n to n + 1. */
   constructor(file: string, migrations: readonly string[]) {
@@ -52,7 +54,7 @@ export class Store {
       )
     }
     this.#db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
-      PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 33554432`)
+      PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 134217728`)
     for (const [from, sql] of migrations.entries()) {
       if (from >= version) this.transaction(() => this.#db.exec(`${sql};\nPRAGMA user_version = ${from + 1}`))
     }
@@ -68,7 +70,7 @@ export class Store {
   #write(sql: string, parameters: SqlParameter[]): Database.RunResult {
     if (++this.#writes === WRITES_PER_CHECKPOINT) {
       const counting = (): void => void (this.#writes = 0)
-      this.#readers.run('checkpoint', this.#file).then(counting, counting)
+      this.#checkpoint = this.#readers.run('checkpoint', this.#file).then(counting, counting)
     }
     return this.#prepared(sql).run(...parameters)
   }
@@ -115,6 +117,15 @@ export class Store {
   /** Runs a read that may be long on a worker thread. Blobs come back as plain Uint8Arrays. */
   async query<Row>(sql: string, ...parameters: SqlParameter[]): Promise<Row[]> {
     return (await this.#readers.run('query', { file: this.#file, sql, parameters })) as Row[]
+  }
+
+  /**
+   * Long work calls this between its transactions. It gives the event loop a turn, and lets a checkpoint finish, since
+   * the log only starts over when one has caught up.
+   */
+  async breathe(): Promise<void> {
+    await this.#checkpoint
+    await setImmediate()
   }
 
   /** For a caller that will soon `query`. */

@@ -2,7 +2,7 @@
 // of a name can be found without a dictionary.
 const UNSPACED = String.raw`[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]&&[\p{L}\p{N}\p{M}]]`
 const SPACED = String.raw`[[\p{L}\p{N}\p{M}]--${UNSPACED}]`
-const WORD = new RegExp(`${UNSPACED}|${SPACED}+`, 'gv')
+export const WORD = new RegExp(`${UNSPACED}|${SPACED}+`, 'gv')
 const TERM = new RegExp(`${UNSPACED}+|${SPACED}+`, 'gv')
 const MAX_TERMS = 24
 

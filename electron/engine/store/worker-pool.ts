@@ -52,6 +52,8 @@ export class WorkerPool<Module extends Tasks<Module>> {
       maxThreads: this.#threads,
       concurrentTasksPerWorker: this.#tasksPerThread,
       idleTimeout: IDLE_MS,
+      // Left alone, each thread's nursery grows to tens of megabytes.
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
       recordTiming: false,
       trackUnmanagedFds: true,
     }))

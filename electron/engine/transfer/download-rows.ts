@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto'
 import { dirname, join } from 'node:path'
-import { setImmediate as breathe } from 'node:timers/promises'
 import type { Item } from '../../../shared/items.ts'
 import { fromHex, type SqlValue, type Store } from '../store/store.ts'
 import type { DownloadRow, FileRow } from './schema.ts'
@@ -91,14 +90,18 @@ export class DownloadRows {
       this.#store.count('SELECT 1 FROM download_files WHERE download = ? LIMIT 1 OFFSET 1000', number) > 0
     ) {
       this.#store.run(some, number)
-      await breathe()
+      await this.#store.breathe()
     }
     this.#store.run('DELETE FROM downloads WHERE number = ?', number)
   }
 
   async removeFinished(circle: number): Promise<void> {
     const sql = `SELECT number FROM downloads WHERE circle = ? AND state = 'done' LIMIT 100`
-    for (let step; (step = this.#store.all<DownloadRow>(sql, circle)).length > 0; await breathe()) {
+    for (
+      let step;
+      (step = this.#store.all<DownloadRow>(sql, circle)).length > 0;
+      await this.#store.breathe()
+    ) {
       for (const { number } of step) if (this.get(number)?.state === 'done') await this.remove(number)
     }
   }

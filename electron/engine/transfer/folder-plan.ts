@@ -1,5 +1,4 @@
 import { join } from 'node:path'
-import { setImmediate as breathe } from 'node:timers/promises'
 import { UserError } from '../../../shared/errors.ts'
 import { listingProtocol, MAX_PARTS_ASKED, openPart, type ListingPart } from '../shelf/listings.ts'
 import { toHex } from '../store/store.ts'
@@ -89,7 +88,7 @@ export class FolderPlan {
         const listing = signed && openPart(circle.id, folder.id, part, signed)
         if (!listing || listing.version !== (folder.version ??= listing.version)) return undefined
         this.#parts.core.store.transaction(() => this.#take(folder, listing))
-        if (index % 8 === 0) await breathe()
+        if (index % 8 === 0) await this.#parts.core.store.breathe()
       }
     }
     await this.#dropUnlisted()
