@@ -48,6 +48,9 @@ export async function largeShelf(dir: string, count: number): Promise<void> {
       await node.api.search.local({ query: 'karito' })
     })
     console.log(`From a restart to a first search result: ${restart.toFixed(2)} s`)
+    // The rescan that follows a start must be over before anything more is timed.
+    await sleep(2000)
+    await node.api.shelf.rescan({})
     await watched('Rescanning it unchanged', [node], () => node.api.shelf.rescan({}))
     const timeOf = async (query: string): Promise<string> => {
       const times: number[] = []

@@ -1,5 +1,3 @@
-import { sep } from 'node:path'
-import type { AsyncSubscription } from '@parcel/watcher'
 import type { Circle } from '../network/circle.ts'
 import { Lifetime } from '../store/lifetime.ts'
 import { isWithin } from '../store/user-fs.ts'
@@ -7,6 +5,7 @@ import type { ShelfParts } from './parts.ts'
 import { findRoot, Scan } from './scan.ts'
 import type { ShareRow } from './schema.ts'
 import { isUnchanged } from './stamp.ts'
+import { Watcher } from './watcher.ts'
 
 const BURST_MS = 500
 const SETTLE_MS = 1000
@@ -26,7 +25,7 @@ export class Keeper {
   #current: { scan: Scan; stop: AbortController } | undefined
   #last: Promise<void> = Promise.resolve()
   #next: Promise<void> | undefined
-  #watching: AsyncSubscription | undefined
+  readonly #watcher: Watcher | undefined
 
   constructor(parts: ShelfParts, circle: Circle, share: ShareRow) {
     this.share = share
@@ -34,8 +33,11 @@ export class Keeper {
     this.#circle = circle
     this.#lifetime = new Lifetime(parts.log)
     this.#scanSoon = this.#lifetime.coalesced(BURST_MS, 'scanning changes', () => this.#scanInTurn())
-    if (share.origin === 'shared')
-      this.#lifetime.every(ROOT_CHECK_MS, 'checking a share', () => this.#checkRoot())
+    if (share.origin !== 'shared') return
+    this.#lifetime.every(ROOT_CHECK_MS, 'checking a share', () => this.#checkRoot())
+    this.#watcher = new Watcher(share.path, (path) => {
+      if (!isWithin(parts.profileDir, path)) this.notice(path)
+    })
   }
 
   get pending(): { pendingFiles: number; pendingBytes: number } {
@@ -69,7 +71,7 @@ export class Keeper {
   async end(): Promise<void> {
     await this.#lifetime.end()
     await this.#last.catch(() => {})
-    await this.#unwatch()
+    this.#watcher?.close()
   }
 
   #scanInTurn(): Promise<void> {
@@ -96,10 +98,10 @@ export class Keeper {
     })
     this.#current = { scan, stop }
     try {
-      // First, so that nothing slips between the scan and the watch.
-      if (isWhole) await this.#watch()
+      const dropUnvisited = isWhole ? this.#watcher?.beginRound() : undefined
       if (await scan.run(isWhole ? undefined : changed)) shares.setScan(row, 'done')
-      else await this.#unwatch()
+      else this.#watcher?.close()
+      dropUnvisited?.()
       for (const path of scan.intake.unstable) this.notice(path)
     } catch (error) {
       if (!signal.aborted) throw error
@@ -107,30 +109,6 @@ export class Keeper {
       this.#current = undefined
       changes.notify('shelf')
     }
-  }
-
-  async #watch(): Promise<void> {
-    const { path, kind, origin } = this.share
-    if (this.#watching || kind === 'file' || origin !== 'shared') return
-    const { subscribe } = await import('@parcel/watcher')
-    this.#watching = await subscribe(path, (error, events) => {
-      if (error) return this.notice(path)
-      for (const event of events) {
-        const isHidden = event.path.includes(`${sep}.`, path.length)
-        if (!isHidden && !isWithin(this.#parts.profileDir, event.path)) this.notice(event.path)
-      }
-    }).catch((error: unknown) => {
-      // As on a network drive, or past the system's limit of watches. Scheduled rescans still cover it.
-      this.#parts.log.info({ err: error }, 'a shared folder cannot be watched')
-      return undefined
-    })
-  }
-
-  async #unwatch(): Promise<void> {
-    const watching = this.#watching
-    this.#watching = undefined
-    // It fails when the folder is gone, and then nothing is left to release.
-    await watching?.unsubscribe().catch(() => {})
   }
 
   /** No watcher reports a drive coming or going, and a single file has none. */

@@ -114,6 +114,8 @@ test('changes are seen without being asked for, and totals follow', async () => 
     .toEqual(['Notes/New/Deep/d.txt', 'Notes/a.txt', 'Notes/turns/e.txt'])
   await expect.poll(async () => (await peer.file('a.txt')).id).toBe(digest('new'))
   await expect.poll(() => peer.api.shelf.shares({})).toMatchObject([{ state: 'ready', files: 3, size: 6 }])
+  writeFiles(path, { 'New/Deep/f.txt': 'in a folder that came later' })
+  await expect.poll(() => peer.shelfPaths()).toContain('Notes/New/Deep/f.txt')
 })
 
 test('an edit that keeps the size and puts the time back is still seen', async () => {

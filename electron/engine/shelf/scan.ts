@@ -8,8 +8,9 @@ import { Intake, type IntakeOptions } from './intake.ts'
 import type { ShelfParts } from './parts.ts'
 import type { EntryRow, ShareRow } from './schema.ts'
 import { stampOf } from './stamp.ts'
+import type { Watcher } from './watcher.ts'
 
-const FOLDERS_PER_TASK = 100
+const FOLDERS_PER_TASK = 40
 const STEP_MS = 10
 
 interface Visit extends Parent {
@@ -44,10 +45,17 @@ export class Scan {
   readonly #circle: Circle
   readonly #share: ShareRow
   readonly #signal: AbortSignal
+  readonly #watcher: Watcher | undefined
   #toVisit: Visit[] = []
   #stepEnds = 0
 
-  constructor(parts: ShelfParts, circle: Circle, share: ShareRow, options: IntakeOptions) {
+  constructor(
+    parts: ShelfParts,
+    circle: Circle,
+    share: ShareRow,
+    options: IntakeOptions & { watcher?: Watcher },
+  ) {
+    this.#watcher = options.watcher
     this.#parts = parts
     this.#circle = circle
     this.#share = share
@@ -102,6 +110,7 @@ export class Scan {
     const visited = new Set<number>()
     while (this.#toVisit.length > 0) {
       const visits = this.#toVisit.splice(-FOLDERS_PER_TASK)
+      for (const { disk_path } of visits) this.#watcher?.visit(disk_path)
       const read = await workers.run('readFolders', {
         folders: visits.map(({ disk_path }) => disk_path),
         rules,
