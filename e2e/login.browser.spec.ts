@@ -13,11 +13,16 @@ test('the page logs in once, survives a reload, and follows the engine through a
 
   await person.window.stop()
   await expect(page.getByText('Reconnecting…')).toBeVisible()
+  await page.getByRole('link', { name: 'Settings' }).click()
+  await expect(person.heading('This screen did not open')).toBeVisible()
   await person.open('Shelf')
   await expect(page.getByText('Shelfmate is not answering')).toBeVisible()
   await person.window.start()
   await expect(person.heading('Your shelf is empty')).toBeVisible()
   await expect(page.getByText('Reconnecting…')).toBeHidden()
+  await page.getByRole('link', { name: 'Settings' }).click()
+  await person.button('Reload').click()
+  await expect(page.getByLabel('Your name')).toHaveValue('first')
 })
 
 test('a page without a valid token says how to get in', async ({ cast, chromium }) => {

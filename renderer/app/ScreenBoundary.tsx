@@ -1,6 +1,5 @@
 import { Button } from '@mantine/core'
-import { Component, Suspense, type ReactNode } from 'react'
-import { Waiting } from '../components/Answered.tsx'
+import { Component, type ReactNode } from 'react'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { useConnection } from '../connection/state.ts'
 
@@ -13,11 +12,7 @@ export class ScreenBoundary extends Component<{ readonly children: ReactNode }, 
   }
 
   override render(): ReactNode {
-    return this.state.hasFailed ? (
-      <Failed />
-    ) : (
-      <Suspense fallback={<Waiting />}>{this.props.children}</Suspense>
-    )
+    return this.state.hasFailed ? <Failed /> : this.props.children
   }
 }
 

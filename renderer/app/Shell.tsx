@@ -1,9 +1,10 @@
 import { Text } from '@mantine/core'
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks'
-import type { ReactNode } from 'react'
+import { Suspense, useDeferredValue, type ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
 import { CircleSwitcher } from '../circles/CircleSwitcher.tsx'
 import { useCircle } from '../circles/current-circle.ts'
+import { Waiting } from '../components/Answered.tsx'
 import { Logo } from '../components/Logo.tsx'
 import { Name } from '../components/Name.tsx'
 import { confirmLink } from '../links/confirm-link.ts'
@@ -24,6 +25,8 @@ export function Shell({ circles, userName }: Props): ReactNode {
   const circle = useCircle()
   const [screenId] = useRoute()
   const screen = screens.find(({ id }) => id === screenId) ?? screens[0]
+  // The old screen stays while the new one's code loads. Once shown, a loader would stay for 300 ms.
+  const shown = useDeferredValue(screen)
   useDocumentTitle(`${screen.label} · Shelfmate`)
   useHotkeys([['mod+K', () => goTo('search')]], [])
   useLinks(confirmLink)
@@ -52,9 +55,11 @@ export function Shell({ circles, userName }: Props): ReactNode {
         </Text>
       </header>
       <main className={classes.main}>
-        <ScreenBoundary key={`${circle.id} ${screen.id}`}>
-          <screen.View />
-        </ScreenBoundary>
+        <Suspense fallback={<Waiting />}>
+          <ScreenBoundary key={`${circle.id} ${shown.id}`}>
+            <shown.View />
+          </ScreenBoundary>
+        </Suspense>
         <OpenedMedia />
         <DropToShare />
       </main>
