@@ -101,7 +101,7 @@ export function formatItemLink({ circleId, item: { kind, id, size, name }, holde
 
 // Mail and chat programs wrap long links, and put brackets, quotes or invisible break marks in and around them.
 function unwrap(text: string): string {
-  return text.replace(/[\s\p{Cf}<>"'“”]/gu, '')
+  return text.replace(/[\s\p{Cf}<>()[\]"'`“”„‘’«»]/gu, '')
 }
 
 export function looksLikeLink(text: string): boolean {
@@ -141,6 +141,7 @@ export function parseLink(text: string): Link {
     throw new UserError('This link was made by a newer version of Shelfmate. Update the app to open it.')
   }
   try {
+    if (Number(version) !== LINK_VERSION) throw new Error('No link has that version')
     return readFields(type.toLowerCase(), decode(fromString(payload, 'base64url')))
   } catch (cause) {
     throw new UserError('This link is cut short or damaged. Copy the whole link and try again.', { cause })

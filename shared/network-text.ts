@@ -1,12 +1,12 @@
 import type { Reach, Trouble } from './api/circles.ts'
 
 export const REACH_TEXT: Record<Reach, string> = {
-  direct: 'This link should work from anywhere.',
-  hostname: 'This link should work from anywhere, as long as your router forwards the port to this computer.',
-  member: 'This link should work from anywhere, through another member, while that member is online.',
-  ipv6: 'Outside this network, this link works only for people who have IPv6, and only if your router lets them in.',
-  network: 'This link will probably work only on this network, because your router does not let others in.',
-  machine: 'This link works only on this computer, because Shelfmate is not on a network.',
+  direct: 'Your link should work from anywhere.',
+  hostname: 'Your link should work from anywhere, as long as your router forwards the port to this computer.',
+  member: 'Your link should work from anywhere, through another member, while that member is online.',
+  ipv6: 'Outside this network, your link works only for people who have IPv6, and only if your router lets them in.',
+  network: 'Your link will probably work only on this network, because your router does not let others in.',
+  machine: 'Your link works only on this computer, because Shelfmate is not on a network.',
 }
 
 export const TROUBLE_TEXT: Record<Trouble, string> = {
@@ -23,3 +23,6 @@ export const TROUBLE_TEXT: Record<Trouble, string> = {
 
 export const PUBLIC_DHT_WARNING =
   'Computers on the public IPFS network will see your IP address. They can tell which addresses belong to one circle, and learn your id in it by posing as a member. They cannot join, or see names, files or searches.'
+
+/** Ends the error of a join that nobody answered. */
+export const REPLY_ADVICE = 'If you are on different networks, send them a reply link.'

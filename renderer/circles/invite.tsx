@@ -1,48 +1,121 @@
-import { Button, CopyButton, Stack, Text, Textarea } from '@mantine/core'
-import { IconCheck, IconCopy, IconUserPlus } from '@tabler/icons-react'
+import { Alert, Button, CopyButton, Stack, Text, Textarea } from '@mantine/core'
+import { IconCheck, IconCopy, IconUserPlus, IconWorld, IconWorldOff } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import type { CircleInfo } from '../../shared/api/circles.ts'
+import type { CircleInfo, NetworkStatus } from '../../shared/api/circles.ts'
+import { REACH_TEXT, REPLY_ADVICE } from '../../shared/network-text.ts'
+import { Answered } from '../components/Answered.tsx'
 import { openDialog } from '../components/dialog.tsx'
+import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Name } from '../components/Name.tsx'
-import { attempt } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { useTask } from '../connection/use-task.ts'
+import { HostnameForm } from '../peers/HostnameForm.tsx'
 import { useCircle } from './current-circle.ts'
 
+type Kind = 'invite' | 'reply'
+
+const WORDS: Record<Kind, { field: string; copy: string; otherwise: string }> = {
+  invite: {
+    field: 'Invite link',
+    copy: 'Copy invite',
+    otherwise:
+      'Send it anyway: if they cannot connect, Shelfmate offers them a reply link for you to paste here.',
+  },
+  reply: {
+    field: 'Reply link',
+    copy: 'Copy reply link',
+    otherwise: 'One of you needs to be reachable.',
+  },
+}
+
 export function openInvite(circle: CircleInfo): void {
-  attempt('No invite could be made', async () => {
-    const { invite } = await api.circles.invite({ circle: circle.id })
-    openDialog('Invite someone', () => (
-      <Stack>
-        <Text>
-          Anyone who has this link can join{' '}
-          <b>
-            <Name>{circle.name}</Name>
-          </b>{' '}
-          and invite others, so send it only to people you trust. Keep Shelfmate open while they join.
-        </Text>
-        <Textarea
-          aria-label="Invite link"
-          readOnly
-          rows={4}
-          size="xs"
-          styles={{ input: { fontFamily: 'var(--mantine-font-family-monospace)', wordBreak: 'break-all' } }}
-          value={invite}
-          onFocus={(event) => event.currentTarget.select()}
-        />
-        <CopyButton value={invite} timeout={2500}>
-          {({ copied, copy }) => (
-            <Button
-              data-autofocus
-              leftSection={copied ? <IconCheck size={17} /> : <IconCopy size={17} />}
-              onClick={copy}
-            >
-              {copied ? 'Copied' : 'Copy invite'}
-            </Button>
-          )}
-        </CopyButton>
-      </Stack>
-    ))
-  })
+  openDialog('Invite someone', () => (
+    <LinkToSend circle={circle} kind="invite">
+      Anyone who has this link can join{' '}
+      <b>
+        <Name>{circle.name}</Name>
+      </b>{' '}
+      and invite others, so send it only to people you trust. Keep Shelfmate open while they join.
+    </LinkToSend>
+  ))
+}
+
+/** The link follows this peer's addresses, so it improves by itself when the router or a relay answers. */
+function LinkToSend({
+  circle,
+  kind,
+  children,
+}: {
+  readonly circle: CircleInfo
+  readonly kind: Kind
+  readonly children: ReactNode
+}): ReactNode {
+  const where = { circle: circle.id }
+  const answer = useAsk(() => Promise.all([api.circles.invite(where), api.circles.status(where)]), ['peers'])
+  return (
+    <Stack>
+      <Text>{children}</Text>
+      <Answered answer={answer}>
+        {([{ invite }, status]) => (
+          <>
+            <ReachNote status={status} kind={kind} />
+            <Textarea
+              aria-label={WORDS[kind].field}
+              readOnly
+              rows={3}
+              size="xs"
+              styles={{
+                input: { fontFamily: 'var(--mantine-font-family-monospace)', wordBreak: 'break-all' },
+              }}
+              value={invite}
+              onFocus={(event) => event.currentTarget.select()}
+            />
+            <CopyButton value={invite} timeout={2500}>
+              {({ copied, copy }) => (
+                <Button
+                  autoFocus
+                  data-autofocus
+                  leftSection={copied ? <IconCheck size={17} /> : <IconCopy size={17} />}
+                  onClick={copy}
+                >
+                  {copied ? 'Copied' : WORDS[kind].copy}
+                </Button>
+              )}
+            </CopyButton>
+          </>
+        )}
+      </Answered>
+    </Stack>
+  )
+}
+
+function ReachNote({
+  status: { reach, port },
+  kind,
+}: {
+  readonly status: NetworkStatus
+  readonly kind: Kind
+}): ReactNode {
+  const isWide = reach === 'direct' || reach === 'hostname' || reach === 'member'
+  return (
+    <Alert
+      role="status"
+      p="sm"
+      color={isWide ? 'teal' : 'yellow'}
+      icon={isWide ? <IconWorld /> : <IconWorldOff />}
+    >
+      {REACH_TEXT[reach]} {(reach === 'network' || reach === 'ipv6') && WORDS[kind].otherwise}
+      {reach !== 'direct' && reach !== 'member' && (
+        <details>
+          <summary style={{ cursor: 'pointer', marginBlock: 6, fontWeight: 600 }}>
+            Use a forwarded port
+          </summary>
+          <HostnameForm port={port} />
+        </details>
+      )}
+    </Alert>
+  )
 }
 
 export function InviteButton(): ReactNode {
@@ -51,5 +124,43 @@ export function InviteButton(): ReactNode {
     <Button leftSection={<IconUserPlus size={17} />} onClick={() => openInvite(circle)}>
       Invite someone
     </Button>
+  )
+}
+
+export function openReply(circle: CircleInfo): void {
+  openDialog('Send a reply link', () => (
+    <LinkToSend circle={circle} kind="reply">
+      Send this to a member of{' '}
+      <b>
+        <Name>{circle.name}</Name>
+      </b>
+      . When they paste it into Shelfmate, their computer calls yours. Keep Shelfmate open until then, and
+      keep the link as private as an invite.
+    </LinkToSend>
+  ))
+}
+
+interface ReplyOfferProps {
+  readonly invite: string
+  /** Why joining failed, if it did. */
+  readonly error: string | undefined
+  readonly onJoined: (circle: CircleInfo) => void
+}
+
+/** For a form that joins a circle. It appears when nobody answered. */
+export function ReplyOffer({ invite, error, onJoined }: ReplyOfferProps): ReactNode {
+  const task = useTask(async () => {
+    const circle = await api.circles.reply({ invite })
+    onJoined(circle)
+    openReply(circle)
+  })
+  if (!error?.includes(REPLY_ADVICE)) return null
+  return (
+    <>
+      <Button variant="default" loading={task.busy} onClick={task.run}>
+        Join anyway and make a reply link
+      </Button>
+      <ErrorNote error={task.error} />
+    </>
   )
 }

@@ -16,7 +16,9 @@ import { timeAgo } from '../components/time.ts'
 import { VirtualList } from '../components/VirtualList.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
+import { PeerMenu } from './PeerMenu.tsx'
 import { PeerShelf } from './PeerShelf.tsx'
+import { TroubleNote } from './TroubleNote.tsx'
 
 export const peersScreen: Screen = { id: 'peers', label: 'Peers', icon: IconUsers, View: Peers }
 
@@ -24,6 +26,7 @@ function Peers(): ReactNode {
   const circle = useCircle()
   const [, openedId] = useRoute()
   const answer = useAsk(() => api.circles.peers({ circle: circle.id }), ['peers'])
+  const status = useAsk(() => api.circles.status({ circle: circle.id }), ['peers']).data
   const opened = answer.data?.find(({ peerId }) => peerId === openedId)
   if (opened) return <PeerShelf key={opened.peerId} peer={opened} />
 
@@ -32,11 +35,13 @@ function Peers(): ReactNode {
       title="Peers"
       subtitle={
         <>
-          The other members of <Name>{circle.name}</Name>. You can browse the shelf of anyone who is online.
+          The other members of <Name>{circle.name}</Name>.
+          {status?.isLarge && ' In a circle this large, you are connected to only some at a time.'}
         </>
       }
       actions={<InviteButton />}
     >
+      {status?.trouble && <TroubleNote trouble={status.trouble} />}
       <Panel>
         <Answered answer={answer}>
           {(peers) =>
@@ -47,7 +52,7 @@ function Peers(): ReactNode {
               </EmptyState>
             ) : (
               <VirtualList label="Members" rows={peers} keyOf={({ peerId }) => peerId}>
-                {(peer) => <PeerRow peer={peer} />}
+                {(peer) => <PeerRow peer={peer} isLarge={status?.isLarge ?? false} />}
               </VirtualList>
             )
           }
@@ -57,8 +62,22 @@ function Peers(): ReactNode {
   )
 }
 
-function PeerRow({ peer }: { readonly peer: PeerInfo }): ReactNode {
-  const { peerId, online, lastSeen, isFounder } = peer
+function stateOf({ online, isRelayed, isBlocked, lastSeen }: PeerInfo, isLarge: boolean): ReactNode {
+  if (isBlocked) return 'Blocked'
+  if (!online)
+    return `${isLarge ? 'Not connected' : 'Offline'}${lastSeen === null ? '' : `, last seen ${timeAgo(lastSeen)}`}`
+  return (
+    <>
+      <Text span inherit c="var(--good)" fw={600}>
+        Online
+      </Text>
+      {isRelayed ? ', through another member' : ', directly'}
+    </>
+  )
+}
+
+function PeerRow({ peer, isLarge }: { readonly peer: PeerInfo; readonly isLarge: boolean }): ReactNode {
+  const { peerId, isBlocked, isFounder } = peer
   const name = memberName(peer)
   return (
     <Row
@@ -66,20 +85,14 @@ function PeerRow({ peer }: { readonly peer: PeerInfo }): ReactNode {
       title={<Name>{name}</Name>}
       detail={
         <>
-          {online ? (
-            <Text span inherit c="var(--good)" fw={600}>
-              Online
-            </Text>
-          ) : (
-            `Offline${lastSeen === null ? '' : `, last seen ${timeAgo(lastSeen)}`}`
-          )}
+          {stateOf(peer, isLarge)}
           {/* Anyone can take any name; the id tells namesakes apart. */}
           <span title={peerId}> · id {peerId.slice(-6)}</span>
           {isFounder && ' · Founder'}
         </>
       }
     >
-      {online && (
+      {!isBlocked && (
         <Button
           size="xs"
           variant="default"
@@ -89,6 +102,7 @@ function PeerRow({ peer }: { readonly peer: PeerInfo }): ReactNode {
           Browse shelf
         </Button>
       )}
+      <PeerMenu peer={peer} />
     </Row>
   )
 }

@@ -23,6 +23,7 @@ interface ServeOptions {
   readonly port?: number
   readonly uiPort?: number
   readonly localOnly?: true
+  readonly relay?: true
 }
 
 function loginLines(ui: string): string[] {
@@ -77,6 +78,7 @@ function serve({ profileDir, circle, print }: Context, options: ServeOptions): P
   return runInForeground(
     ({ startHost }) => startHost({ profileDir, downloadsDir, port, uiPort, localOnly, rendererDir, version }),
     async (host) => {
+      if (options.relay) host.engine.parts.circles.settings.override({ relay: true, relayLimit: 0 })
       const { name, peerId } = await servedCircle(host.engine.api, circle)
       const ui = host.loginUrl()
       await print({ ui, peerId }, [
@@ -122,6 +124,7 @@ export function addAppCommands(program: Command): void {
     .option('--port <n>', 'the port for other members; 0 picks a free one', port)
     .option(...UI_PORT_OPTION)
     .option('--local-only', 'reach only this machine (also SHELFMATE_LOCAL_ONLY=1)')
+    .option('--relay', 'relay for other members with no speed limit, during this run')
     .addHelpText('after', examples({ 'serve --downloads /srv/downloads --port 4600': 'on a home server' }))
     .action((options: ServeOptions, command: Command) => serve(contextOf(command), options))
 

@@ -1,10 +1,13 @@
 import { randomInt } from 'node:crypto'
 import type { Command } from 'commander'
+import type { PeerInfo } from '../../../shared/api/circles.ts'
 import { plural } from '../../../shared/format.ts'
+import { REACH_TEXT, TROUBLE_TEXT } from '../../../shared/network-text.ts'
 import { nonEmpty, wholeLink } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 import { note } from '../output.ts'
+import { addNetworkCommand } from './network.ts'
 
 /** Numbered, so that two people who each start one and then meet can tell theirs apart. */
 export function newCircleName(): string {
@@ -20,10 +23,43 @@ async function listCircles({ api, print }: Context): Promise<void> {
   )
 }
 
-async function listPeers({ api, circle, print }: Context): Promise<void> {
+function stateOf({ online, isRelayed, isBlocked }: PeerInfo): string {
+  if (isBlocked) return 'blocked'
+  if (!online) return 'offline'
+  return isRelayed ? 'online by relay' : 'online'
+}
+
+async function listPeers({ api, circle, json, print }: Context): Promise<void> {
   const peers = await api.circles.peers({ circle })
-  const rows = peers.map(({ peerId, online, name }) => [peerId, online ? 'online' : 'offline', name])
+  const rows = peers.map((peer) => [peer.peerId, stateOf(peer), peer.name])
   await print(peers, orElse(rows, 'Nobody else is here yet. "shelfmate invite" prints a link to send.'))
+  if (json || !process.stdout.isTTY) return
+  const { trouble } = await api.circles.status({ circle })
+  if (trouble) note(TROUBLE_TEXT[trouble])
+}
+
+function addMemberCommands(program: Command): void {
+  const actions = [
+    ['block', 'refuse a member, and forget what came from it', 'is blocked. Your downloads stay.'],
+    ['unblock', 'let a blocked member connect again', 'is no longer blocked.'],
+    [
+      'remove',
+      'as the founder, put a member out of the circle',
+      'is removed. All earlier invites have stopped working.',
+    ],
+  ] as const
+  for (const [action, description, outcome] of actions) {
+    program
+      .command(action)
+      .description(description)
+      .argument('<member>', 'an id from "shelfmate peers", or a name that only one member has', nonEmpty)
+      .addHelpText('after', examples({ [`${action} 12D3KooW...`]: 'by id' }))
+      .action(async (peer: string, _options, command: Command) => {
+        const { api, circle, print } = contextOf(command)
+        const member = await api.circles[action]({ circle, peer })
+        await print(member, [`"${member.name}" ${outcome}`])
+      })
+  }
 }
 
 function addCircleCommand(program: Command): void {
@@ -106,7 +142,9 @@ export function addCircleCommands(program: Command): void {
       const { api, circle, json, print } = contextOf(command)
       const { invite } = await api.circles.invite({ circle })
       await print({ invite }, [invite])
-      if (!json && process.stdout.isTTY) note('Anyone who has this link can join, so send it privately.')
+      if (json || !process.stdout.isTTY) return
+      note('Anyone who has this link can join, so send it privately.')
+      note(REACH_TEXT[(await api.circles.status({ circle })).reach])
     })
 
   program
@@ -124,8 +162,27 @@ export function addCircleCommands(program: Command): void {
     })
 
   program
+    .command('reply')
+    .description('join when nobody answers: print a link with which a member dials you')
+    .argument('<invite...>', 'the invite that "shelfmate join" got no answer to')
+    .allowUnknownOption()
+    .addHelpText(
+      'after',
+      examples({ 'reply shelfmate://join/...': 'the member gives the result to "shelfmate join"' }),
+    )
+    .action(async (pieces: string[], _options, command: Command) => {
+      const { api, json, print } = contextOf(command)
+      const { id, peerId, reply } = await api.circles.reply({ invite: wholeLink(pieces, command) })
+      await print({ peerId, reply }, [reply])
+      if (!json && process.stdout.isTTY) note(REACH_TEXT[(await api.circles.status({ circle: id })).reach])
+    })
+
+  program
     .command('peers')
     .description("list the circle's other members")
     .addHelpText('after', examples({ peers: 'give an id from here to "shelfmate shelf"' }))
     .action((_options, command: Command) => listPeers(contextOf(command)))
+
+  addMemberCommands(program)
+  addNetworkCommand(program)
 }

@@ -58,9 +58,22 @@ export function withoutPeerId(address: { toString(): string }): string {
   return address.toString().replace(/\/p2p\/\w+$/, '')
 }
 
+/** Grouped by scope and then by IP version, best first. */
+export function byKind(addresses: string[]): string[][] {
+  const byScope = Map.groupBy(addresses, scopeOf)
+  return SCOPES.flatMap((scope) => {
+    const { four = [], six = [] } = Object.groupBy(byScope.get(scope) ?? [], (address) =>
+      address.startsWith('/ip6') ? 'six' : 'four',
+    )
+    return [four, six]
+  })
+}
+
 /** Addresses as they are stored and passed on: usable, with no peer id, best first. */
 export function bareAddresses(addresses: { toString(): string }[]): string[] {
-  const byScope = Map.groupBy(new Set(addresses.map(withoutPeerId)), scopeOf)
+  const kinds = byKind([...new Set(addresses.map(withoutPeerId))])
   // A machine can have a dozen IPv6 addresses, which must not crowd out the other kinds.
-  return SCOPES.flatMap((scope) => byScope.get(scope)?.slice(0, 4) ?? []).slice(0, MAX_MEMBER_ADDRESSES)
+  return kinds
+    .flatMap((kind) => kind.slice(0, kind[0]?.startsWith('/ip6') ? 2 : 4))
+    .slice(0, MAX_MEMBER_ADDRESSES)
 }

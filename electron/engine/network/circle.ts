@@ -137,6 +137,7 @@ export class Circle extends EventEmitter<CircleEvents> {
       wires: this.wires,
       lifetime: this.lifetime,
       maxConnections: () => network.settings.current.maxConnections,
+      hasGreeted: (peerId) => this.isOnline(peerId),
       isPinned: (peerId) => this.relays.uses(peerId) || this.relayServer.serves(peerId),
     })
     this.dialler = new Dialler({

@@ -142,6 +142,7 @@ export class Circles {
     return this.#enter(invite, async (circle) => {
       rememberContacts(circle, invite)
       this.retry(circle)
+      await this.#partsOf(circle).outreach.untilMapped()
     })
   }
 

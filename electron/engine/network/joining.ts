@@ -1,5 +1,6 @@
 import { UserError } from '../../../shared/errors.ts'
 import type { Invite } from '../../../shared/links.ts'
+import { REPLY_ADVICE } from '../../../shared/network-text.ts'
 import { bareAddresses } from './addresses.ts'
 import type { Circle } from './circle.ts'
 import type { Presence } from './presence.ts'
@@ -38,7 +39,7 @@ export async function connect(circle: Circle, presence: Presence, invite: Invite
     if (circle.onlinePeers().length > 0) return []
     if (contacts.some((peerId) => circle.refusedBy.has(peerId))) throw wrongInvite()
     throw new UserError(
-      `Nobody in "${invite.circleName}" answered. Ask whoever invited you to keep Shelfmate running, and try again. If you are on different networks, send them a reply link.`,
+      `Nobody in "${invite.circleName}" answered. Ask whoever invited you to keep Shelfmate running, and try again. ${REPLY_ADVICE}`,
     )
   })
   if (!presence.redialler.isSmallCircle()) return

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Startable } from '@libp2p/interface'
 import pLimit from 'p-limit'
 import type { NetworkSettings } from '../../../shared/api/circles.ts'
@@ -9,6 +10,8 @@ import { ownInterfaces } from './routes.ts'
 const ROUND_MS = 3000
 /** A round that comes this late means that the machine was asleep. */
 const SLEEP_MS = 30_000
+/** libp2p asks a router five seconds after it has found it. */
+const MAPPING_MS = 8000
 
 type Way = 'neighbours' | 'router' | 'publicDht'
 
@@ -55,6 +58,15 @@ export class Outreach {
       if (hasSlept || fingerprint !== before) this.#apply(true)
     })
     this.#apply(false)
+  }
+
+  /** Gives the router a moment to forward the port, if it is being asked to. */
+  async untilMapped(): Promise<void> {
+    const { lifetime, ownAddresses } = this.#circle
+    for (let waitedMs = 0; waitedMs < MAPPING_MS && !lifetime.ended; waitedMs += 100) {
+      if (ownAddresses.mapped.size > 0 || !this.#wanted().includes('router')) return
+      await sleep(100)
+    }
   }
 
   stop(): Promise<void> {

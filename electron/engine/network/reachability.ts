@@ -1,6 +1,6 @@
 import type { NetworkStatus, Reach, Trouble } from '../../../shared/api/circles.ts'
 import { MAX_INVITE_MEMBERS, type Contact } from '../../../shared/links.ts'
-import { isPublic, parseAddress, scopeOf } from './addresses.ts'
+import { byKind, isPublic, parseAddress, scopeOf } from './addresses.ts'
 import type { Circle } from './circle.ts'
 import type { Presence } from './presence.ts'
 
@@ -18,14 +18,13 @@ export function inviteContacts(circle: Circle): Contact[] {
     .filter(({ peerId, lastSeen }) => lastSeen !== null && !members.isBlocked(peerId))
     .toSorted((a, b) => worth(b) - worth(a))
     .slice(0, MAX_INVITE_MEMBERS - 1)
-    .map(({ peerId, addresses }) => {
+    .map(({ peerId, addresses }) => ({
+      peerId,
       // One of each kind, since nothing is known of where the invited person will be.
-      const kinds = Map.groupBy(addresses, (address) => `${scopeOf(address)} ${address.slice(0, 4)}`)
-      return {
-        peerId,
-        addresses: [...kinds.values()].flatMap((all) => all.slice(0, 1)).slice(0, ADDRESSES_OF_OTHERS),
-      }
-    })
+      addresses: byKind(addresses)
+        .flatMap((kind) => kind.slice(0, 1))
+        .slice(0, ADDRESSES_OF_OTHERS),
+    }))
   return [{ peerId: circle.peerId, addresses: circle.addresses() }, ...others]
 }
 

@@ -28,6 +28,7 @@ export class Redialler {
       this.#nextDue = 0
     })
     const tryAllSoon = circle.lifetime.coalesced(50, 'redialling', () => this.tryAgain())
+    circle.on('moved', tryAllSoon)
     circle.secrets.on('renewed', tryAllSoon).on('rolled', tryAllSoon)
   }
 

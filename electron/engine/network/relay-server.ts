@@ -65,7 +65,6 @@ export class RelayServer {
       if (hop) this.#join(hop, stream)
       next(stream, connection)
     })
-    node.addEventListener('peer:disconnect', ({ detail }) => this.#server.reservations.delete(detail))
   }
 
   start(): Promise<void> {
@@ -73,11 +72,18 @@ export class RelayServer {
   }
 
   stop(): Promise<void> {
+    for (const { signal } of this.#server.reservations.values()) signal.clear()
     return stop(this.#server)
   }
 
+  /** A reservation outlasts its connection, and relaying being switched off, but counts for nothing meanwhile. */
   serves(peerId: string): boolean {
-    return this.#server.reservations.size > 0 && this.#server.reservations.has(peerIdFromString(peerId))
+    const { reservations } = this.#server
+    return (
+      this.#circle.network.settings.current.relay &&
+      reservations.size > 0 &&
+      reservations.has(peerIdFromString(peerId))
+    )
   }
 
   /** How many connections it carries now. */
@@ -87,16 +93,14 @@ export class RelayServer {
 
   /** For when the user switches relaying off. */
   dropAll(): void {
-    this.#server.reservations.clear()
     for (const { source } of this.#hops) source.abort(new Error('Relaying was switched off'))
   }
 
   /** A reservation pins a connection, and half of them stay free for the user's own needs. */
   #hasRoomFor(peer: PeerId): boolean {
-    const { reservations } = this.#server
-    return (
-      reservations.has(peer) || reservations.size < this.#circle.network.settings.current.maxConnections / 2
-    )
+    const circle = this.#circle
+    const others = circle.onlinePeers().filter((peerId) => peerId !== peer.toString() && this.serves(peerId))
+    return others.length < circle.network.settings.current.maxConnections / 2
   }
 
   #handle(onHop: StreamHandler): void {

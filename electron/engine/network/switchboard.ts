@@ -4,6 +4,9 @@ import type { Wires } from './wires.ts'
 
 /** A new connection gets this long to carry what it was opened for. */
 const GRACE_MS = 1000
+const GREETING_GRACE_MS = 10_000
+/** Connections in use are never closed, so they can exceed the cap. This far above it, no more are let in. */
+const OVERFLOW = 20
 const ROUND_MS = 5000
 
 interface SwitchboardParts {
@@ -11,6 +14,7 @@ interface SwitchboardParts {
   readonly wires: Wires
   readonly lifetime: Lifetime
   readonly maxConnections: () => number
+  readonly hasGreeted: (peerId: string) => boolean
   /** Needed although it may be silent, as a relay is. */
   readonly isPinned: (peerId: string) => boolean
 }
@@ -49,9 +53,8 @@ export class Switchboard {
     return this.#byPeer.size
   }
 
-  /** Connections in use are never closed, so they can exceed the cap. At twice the cap no more are let in. */
   get isFull(): boolean {
-    return this.all().length >= 2 * this.#parts.maxConnections()
+    return this.all().length >= this.#parts.maxConnections() + OVERFLOW
   }
 
   connectionTo(peerId: string): Connection | undefined {
@@ -64,9 +67,10 @@ export class Switchboard {
   }
 
   prune(): void {
-    const { node, maxConnections, isPinned } = this.#parts
-    const isIdle = ({ streams, timeline }: Connection): boolean =>
-      streams.length === 0 && Date.now() - timeline.open >= GRACE_MS
+    const { node, maxConnections, hasGreeted, isPinned } = this.#parts
+    const isIdle = ({ streams, timeline, remotePeer }: Connection): boolean =>
+      streams.length === 0 &&
+      Date.now() - timeline.open >= (hasGreeted(remotePeer.toString()) ? GRACE_MS : GREETING_GRACE_MS)
     // Two peers that dialled each other at once may each prefer another connection, so only one of them chooses.
     const self = node.peerId.toString()
     const spare = [...this.#byPeer].flatMap(([peerId, [, ...others]]) => (self < peerId ? others : []))

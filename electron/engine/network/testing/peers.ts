@@ -1,5 +1,14 @@
 import { join } from 'node:path'
+import { circuitRelayTransport } from '@libp2p/circuit-relay-v2'
+import { identify } from '@libp2p/identify'
+import { noise } from '@libp2p/noise'
+import { tcp } from '@libp2p/tcp'
+import { tls } from '@libp2p/tls'
+import { yamux } from '@libp2p/yamux'
+import { multiaddr } from '@multiformats/multiaddr'
 import Database from 'better-sqlite3'
+import { createLibp2p } from 'libp2p'
+import { expect, onTestFinished } from 'vitest'
 import type { Peer } from '../../testing/engines.ts'
 
 /** Restarts a peer, running or not, at an address that nobody remembers. */
@@ -15,4 +24,28 @@ export async function stopListening({ circle }: Peer) {
   await transportManager.unlisten(transportManager.getAddrs())
   circle.ownAddresses.refresh()
   circle.wires.cut()
+}
+
+/** A stock libp2p node with no gate. */
+export async function outsider(encryption: 'tls' | 'noise') {
+  const node = await createLibp2p({
+    transports: [tcp(), circuitRelayTransport()],
+    connectionEncrypters: [encryption === 'tls' ? tls() : noise()],
+    streamMuxers: [yamux()],
+    services: { identify: identify() },
+  })
+  onTestFinished(async () => void (await node.stop()))
+  return node
+}
+
+export function addressOf({ circle }: Peer) {
+  return multiaddr(`${circle.addresses()[0]}/p2p/${circle.peerId}`)
+}
+
+export async function namesOf(peer: Peer, { online = false } = {}) {
+  return (await peer.api.circles.peers({})).filter((one) => one.online || !online).map(({ name }) => name)
+}
+
+export function untilOnline(peer: Peer, ...names: string[]) {
+  return expect.poll(() => namesOf(peer, { online: true })).toEqual(names)
 }

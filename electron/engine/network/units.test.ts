@@ -1,0 +1,81 @@
+import { expect, test, vi } from 'vitest'
+import { bareAddresses, isPublic, parseAddress, scopeOf, tcpAddress } from './addresses.ts'
+import { Pacer } from './limits.ts'
+import { Routes } from './routes.ts'
+import type { NetworkSettingsStore } from './settings.ts'
+import { firstSuccess, within } from './waiting.ts'
+
+const RELAY = '12D3KooWDpJ7As7BWAwRMfu1VU2WCqNjvq387JEYKDBj4kx6nXTN'
+
+test.each([
+  ['/ip4/192.168.1.4/tcp/1', 'private'],
+  ['/ip4/100.64.0.1/tcp/1', 'private'],
+  ['/ip6/fd00::1/tcp/1', 'private'],
+  ['/ip4/203.0.113.9/tcp/1', 'public'],
+  ['/ip6/2001:db8::1/tcp/1', 'public'],
+  ['/ip6/::ffff:127.0.0.1/tcp/1', 'loopback'],
+  ['/dns/home.example.org/tcp/1', 'named'],
+  [`/ip4/203.0.113.9/tcp/1/p2p/${RELAY}/p2p-circuit`, 'relayed'],
+  ['/ip4/0.0.0.0/tcp/1', undefined],
+  ['/ip4/224.0.0.251/tcp/1', undefined],
+  ['/ip6/fe80::1/tcp/1', undefined],
+  ['/ip4/203.0.113.9/udp/1/quic-v1', undefined],
+  ['/ip4/203.0.113.9/tcp/70000', undefined],
+  ['/dnsaddr/example.org/tcp/1', undefined],
+  ['/unix/socket', undefined],
+])('%s is %s', (address, scope) => {
+  expect(scopeOf(address)).toBe(scope)
+  expect(isPublic(address)).toBe(scope === 'public' || scope === 'named')
+})
+
+test('addresses are listed best first, and one kind does not crowd out another', () => {
+  const sixes = Array.from({ length: 20 }, (_, index) => tcpAddress(`2001:db8::${index + 1}`, 1))
+  const [home, outside] = [tcpAddress('192.168.1.4', 1), tcpAddress('203.0.113.9', 1)]
+  const listed = bareAddresses([
+    '/ip4/127.0.0.1/tcp/1',
+    `${home}/p2p/${RELAY}`,
+    home,
+    ...sixes,
+    outside,
+    'junk',
+  ])
+  expect(listed.map((address) => parseAddress(address)?.scope).join()).toMatch(/^(public,)+private,loopback$/)
+  expect(listed).toContain(outside)
+})
+
+test('a local-only peer dials nothing but loopback, by name or through a relay either', async () => {
+  const routes = new Routes(true, { current: { interface: '' } } as NetworkSettingsStore)
+  const others = [
+    '/ip4/192.168.1.4/tcp/1',
+    '/dns/localhost/tcp/1',
+    `/ip4/203.0.113.9/tcp/1/p2p/${RELAY}/p2p-circuit`,
+  ]
+  expect(await Promise.all(others.map((address) => routes.allows(address)))).toEqual([false, false, false])
+  expect(await routes.allows('/ip4/127.0.0.1/tcp/1')).toBe(true)
+  expect([routes.listenHosts(), routes.isOpen]).toEqual([['127.0.0.1'], false])
+})
+
+test('a pacer lets a burst through, then spaces the rest, for each key apart', () => {
+  let now = 0
+  const pacer = new Pacer(
+    () => ({ perSecond: 10, burst: 3 }),
+    () => now,
+  )
+  expect(Array.from({ length: 5 }, () => pacer.spend('a', 1))).toEqual([0, 0, 0, 100, 200])
+  expect(pacer.spend('b', 1)).toBe(0)
+  now = 60_000
+  expect(pacer.spend('a', 4)).toBe(100)
+})
+
+test('an attempt that hangs does not hold up the next, and is stopped by its success', async () => {
+  const hanging = vi.fn((_signal: AbortSignal) => new Promise<boolean>(() => {}))
+  const unneeded = vi.fn(async () => true)
+  const { signal } = new AbortController()
+  const failing = () => Promise.reject(new Error('refused'))
+
+  expect(await firstSuccess([hanging, failing, async () => true, unneeded], 5, signal)).toBe(true)
+  expect([hanging.mock.calls[0]?.[0].aborted, unneeded.mock.calls.length]).toEqual([true, 0])
+  expect(await firstSuccess([failing, async () => false], 60_000, signal)).toBe(false)
+  expect(await firstSuccess([], 5, signal)).toBe(false)
+  expect(await within(5, [signal], (deadline) => firstSuccess([hanging], 5, deadline))).toBe(false)
+})

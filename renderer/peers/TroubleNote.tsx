@@ -1,0 +1,41 @@
+import { Alert, Button, Group } from '@mantine/core'
+import { IconPlugConnectedX } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { Trouble } from '../../shared/api/circles.ts'
+import { TROUBLE_TEXT } from '../../shared/network-text.ts'
+import { goTo } from '../app/navigation.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { openReply } from '../circles/invite.tsx'
+import { attempt } from '../components/notify.ts'
+import { api } from '../connection/client.ts'
+
+/** Why nobody is connected, and what to try. */
+export function TroubleNote({ trouble }: { readonly trouble: Trouble }): ReactNode {
+  const circle = useCircle()
+  const retry = (): void => attempt('Nobody could be called', () => api.circles.retry({ circle: circle.id }))
+  return (
+    <Alert
+      role="status"
+      color="yellow"
+      title="Nobody can be reached"
+      icon={<IconPlugConnectedX />}
+      mb="md"
+      flex="none"
+    >
+      {TROUBLE_TEXT[trouble]}
+      <Group gap="xs" mt="xs">
+        <Button size="xs" variant="default" onClick={retry}>
+          Try again now
+        </Button>
+        {(trouble === 'away' || trouble === 'routers') && (
+          <Button size="xs" variant="default" onClick={() => openReply(circle)}>
+            Send a reply link
+          </Button>
+        )}
+        <Button size="xs" variant="default" onClick={() => goTo('settings')}>
+          Open Settings
+        </Button>
+      </Group>
+    </Alert>
+  )
+}

@@ -1,0 +1,129 @@
+import { NativeSelect, Switch, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import type { NetworkSettings, NetworkStatus } from '../../../shared/api/circles.ts'
+import { formatBytes, plural } from '../../../shared/format.ts'
+import { PUBLIC_DHT_WARNING, REACH_TEXT } from '../../../shared/network-text.ts'
+import { useCircle } from '../../circles/current-circle.ts'
+import { Answered } from '../../components/Answered.tsx'
+import { askToConfirm } from '../../components/dialog.tsx'
+import { attempt } from '../../components/notify.ts'
+import { api } from '../../connection/client.ts'
+import { useAsk } from '../../connection/use-ask.ts'
+import { HostnameForm } from '../../peers/HostnameForm.tsx'
+import type { Section } from '../section.ts'
+
+const RELAY_LIMITS = [128, 512, 1024, 5120, 20_480, 0]
+const CONNECTION_CAPS = [15, 30, 100, 300]
+
+export const network: Section = {
+  title: 'Network',
+  description: 'How members reach you, in all your circles.',
+  View: Network,
+}
+
+function save(change: Partial<NetworkSettings>): void {
+  attempt('The setting was not saved', () => api.circles.configure(change))
+}
+
+function confirmPublicDht(): void {
+  askToConfirm({
+    title: 'Find members through a public network?',
+    body: <Text>{PUBLIC_DHT_WARNING}</Text>,
+    confirm: 'Turn on',
+    onConfirm: () => api.circles.configure({ publicDht: true }),
+  })
+}
+
+function Network(): ReactNode {
+  const circle = useCircle().id
+  const answer = useAsk(
+    () => Promise.all([api.circles.settings(), api.circles.status({ circle }), api.circles.interfaces()]),
+    ['settings', 'peers'],
+  )
+  return (
+    <Answered answer={answer}>
+      {([settings, status, interfaces]) => (
+        <>
+          <Reaching settings={settings} status={status} />
+          <Relaying settings={settings} status={status} />
+          <NativeSelect
+            label="Connect to members through"
+            description="Choose your VPN, and nothing goes to members while it is down. Crawling is not affected."
+            value={settings.interface}
+            onChange={(event) => save({ interface: event.currentTarget.value })}
+            data={[...new Set(['', ...interfaces.map(({ name }) => name), settings.interface])].map(
+              (value) => ({
+                value,
+                label: value
+                  ? `Only ${value} (${interfaces.find(({ name }) => name === value)?.addresses[0] ?? 'down'})`
+                  : 'Any connection',
+              }),
+            )}
+          />
+          <NativeSelect
+            label="Connections for each circle"
+            description={`Beyond this, idle ones are closed. This circle has ${status.connections} now.`}
+            value={settings.maxConnections}
+            onChange={(event) => save({ maxConnections: Number(event.currentTarget.value) })}
+            data={[...new Set([...CONNECTION_CAPS, settings.maxConnections])].map((cap) => ({
+              value: String(cap),
+              label: `Up to ${cap}`,
+            }))}
+          />
+        </>
+      )}
+    </Answered>
+  )
+}
+
+interface Props {
+  readonly settings: NetworkSettings
+  readonly status: NetworkStatus
+}
+
+function Reaching({ settings, status }: Props): ReactNode {
+  return (
+    <>
+      <Text>
+        When you invite someone: {REACH_TEXT[status.reach]}
+        {status.isConfirmed && ' A member has already reached you from another network.'}
+      </Text>
+      <Switch
+        label="Ask my router to let members in"
+        description="Uses UPnP, if your router has it turned on."
+        checked={settings.upnp}
+        onChange={(event) => save({ upnp: event.currentTarget.checked })}
+      />
+      <HostnameForm port={status.port} />
+      <Switch
+        label="Find members through the public IPFS network"
+        description="Helps when everyone's address has changed. Strangers can see your address."
+        checked={settings.publicDht}
+        onChange={(event) => (event.currentTarget.checked ? confirmPublicDht() : save({ publicDht: false }))}
+      />
+    </>
+  )
+}
+
+function Relaying({ settings, status }: Props): ReactNode {
+  return (
+    <>
+      <Switch
+        label="Relay for members who cannot reach each other"
+        description={`You cannot read what passes through. You carry ${plural(status.relayed, 'connection')} for this circle now.`}
+        checked={settings.relay}
+        onChange={(event) => save({ relay: event.currentTarget.checked })}
+      />
+      <NativeSelect
+        label="Speed of relaying"
+        disabled={!settings.relay}
+        value={settings.relayLimit}
+        onChange={(event) => save({ relayLimit: Number(event.currentTarget.value) })}
+        data={[...new Set([...RELAY_LIMITS, settings.relayLimit])].map((limit) => ({
+          value: String(limit),
+          label: limit > 0 ? `Up to ${formatBytes(limit * 1024)} a second` : 'No limit',
+        }))}
+      />
+    </>
+  )
+}

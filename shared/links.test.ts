@@ -1,0 +1,119 @@
+import { encode } from 'cborg'
+import * as fc from 'fast-check'
+import { toString } from 'uint8arrays'
+import { expect, test } from 'vitest'
+import { UserError } from './errors.ts'
+import {
+  formatInvite,
+  formatItemLink,
+  looksLikeLink,
+  parseInvite,
+  parseItemLink,
+  parseLink,
+} from './links.ts'
+
+const seeded = { seed: 7, numRuns: 100 }
+const bytes = (length: number) => fc.uint8Array({ minLength: length, maxLength: length })
+const hex = (length: number) => bytes(length).map((value) => toString(value, 'hex'))
+const peerId = fc.stringMatching(/^12D3KooW[1-9A-HJ-NP-Za-km-z]{44}$/)
+const name = fc.string({ unit: 'grapheme', minLength: 1, maxLength: 8 })
+const address = fc.tuple(fc.ipV4(), fc.nat(65_535)).map(([host, port]) => `/ip4/${host}/tcp/${port}`)
+
+const invites = fc.record({
+  circleId: hex(16),
+  circleName: name,
+  founder: peerId,
+  secretNumber: fc.integer({ min: 1, max: 0xffff_ffff }),
+  secret: bytes(32),
+  secretSignature: fc.option(bytes(64), { nil: undefined }),
+  members: fc.array(fc.record({ peerId, addresses: fc.array(address, { maxLength: 12 }) }), { maxLength: 4 }),
+})
+const itemLinks = fc.record({
+  circleId: hex(16),
+  item: fc.record({ kind: fc.constantFrom('file', 'folder'), id: hex(32), size: fc.maxSafeNat(), name }),
+  holders: fc.array(peerId, { maxLength: 4 }),
+})
+const links = fc.oneof(invites.map(formatInvite), itemLinks.map(formatItemLink))
+const [invite] = fc.sample(invites, seeded)
+const [itemLink] = fc.sample(itemLinks, seeded)
+
+test('a link gives back what it was made of', () => {
+  fc.assert(
+    fc.property(invites, itemLinks, (oneInvite, oneItem) => {
+      expect(parseInvite(formatInvite(oneInvite))).toEqual({ type: 'join', ...oneInvite })
+      expect(parseItemLink(formatItemLink(oneItem))).toEqual({ type: 'item', ...oneItem })
+    }),
+    seeded,
+  )
+})
+
+test('spaces, line breaks and invisible marks anywhere in a link do no harm', () => {
+  const strays = fc.array(
+    fc.tuple(fc.nat(), fc.constantFrom(' ', '\r\n', '\n> ', '\t', '\u00a0', '\u200b', '\u00ad')),
+  )
+  fc.assert(
+    fc.property(links, strays, (link, inserted) => {
+      const pieces = link.split('')
+      for (const [at, stray] of inserted) pieces[at % link.length] += stray
+      expect(looksLikeLink(pieces.join(''))).toBe(true)
+      expect(parseLink(pieces.join(''))).toEqual(parseLink(link))
+    }),
+    seeded,
+  )
+})
+
+test.each(['<%>', '"%"', '“%”', '‘%’', '«%»', '(%)', '[%]', '`%`', '%.', '%/', '  %\n'])(
+  'a link pasted as %j is read',
+  (form) => {
+    const link = formatInvite(invite!)
+    expect(looksLikeLink(form.replace('%', link))).toBe(true)
+    expect(parseLink(form.replace('%', link))).toEqual(parseLink(link))
+  },
+)
+
+test('a link that is cut short anywhere is refused', () => {
+  fc.assert(
+    fc.property(links, fc.nat(), (link, at) => {
+      expect(() => parseLink(link.slice(0, at % link.length))).toThrow(UserError)
+    }),
+    seeded,
+  )
+})
+
+test('any other content is refused with a message for the user', () => {
+  const payloads = fc.oneof(
+    fc.uint8Array({ maxLength: 200 }),
+    fc.jsonValue().map((value) => encode(value)),
+  )
+  fc.assert(
+    fc.property(fc.constantFrom('join', 'item'), payloads, (type, payload) => {
+      expect(() => parseLink(`shelfmate://${type}/1/${toString(payload, 'base64url')}`)).toThrow(
+        /cut short or damaged/,
+      )
+    }),
+    seeded,
+  )
+  const nested = toString(new Uint8Array(20_000).fill(0x81), 'base64url')
+  expect(() => parseLink(`shelfmate://join/1/${nested}`)).toThrow(/cut short or damaged/)
+})
+
+test('each kind of wrong link names its fault', () => {
+  const [join, item] = [formatInvite(invite!), formatItemLink(itemLink!)]
+  expect(() => parseLink('https://example.org/')).toThrow(/not a Shelfmate link/)
+  expect(() => parseLink('')).toThrow(/not a Shelfmate link/)
+  expect(() => parseLink(join.replace('/1/', '/2/'))).toThrow(/newer version/)
+  expect(() => parseLink(join.replace('/1/', '/0/'))).toThrow(/damaged/)
+  expect(() => parseLink(join + 'A'.repeat(40_000))).toThrow(/too long/)
+  expect(() => parseInvite(item)).toThrow(/not an invite/)
+  expect(() => parseItemLink(join)).toThrow(/is an invite/)
+})
+
+test('a link keeps only as many holders, members and addresses as can be read back', () => {
+  const many = fc.sample(peerId, { seed: 1, numRuns: 9 })
+  const addresses = fc.sample(address, { seed: 1, numRuns: 20 })
+  expect(parseItemLink(formatItemLink({ ...itemLink!, holders: many })).holders).toEqual(many.slice(0, 4))
+  const { members } = parseInvite(
+    formatInvite({ ...invite!, members: many.map((id) => ({ peerId: id, addresses })) }),
+  )
+  expect(members.map((member) => member.addresses.length)).toEqual([12, 12, 12, 12])
+})
