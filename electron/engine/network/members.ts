@@ -72,7 +72,7 @@ export class Members {
     return this.#store.transaction(() => {
       const news = contacts.filter(({ peerId, name, addresses }) => {
         const member = this.get(peerId)
-        if (!member) return !this.#hasLeft(peerId)
+        if (!member) return !this.hasLeft(peerId)
         return (name && !member.name) || addresses.some((address) => !member.addresses.includes(address))
       })
       for (const { peerId, name, addresses } of news) {
@@ -136,7 +136,8 @@ export class Members {
     )
   }
 
-  #hasLeft(peerId: string): boolean {
+  /** By its own choice, or by the founder's. */
+  hasLeft(peerId: string): boolean {
     return (
       this.#store.count(
         'SELECT has_left FROM members WHERE circle = ? AND peer_id = ?',

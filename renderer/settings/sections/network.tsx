@@ -12,7 +12,8 @@ import { useAsk } from '../../connection/use-ask.ts'
 import { HostnameForm } from '../../peers/HostnameForm.tsx'
 import type { Section } from '../section.ts'
 
-const RELAY_LIMITS = [128, 512, 1024, 5120, 20_480, 0]
+/** KiB a second, chosen to come out round in the decimal units that are shown. */
+const RELAY_LIMITS = [98, 488, 1024, 4883, 19_531, 0]
 const CONNECTION_CAPS = [15, 30, 100, 300]
 
 export const network: Section = {
