@@ -10,7 +10,7 @@ export interface Share {
   readonly kind: ItemKind
   /** `offline`: it cannot be found now, as when its drive is unplugged. `stopped`: sharing it again goes on. */
   readonly state: 'scanning' | 'stopped' | 'ready' | 'offline'
-  /** Files and bytes that the circle can fetch so far. */
+  /** Files that the circle can fetch, and bytes hashed, so far. */
   readonly files: number
   readonly size: number
   /** Files and bytes that are found but not yet hashed. */

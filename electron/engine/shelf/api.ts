@@ -41,8 +41,8 @@ export function shelfApi(
   const describe = (share: ShareRow): Share => {
     const { path, name, kind } = share
     const { files = 0, size = 0 } = shares.rootOf(share) ?? {}
-    const pending = shelf.keeper(share)?.pending ?? { pendingFiles: 0, pendingBytes: 0 }
-    const isScanning = share.scan === 'first' || pending.pendingFiles > 0
+    const { pendingFiles = 0, pendingBytes = 0, hashedBytes = 0 } = shelf.keeper(share)?.pending ?? {}
+    const isScanning = share.scan === 'first' || pendingFiles > 0
     const state =
       share.state === 'offline'
         ? 'offline'
@@ -51,7 +51,17 @@ export function shelfApi(
           : isScanning
             ? 'scanning'
             : 'ready'
-    return { path, name, kind, state, files, size, ...pending, leftOut: leftOutCount(share) }
+    return {
+      path,
+      name,
+      kind,
+      state,
+      files,
+      size: size + hashedBytes,
+      pendingFiles,
+      pendingBytes,
+      leftOut: leftOutCount(share),
+    }
   }
   const whyNotIndexed = (share: ShareRow): string | undefined => {
     const now = shares.get(share.number)

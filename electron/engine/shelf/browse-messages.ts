@@ -40,6 +40,7 @@ export const browseProtocol = defineProtocol({
     version: sizeField,
     page: z.object({ rows: z.array(listedField).max(500), total: sizeField }).nullable(),
   }),
+  rate: { perSecond: 30, burst: 200 },
   maxRequestBytes: 256,
   maxReplyBytes: MAX_REPLY_BYTES,
 })
@@ -50,6 +51,7 @@ export const entriesProtocol = defineProtocol({
   reply: z
     .array(listedField.extend({ number: z.int().positive(), parent: sizeField }))
     .max(ENTRIES_PER_BATCH),
+  rate: { perSecond: 50, burst: 200 },
   maxRequestBytes: 64,
   maxReplyBytes: MAX_REPLY_BYTES,
 })

@@ -34,6 +34,8 @@ export interface IntakeOptions {
 export class Intake {
   pendingFiles = 0
   pendingBytes = 0
+  /** Of files that are not on the shelf yet. */
+  hashedBytes = 0
   /** Files that were changing, and need another look. */
   readonly unstable: string[] = []
   readonly #parts: ShelfParts
@@ -140,6 +142,7 @@ export class Intake {
   async #hash(batch: WaitingFile[]): Promise<void> {
     const onBytes = (bytes: number): void => {
       this.pendingBytes -= bytes
+      this.hashedBytes += bytes
       this.#parts.changes.notify('shelf')
     }
     const results = await hashFiles(this.#parts, batch, { signal: this.#options.signal, onBytes })
@@ -149,6 +152,7 @@ export class Intake {
       for (const [index, file] of batch.entries()) this.#settle(file, results[index] as Hashed)
     })
     this.pendingFiles -= batch.length
+    for (const { size } of batch) this.hashedBytes -= size
   }
 
   #settle(file: WaitingFile, hashed: Hashed): void {

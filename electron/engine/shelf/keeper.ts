@@ -40,9 +40,9 @@ export class Keeper {
     })
   }
 
-  get pending(): { pendingFiles: number; pendingBytes: number } {
-    const { pendingFiles = 0, pendingBytes = 0 } = this.#current?.scan.intake ?? {}
-    return { pendingFiles, pendingBytes }
+  get pending(): { pendingFiles: number; pendingBytes: number; hashedBytes: number } {
+    const { pendingFiles = 0, pendingBytes = 0, hashedBytes = 0 } = this.#current?.scan.intake ?? {}
+    return { pendingFiles, pendingBytes, hashedBytes }
   }
 
   /** Looks through the whole share, and returns when done. */
@@ -94,6 +94,7 @@ export class Keeper {
     const scan = new Scan(this.#parts, this.#circle, row, {
       signal,
       doubted,
+      watcher: this.#watcher,
       settleMs: isWhole ? 0 : SETTLE_MS,
     })
     this.#current = { scan, stop }

@@ -41,6 +41,8 @@ export const layerProtocol = defineProtocol({
   reply: bytesField(1, LAYER_SLICE_BYTES).nullable(),
   maxRequestBytes: 128,
   maxReplyBytes: LAYER_SLICE_BYTES + 16,
+  // One for each photo of a large folder.
+  rate: { perSecond: 2000, burst: 4000 },
 })
 
 /** Tells a holder that its bytes did not match their hash, so that it can check its file. */
