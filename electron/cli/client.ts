@@ -1,11 +1,13 @@
 import type { IncomingMessage, RequestOptions } from 'node:http'
 import { createORPCClient, type ClientContext } from '@orpc/client'
-import { StandardRPCLink, type StandardLinkClient } from '@orpc/client/standard'
+import { StandardLink, type StandardLinkClient } from '@orpc/client/standard'
 import { toStandardBody } from '@orpc/standard-server-node'
 import type { Api } from '../../shared/api/contract.ts'
 import type { HostApi, routes } from '../../shared/api/host.ts'
 import { UserError } from '../../shared/errors.ts'
 import { LOOPBACK, newSecret, PROOF_ROUTE, proofOf, readAddress, readToken } from '../server/access.ts'
+import { codecFor } from './codec.ts'
+import { warnOfDamage } from './damage.ts'
 
 // Not fetch, which gives up on a call after five minutes. Not `import` either, which would load all of fetch.
 const http = process.getBuiltinModule('node:http')
@@ -60,10 +62,13 @@ function lostNode(cause: unknown): never {
   throw new UserError('Shelfmate stopped before it answered.', { cause })
 }
 
-function linkTo(profileDir: string, route: string): StandardRPCLink<ClientContext> {
+function linkTo(profileDir: string, route: string): StandardLink<ClientContext> {
+  let shouldWarn = route === API_ROUTE
   const transport: StandardLinkClient<ClientContext> = {
     async call({ url, method, body, signal }) {
       const { port, token } = await findNode(profileDir)
+      if (shouldWarn) warnOfDamage(profileDir)
+      shouldWarn = false
       const target = new URL(url.pathname, `http://${LOOPBACK}:${port}`)
       const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
       const response = await send(target, { method, headers, signal }, JSON.stringify(body)).catch(lostNode)
@@ -74,7 +79,7 @@ function linkTo(profileDir: string, route: string): StandardRPCLink<ClientContex
       }
     },
   }
-  return new StandardRPCLink(transport, { url: `http://${LOOPBACK}${route}` })
+  return new StandardLink(codecFor(`http://${LOOPBACK}${route}`), transport)
 }
 
 /** Clients of the node that runs on a profile. Nothing is read or sent before a call. */

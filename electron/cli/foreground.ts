@@ -1,10 +1,10 @@
 import type { Host } from '../server/index.ts'
+import { loadHosts, type Hosts } from '../server/runtime.ts'
+import { warnOfDamage } from './damage.ts'
 import { note } from './output.ts'
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 const STOP_DEADLINE_MS = 15_000
-
-type Hosts = typeof import('../server/index.ts')
 
 function giveUp(): never {
   note('error: Shelfmate took too long to stop, and was ended.')
@@ -20,12 +20,15 @@ export async function runInForeground(
   const stopAsked = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)))
   void stopAsked.then(() => setTimeout(giveUp, STOP_DEADLINE_MS).unref())
 
-  const host = await start(await import('../server/index.ts'))
-  const { log } = host.engine
-  process.on('unhandledRejection', (err) => log.error({ err }, 'Unhandled rejection'))
-  process.on('uncaughtExceptionMonitor', (err) => log.fatal({ err }, 'Uncaught error'))
+  const host = await start(await loadHosts())
+  warnOfDamage(host.profileDir)
+  host.events.on('damaged', () => warnOfDamage(host.profileDir))
+  process.on('unhandledRejection', (err) => host.engine.log.error({ err }, 'Unhandled rejection'))
+  process.on('uncaughtExceptionMonitor', (err) => host.engine.log.fatal({ err }, 'Uncaught error'))
   try {
     await onReady(host)
+    // Node would write it only on a clean exit, which a node that runs until the power goes never has.
+    process.getBuiltinModule('node:module').flushCompileCache()
     await stopAsked
   } finally {
     await host.stop()

@@ -4,6 +4,7 @@ import { addAppCommands, OPEN_COMMAND } from './commands/app.ts'
 import { addCircleCommands } from './commands/circles.ts'
 import { addCrawlCommands } from './commands/crawl.ts'
 import { addDownloadCommands } from './commands/downloads.ts'
+import { addProfileCommands } from './commands/profile.ts'
 import { addRecommendCommands } from './commands/recommend.ts'
 import { addSearchCommands } from './commands/search.ts'
 import { addShelfCommands } from './commands/shelf.ts'
@@ -20,6 +21,7 @@ const COMMAND_GROUPS = [
   addRecommendCommands,
   addTopicCommands,
   addCrawlCommands,
+  addProfileCommands,
 ]
 
 export function createProgram(): Command {

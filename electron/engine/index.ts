@@ -1,9 +1,10 @@
 import { realpathSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { createRouterClient } from '@orpc/server'
-import type { Logger } from 'pino'
+import { stdSerializers, type Logger } from 'pino'
 import type { Subject } from '../../shared/api/common.ts'
 import type { Api, contract } from '../../shared/api/contract.ts'
+import { isDamage } from './damage.ts'
 import { migrations } from './migrations.ts'
 import { tlsWorks } from './network/tls-probe.ts'
 import { Changes } from './store/changes.ts'
@@ -23,6 +24,8 @@ export interface EngineOptions {
   readonly port?: number
   /** Listen on and dial loopback alone, with no discovery. */
   readonly localOnly: boolean
+  /** Called whenever a failure suggests that the database is damaged. */
+  readonly onDamage?: () => void
 }
 
 export interface Engine {
@@ -36,6 +39,15 @@ export interface Engine {
   onChange(listener: (changed: Subject[]) => void): () => void
   /** Safe to call twice. */
   stop(): Promise<void>
+}
+
+/** Every failure that the engine cannot explain ends in its log, so that is the one place to notice damage. */
+function noticingDamage(log: Logger, onDamage?: () => void): Logger {
+  const err = (error: Error): unknown => {
+    if (isDamage(error)) onDamage?.()
+    return stdSerializers.err(error)
+  }
+  return log.child({}, { serializers: { err } })
 }
 
 /** Everything that Shelfmate does, on one profile. Many can run in one process. */
@@ -53,8 +65,9 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   try {
     const profileDir = realpathSync.native(options.profileDir)
     const store = new Store(join(profileDir, 'shelfmate.db'), migrations)
-    const { log, close } = openLog(profileDir)
-    undoSteps.push(close, () => store.close())
+    const logFile = openLog(profileDir)
+    const log = noticingDamage(logFile.log, options.onDamage)
+    undoSteps.push(logFile.close, () => store.close())
     const core: Core = { profileDir, store, settings: new SettingsStore(store), changes: new Changes(), log }
     core.settings.on('changed', () => core.changes.notify('settings'))
     if (options.downloadsDir !== undefined)

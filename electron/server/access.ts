@@ -31,7 +31,7 @@ export function proofOf(token: string, port: number, challenge: string): string 
   return createHmac('sha256', token).update(`${port} ${challenge}`).digest('base64url')
 }
 
-function readLine(path: string): string {
+export function readLine(path: string): string {
   try {
     return readFileSync(path, 'utf8').trim()
   } catch (error) {
@@ -41,7 +41,7 @@ function readLine(path: string): string {
 }
 
 // A mode applies only to a new file, and the rename keeps readers from seeing half a line.
-function writePrivateLine(path: string, line: string): void {
+export function writePrivateLine(path: string, line: string): void {
   const draft = `${path}.new`
   rmSync(draft, { force: true })
   writeFileSync(draft, `${line}\n`, { mode: 0o600, flag: 'wx' })

@@ -1,12 +1,12 @@
 import fastifyStatic from '@fastify/static'
 import fastifyWebsocket from '@fastify/websocket'
 import { ORPCError } from '@orpc/server'
-import { fastify, type FastifyBaseLogger, type FastifyInstance } from 'fastify'
+import { fastify, type FastifyError, type FastifyInstance } from 'fastify'
 import { z } from 'zod'
 import { routes } from '../../shared/api/host.ts'
-import type { Engine } from '../engine/index.ts'
 import { LOOPBACK, PROOF_ROUTE, proofOf } from './access.ts'
 import type { DemoSlot } from './demo-slot.ts'
+import type { EngineSlot } from './engine-slot.ts'
 import type { Listeners } from './events.ts'
 import { ownOriginOnly, tokenHoldersOnly } from './guards.ts'
 import { hostRouter } from './host-router.ts'
@@ -22,7 +22,7 @@ const loginBody = z.object({ code: z.string() }).catch({ code: '' })
 const proofQuery = z.object({ challenge: z.string() }).catch({ challenge: '' })
 
 export interface AppParts {
-  readonly engine: Engine
+  readonly slot: EngineSlot
   readonly demo: DemoSlot
   readonly listeners: Listeners
   readonly token: string
@@ -42,10 +42,9 @@ export function portOf(server: FastifyInstance): number {
 
 /** Every route of the loopback server, not yet listening. */
 export async function createApp(parts: AppParts): Promise<App> {
-  const { engine, demo, listeners, token, profileDir, rendererDir, version } = parts
-  const loggerInstance: FastifyBaseLogger = engine.log.child({ part: 'server' }, { level: 'warn' })
+  const { slot, demo, listeners, token, profileDir, rendererDir, version } = parts
   // A call can last as long as a download, so closing cuts connections rather than waiting for them.
-  const server = fastify({ loggerInstance, bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true })
+  const server = fastify({ bodyLimit: MAX_BODY_BYTES, forceCloseConnections: true })
   const codes = new LoginCodes()
   const loginUrl = (): string => `http://${LOOPBACK}:${portOf(server)}/#code=${codes.issue()}`
 
@@ -55,7 +54,7 @@ export async function createApp(parts: AppParts): Promise<App> {
     preClose: () => Promise.resolve(server.websocketServer.clients.forEach((socket) => socket.terminate())),
   })
   server.addHook('onRequest', ownOriginOnly)
-  server.setErrorHandler(sendError)
+  server.setErrorHandler<FastifyError>((error, _request, reply) => sendError(error, reply, slot.engine.log))
 
   await server.register(fastifyStatic, { root: rendererDir, cacheControl: false, dotfiles: 'ignore' })
   server.get(routes.events, { websocket: true }, (socket) => listeners.admit(socket))
@@ -68,14 +67,19 @@ export async function createApp(parts: AppParts): Promise<App> {
   })
 
   server.get<{ Params: { key: string } }>(`${routes.media}/:key`, ({ params: { key }, headers }, reply) => {
-    const file = engine.parts.transfers.media.get(key) ?? demo.engine?.parts.transfers.media.get(key)
+    const file = slot.engine.parts.transfers.media.get(key) ?? demo.engine?.parts.transfers.media.get(key)
     return sendMedia(reply, file, headers.range)
   })
 
   const guarded = { onRequest: tokenHoldersOnly(token) }
-  const host = hostRouter({ version, profileDir, demo, loginUrl })
+  const host = hostRouter({ version, profileDir, slot, demo, loginUrl })
+  let api = rpcRoute(routes.api, slot.engine.router)
+  slot.on('replaced', () => (api = rpcRoute(routes.api, slot.engine.router)))
   server.all(`${routes.host}/*`, guarded, rpcRoute(routes.host, host))
-  server.all(`${routes.api}/*`, guarded, rpcRoute(routes.api, engine.router))
+  server.all(`${routes.api}/*`, guarded, async (request, reply) => {
+    await slot.ready()
+    return api(request, reply)
+  })
   server.all(`${routes.demoApi}/*`, guarded, (request, reply) => {
     if (demo.route) return demo.route(request, reply)
     throw new ORPCError('CONFLICT', { message: 'The demo is not running.' })

@@ -4,6 +4,7 @@ import { isSameSecret } from './access.ts'
 
 const LOGIN_DEADLINE_MS = 10_000
 const POLICY_VIOLATION = 1008
+const SERVICE_RESTART = 1012
 
 /** The pages that listen for changes. A browser cannot set headers on a WebSocket, so the token comes first on it. */
 export class Listeners {
@@ -27,6 +28,11 @@ export class Listeners {
       // An empty notice tells the page that it misses nothing from here on.
       socket.send(JSON.stringify({ demo: false, changed: [] } satisfies ChangeNotice))
     })
+  }
+
+  /** Makes every page connect again, and so ask for everything anew. */
+  reset(): void {
+    for (const socket of this.#sockets) socket.close(SERVICE_RESTART)
   }
 
   tell(notice: ChangeNotice): void {

@@ -1,27 +1,50 @@
 import { implement, ORPCError, type AnyRouter } from '@orpc/server'
 import { hostContract } from '../../shared/api/host.ts'
-import { messageOf } from '../../shared/errors.ts'
+import { messageOf, UserError } from '../../shared/errors.ts'
 import type { DemoSlot } from './demo-slot.ts'
+import type { EngineSlot } from './engine-slot.ts'
+import { backUp } from './upkeep/backup.ts'
+import { dismissDamage, readDamage } from './upkeep/damage-notice.ts'
+import { saveDiagnostics } from './upkeep/diagnostics.ts'
 
 interface HostParts {
   readonly version: string
   readonly profileDir: string
+  readonly slot: EngineSlot
   readonly demo: DemoSlot
   readonly loginUrl: () => string
 }
 
 function failWith(lead: string): (cause: unknown) => never {
   return (cause) => {
-    throw new ORPCError('CONFLICT', { message: `${lead} ${messageOf(cause)}`, cause })
+    const message = cause instanceof UserError ? cause.message : `${lead} ${messageOf(cause)}`
+    throw new ORPCError('CONFLICT', { message, cause })
   }
 }
 
-export function hostRouter({ version, profileDir, demo, loginUrl }: HostParts): AnyRouter {
+export function hostRouter({ version, profileDir, slot, demo, loginUrl }: HostParts): AnyRouter {
   const host = implement(hostContract)
   return host.router({
-    info: host.info.handler(() => ({ version, profileDir, demo: demo.state })),
+    info: host.info.handler(() => ({
+      version,
+      profileDir,
+      demo: demo.state,
+      damage: readDamage(profileDir),
+    })),
     loginUrl: host.loginUrl.handler(() => ({ ui: loginUrl() })),
     startDemo: host.startDemo.handler(() => demo.start().catch(failWith('The demo could not start.'))),
     stopDemo: host.stopDemo.handler(() => demo.stop().catch(failWith('The demo could not stop.'))),
+    backUp: host.backUp.handler(async ({ input }) => {
+      const circles = (await slot.ready()).parts.circles.all()
+      const addresses = new Map(circles.map((circle) => [circle.number, circle.addresses()]))
+      return { path: await backUp(profileDir, input.to, addresses).catch(failWith('The backup failed.')) }
+    }),
+    restore: host.restore.handler(async ({ input }) => ({
+      setAside: await slot.restore(input.path, input.mode).catch(failWith('The restore failed.')),
+    })),
+    saveDiagnostics: host.saveDiagnostics.handler(async ({ input }) => ({
+      path: await saveDiagnostics(profileDir, input.to, version).catch(failWith('The export failed.')),
+    })),
+    dismissDamage: host.dismissDamage.handler(() => dismissDamage(profileDir)),
   })
 }

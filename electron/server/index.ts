@@ -1,10 +1,11 @@
-import { createEngine, type Engine, type EngineOptions } from '../engine/index.ts'
+import type { EventEmitter } from 'node:events'
+import type { Engine, EngineOptions } from '../engine/index.ts'
 import { ensureToken, LOOPBACK, readAddress, writeAddress } from './access.ts'
 import { createApp, portOf } from './app.ts'
 import { demoOnly, demoOnRequest } from './demo-slot.ts'
+import { demoAsProfile, ProfileSlot, type EngineEvents, type EngineSlot } from './engine-slot.ts'
 import { Listeners } from './events.ts'
 import { listen } from './listen.ts'
-import { tuneRuntime } from './runtime.ts'
 
 export interface ServerOptions {
   /** Left out or 0: the port of the last run if it is free, else any. */
@@ -18,7 +19,11 @@ export type HostOptions = EngineOptions & ServerOptions
 
 /** An engine and the loopback server in front of it. */
 export interface Host {
+  /** Read it at each use: a restore brings another. */
   readonly engine: Engine
+  /** The same, or the demo's while that runs. */
+  readonly engineOnScreen: Engine
+  readonly events: EventEmitter<EngineEvents>
   readonly profileDir: string
   readonly origin: string
   /** A new URL that logs one browser in, once. */
@@ -28,16 +33,15 @@ export interface Host {
 }
 
 interface Served {
-  readonly engine: Engine
+  readonly slot: EngineSlot
   readonly profileDir: string
   readonly isDemo: boolean
-  readonly stop: () => Promise<void>
 }
 
 async function serve(served: Served, { uiPort, rendererDir, version }: ServerOptions): Promise<Host> {
-  const { engine, profileDir } = served
+  const { slot, profileDir } = served
   // Undone last first, and all of it even when a step fails: the engine must always release the profile.
-  const undoSteps = [served.stop]
+  const undoSteps = [() => slot.stop()]
   const undo = async (): Promise<void> => {
     try {
       await undoSteps.pop()?.()
@@ -50,13 +54,12 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
     const token = ensureToken(profileDir)
     const listeners = new Listeners(token)
     const tell = listeners.tell.bind(listeners)
-    const demo = served.isDemo ? demoOnly(engine, tell) : demoOnRequest(tell)
-    if (!served.isDemo) {
-      engine.onChange((changed) => tell({ demo: false, changed }))
-      undoSteps.push(() => demo.stop())
-    }
+    const demo = served.isDemo ? demoOnly(slot.engine, tell) : demoOnRequest(tell)
+    if (!served.isDemo) undoSteps.push(() => demo.stop())
+    slot.on('changed', (changed) => tell({ demo: false, changed }))
+    slot.on('replaced', () => listeners.reset())
 
-    const parts = { engine, demo, listeners, token, profileDir, rendererDir, version }
+    const parts = { slot, demo, listeners, token, profileDir, rendererDir, version }
     const { server, loginUrl } = await createApp(parts)
     undoSteps.push(() => server.close())
     await listen(server, uiPort, readAddress(profileDir)?.port)
@@ -66,8 +69,19 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
     undoSteps.push(async () => writeAddress(profileDir, { port, running: false }))
 
     let stopping: Promise<void> | undefined
-    const origin = `http://${LOOPBACK}:${port}`
-    return { engine, profileDir, origin, loginUrl, stop: () => (stopping ??= undo()) }
+    return {
+      get engine(): Engine {
+        return slot.engine
+      },
+      get engineOnScreen(): Engine {
+        return demo.engine ?? slot.engine
+      },
+      events: slot,
+      profileDir,
+      origin: `http://${LOOPBACK}:${port}`,
+      loginUrl,
+      stop: () => (stopping ??= undo()),
+    }
   } catch (error) {
     await undo()
     throw error
@@ -76,14 +90,14 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
 
 export async function startHost(options: HostOptions): Promise<Host> {
   const { profileDir, downloadsDir, port, localOnly } = options
-  tuneRuntime()
   // The engine comes first: it holds the profile's lock, so a second process never touches the token or address.
-  const engine = await createEngine({ profileDir, downloadsDir, port, localOnly })
-  return serve({ engine, profileDir, isDemo: false, stop: () => engine.stop() }, options)
+  const slot = await ProfileSlot.open({ profileDir, downloadsDir, port, localOnly })
+  return serve({ slot, profileDir, isDemo: false }, options)
 }
 
 /** Serves the demo alone. No real profile is opened. */
 export async function startDemoHost(options: ServerOptions): Promise<Host> {
   const { startDemo } = await import('../demo/index.ts')
-  return serve({ ...(await startDemo()), isDemo: true }, options)
+  const { engine, profileDir, stop } = await startDemo()
+  return serve({ slot: demoAsProfile(engine, stop), profileDir, isDemo: true }, options)
 }

@@ -1,6 +1,7 @@
 import { ORPCError, ValidationError, type AnyRouter } from '@orpc/server'
 import { RPCHandler } from '@orpc/server/fastify'
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify'
+import type { Logger } from 'pino'
 
 export type RpcRoute = (request: FastifyRequest, reply: FastifyReply) => Promise<void>
 
@@ -31,9 +32,9 @@ export function rpcRoute(prefix: `/${string}`, router: AnyRouter): RpcRoute {
 }
 
 /** Gives the server's own refusals the shape of oRPC's, so that clients read one kind of error. */
-export function sendError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
+export function sendError(error: FastifyError, reply: FastifyReply, log: Logger): void {
   const status = error instanceof ORPCError ? error.status : (error.statusCode ?? 500)
-  if (status >= 500) request.log.error({ err: error }, 'A request failed')
+  if (status >= 500) log.error({ err: error }, 'A request failed')
   const message = status >= 500 ? "Something went wrong. The profile's log has the details." : error.message
   reply.status(status).send({ json: new ORPCError(error.code, { status, message }).toJSON() })
 }

@@ -1,7 +1,11 @@
-import { setFlagsFromString } from 'node:v8'
+export type Hosts = typeof import('./index.ts')
 
-/** Settings of the whole process, for one that runs an engine. */
-export function tuneRuntime(): void {
+/** Loads the server and the engine, and first sets up the whole process for running them. */
+export function loadHosts(): Promise<Hosts> {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8')
   // Otherwise every 64 MB of network buffers forces a full collection, which costs a transfer half its speed.
   setFlagsFromString('--external-memory-accounted-in-global-limit')
+  // Otherwise a large scan grows the space for young objects to over 100 MB.
+  setFlagsFromString('--semi-space-growth-factor=1')
+  return import('./index.ts')
 }

@@ -1,5 +1,7 @@
 import { oc, type, type ContractRouterClient } from '@orpc/contract'
-import type { Subject } from './common.ts'
+import { z } from 'zod'
+import type { Damage } from '../damage.ts'
+import { pathInput, type Subject } from './common.ts'
 
 /** Where things are on the loopback server. Calls carry `Authorization: Bearer <token>`. */
 export const routes = {
@@ -28,7 +30,16 @@ export interface HostInfo {
   readonly profileDir: string
   /** `only`: this whole process is a demo, with no real profile to go back to. */
   readonly demo: 'off' | 'running' | 'only'
+  /** Until the user has restored a backup or dismissed it. */
+  readonly damage?: Damage
 }
+
+const restoreMode = z.enum(['replace', 'add'])
+/** `replace`: this device takes the identities of the one that made the backup. `add`: it gets new ones. */
+export type RestoreMode = z.infer<typeof restoreMode>
+
+/** A folder, or the path of a new file. */
+const destination = z.object({ to: pathInput })
 
 /** What belongs to the process around the engine. */
 export const hostContract = {
@@ -38,6 +49,13 @@ export const hostContract = {
   startDemo: oc.output(type<void>()),
   /** Stops the demo and deletes its profiles and files. */
   stopDemo: oc.output(type<void>()),
+  backUp: oc.input(destination).output(type<{ path: string }>()),
+  /** Returns once the restored profile runs, with the folder in which the one before is kept. */
+  restore: oc
+    .input(z.object({ path: pathInput, mode: restoreMode }))
+    .output(type<{ setAside: string | null }>()),
+  saveDiagnostics: oc.input(destination).output(type<{ path: string }>()),
+  dismissDamage: oc.output(type<void>()),
 }
 
 export type HostApi = ContractRouterClient<typeof hostContract>

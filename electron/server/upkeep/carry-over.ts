@@ -1,0 +1,46 @@
+// What a database takes from the one that it replaces, because going back in time must not lower anyone's guard.
+import type { CircleRow } from '../../engine/network/schema.ts'
+import { copyRows, type Db } from './databases.ts'
+
+/** No circle has this number, so a place marked with it is shared in none. */
+const FORMER_CIRCLE = -1
+
+/** Without these, a shared folder would pass on what was downloaded into it privately or from another circle. */
+export function carryPrivateDownloads(from: Db, to: Db): void {
+  copyRows(from, to, 'private_files')
+  const place = to.prepare(
+    `REPLACE INTO download_places VALUES (@folder, @name,
+       iif(@circle IS NULL, NULL, ifnull((SELECT number FROM circles WHERE id = @id), ${FORMER_CIRCLE})))`,
+  )
+  const places =
+    'SELECT folder, p.name, circle, id FROM download_places p LEFT JOIN circles ON number = circle'
+  for (const row of from.prepare(places).iterate()) place.run(row)
+}
+
+/** Whoever has been removed or blocked since stays so. */
+export function carryExclusions(from: Db, to: Db): void {
+  const same = to.prepare<[string], CircleRow>('SELECT * FROM circles WHERE id = ?')
+  for (const later of from.prepare<[], CircleRow>('SELECT * FROM circles').all()) {
+    const earlier = same.get(later.id)
+    if (!earlier) continue
+    const copy = (table: string, columns: string): void =>
+      copyRows(
+        from,
+        to,
+        table,
+        `SELECT ${earlier.number} AS circle, ${columns} FROM ${table} WHERE ${table}.circle = ${later.number}`,
+      )
+    copy('blocked_members', 'peer_id, name')
+    if (later.secret_number <= earlier.secret_number) continue
+    to.prepare('UPDATE circles SET secret_number = ?, secret = ?, secret_signature = ? WHERE id = ?').run(
+      later.secret_number,
+      later.secret,
+      later.secret_signature,
+      later.id,
+    )
+    for (const table of ['rolls', 'members'])
+      to.prepare(`DELETE FROM ${table} WHERE circle = ?`).run(earlier.number)
+    copy('rolls', 'body, signature')
+    copy('members', 'peer_id, name, addresses, last_seen, has_left')
+  }
+}

@@ -1,0 +1,70 @@
+import { createHmac } from 'node:crypto'
+import { privateKeyFromProtobuf, privateKeyToProtobuf } from '@libp2p/crypto/keys'
+import type { PrivateKey } from '@libp2p/interface'
+import { peerIdFromPrivateKey } from '@libp2p/peer-id'
+import type { CircleRow } from '../../engine/network/schema.ts'
+import { folderId, NONCE_BYTES } from '../../engine/shelf/folder-ids.ts'
+import { toHex } from '../../engine/store/store.ts'
+import type { Db } from './databases.ts'
+
+/** More edits than a shelf sees between a backup and its restore. */
+const VERSION_LEAP = 10_000_000
+
+export interface OwnIdentity {
+  readonly circle: number
+  readonly key: PrivateKey
+  readonly peerId: string
+}
+
+export function identitiesIn(db: Db): OwnIdentity[] {
+  const rows = db.prepare<[], CircleRow>('SELECT number, private_key FROM circles').all()
+  return rows.map(({ number, private_key }) => {
+    const key = privateKeyFromProtobuf(private_key)
+    return { circle: number, key, peerId: peerIdFromPrivateKey(key).toString() }
+  })
+}
+
+export function highestShelfVersion(db: Db): number {
+  return db.prepare<[], number | null>('SELECT max(version) FROM shelf_versions').pluck().get() ?? 0
+}
+
+/**
+ * Members take only a listing that is newer than the one they have, and the counter went on after the backup. The
+ * clock is a floor that keeps a second restore of one backup ahead of the first. The own card needs none of this: it
+ * is signed again as soon as a member shows a later one.
+ */
+export function leapShelfVersions(db: Db, lastKnown: number): void {
+  const version = Math.max(highestShelfVersion(db) + VERSION_LEAP, lastKnown + 1, Date.now())
+  db.prepare('REPLACE INTO shelf_versions SELECT number, ? FROM circles').run(version)
+  db.prepare('UPDATE entries SET version = ? WHERE nonce IS NOT NULL').run(version)
+}
+
+/** A backup lists its own device among the members, for the sake of a device that is added from it. */
+export function becomeOldDevice(db: Db): void {
+  const forget = db.prepare('DELETE FROM members WHERE circle = ? AND peer_id = ?')
+  for (const { circle, peerId } of identitiesIn(db)) forget.run(circle, peerId)
+}
+
+/** Takes one of `newKeys` in every circle, and makes anew whatever was signed or derived under the old one. */
+export function becomeNewDevice(db: Db, newKeys: PrivateKey[]): void {
+  for (const [index, { circle, key: oldKey }] of identitiesIn(db).entries()) {
+    const key = newKeys[index] as PrivateKey
+    const nonceAfter = (old: Buffer): Buffer =>
+      createHmac('sha256', key.raw).update(old).digest().subarray(0, NONCE_BYTES)
+    db.function('new_nonce', nonceAfter)
+    db.function('new_id', (old: Buffer) => folderId(key.publicKey.raw, nonceAfter(old)))
+    const values = { circle, key: privateKeyToProtobuf(key), oldSigner: toHex(oldKey.publicKey.raw) }
+    for (const sql of [
+      'UPDATE circles SET private_key = @key, port = 0 WHERE number = @circle',
+      'UPDATE entries SET id = new_id(nonce), nonce = new_nonce(nonce) WHERE circle = @circle AND nonce IS NOT NULL',
+      'DELETE FROM cards WHERE circle = @circle AND signer = @oldSigner',
+      'DELETE FROM card_labels WHERE circle = @circle AND signer = @oldSigner',
+    ]) {
+      db.prepare(sql).run(values)
+    }
+  }
+  // Its place in the DHT, its temporary files and its address on the network all stay with the old device.
+  db.exec(`DELETE FROM provider_records;
+    UPDATE downloads SET token = lower(hex(randomblob(6))) WHERE state != 'done';
+    DELETE FROM network_settings WHERE key IN ('hostname', 'interface')`)
+}

@@ -1,0 +1,62 @@
+import { Button, Group, Text } from '@mantine/core'
+import { IconDeviceFloppy, IconStethoscope } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { ErrorNote } from '../../components/ErrorNote.tsx'
+import { notify } from '../../components/notify.ts'
+import { hostApi } from '../../connection/client.ts'
+import { inDemo, useConnection } from '../../connection/state.ts'
+import { useTask, type Task } from '../../connection/use-task.ts'
+import { pickPaths } from '../../disk/pick-paths.tsx'
+import { RestoreButton } from '../../profile/restore.tsx'
+import type { Section } from '../section.ts'
+
+export const profile: Section = {
+  title: 'Backup',
+  description: 'Your circles, settings, history and topics, in one file. Your shared files are not in it.',
+  View: Profile,
+}
+
+function useSaving(what: string, save: (folder: string) => Promise<{ path: string }>): Task {
+  return useTask(async () => {
+    const [folder] = await pickPaths('folder', `Where to save the ${what}`)
+    if (folder !== undefined) notify(`The ${what} is saved`, (await save(folder)).path)
+  })
+}
+
+function Profile(): ReactNode {
+  const isDemo = inDemo(useConnection())
+  const backup = useSaving('backup', (to) => hostApi.backUp({ to }))
+  const report = useSaving('report', (to) => hostApi.saveDiagnostics({ to }))
+  return (
+    <>
+      <Group gap="xs">
+        <Button
+          variant="default"
+          leftSection={<IconDeviceFloppy size={16} />}
+          disabled={isDemo}
+          loading={backup.busy}
+          onClick={backup.run}
+        >
+          Back up…
+        </Button>
+        <RestoreButton />
+        <Button
+          variant="default"
+          leftSection={<IconStethoscope size={16} />}
+          loading={report.busy}
+          onClick={report.run}
+        >
+          Save diagnostics…
+        </Button>
+      </Group>
+      <ErrorNote error={backup.error} />
+      <ErrorNote error={report.error} />
+      <Text size="xs" c="dimmed">
+        {isDemo
+          ? 'Leave the demo to back up or restore.'
+          : 'A backup holds the keys to your circles, so keep it private.'}{' '}
+        Diagnostics are for reporting a fault, and hold no key or invite.
+      </Text>
+    </>
+  )
+}
