@@ -9,7 +9,7 @@ files:
   - out/main
   - out/preload
   - out/renderer
-  - resources/icon.png
+  - resources/*.png
   - LICENSE
   # SQLite's sources, which the prebuilt binding makes needless.
   - '!**/node_modules/better-sqlite3/{deps,src}'
@@ -42,6 +42,8 @@ mac:
   identity: '-'
   hardenedRuntime: false
   extendInfo:
+    LSEnvironment:
+      UV_THREADPOOL_SIZE: '32'
     NSLocalNetworkUsageDescription: Shelfmate finds the members of your circles on this network and shares files with them.
 win:
   target: [nsis]

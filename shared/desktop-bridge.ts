@@ -1,3 +1,13 @@
+/** These belong to the desktop shell, so a headless node has none and a backup holds none. */
+export interface DesktopPreferences {
+  /** Whether the app stays in the tray when its window is closed. */
+  readonly keepSharing: boolean
+  readonly startAtLogin: boolean
+  readonly notify: boolean
+  /** During downloads, on mains power. */
+  readonly stayAwake: boolean
+}
+
 /** What the preload adds as `window.shelfmate`. In a browser it is absent, and every screen still works. */
 export interface DesktopBridge<DroppedFile> {
   /** Resolves to no paths when the user cancels. */
@@ -7,4 +17,6 @@ export interface DesktopBridge<DroppedFile> {
   showInFolder(path: string): Promise<void>
   /** Hears `shelfmate://` links, those that came before the call included. Returns how to stop. */
   onLink(listener: (link: string) => void): () => void
+  preferences(): Promise<DesktopPreferences>
+  setPreference(name: keyof DesktopPreferences, isOn: boolean): Promise<void>
 }

@@ -26,6 +26,10 @@ export class LinkQueue {
     this.#announce = announce
   }
 
+  get areWaiting(): boolean {
+    return this.#waiting.length > 0
+  }
+
   take(): string[] {
     return this.#waiting.splice(0)
   }

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs'
+import { enableCompileCache, flushCompileCache } from 'node:module'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
@@ -6,14 +7,14 @@ import { app, dialog } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
 import type { Host } from '../server/index.ts'
 import { defaultProfileDir, isLocalOnly } from '../server/profile.ts'
-import { serveBridge } from './bridge.ts'
+import { loadHosts } from '../server/runtime.ts'
 import { claimLinkScheme, LinkQueue } from './deep-links.ts'
 import { EXPLAINED_FAILURE } from './exit-status.ts'
-import { installMenu } from './menu.ts'
-import { restrictSession } from './security.ts'
-import { AppWindow } from './window.ts'
+import { openInterface } from './manners.ts'
 
 const STOP_DEADLINE_MS = 5000
+/** As in electron-builder.yml. Windows shows notifications only under it. */
+const APP_ID = 'app.shelfmate.desktop'
 
 function chosenProfileDir(): string {
   // Not strict: Chromium's own switches and links arrive here too.
@@ -32,7 +33,7 @@ async function giveUp(error: unknown): Promise<void> {
 
 async function startEngine(profileDir: string): Promise<Host> {
   // Loaded late, so that a second instance leaves at once and a module that cannot load gets a dialog.
-  const { startHost } = await import('../server/index.ts')
+  const { startHost } = await loadHosts()
   const rendererDir = join(import.meta.dirname, '../renderer')
   return startHost({ profileDir, localOnly: isLocalOnly(), rendererDir, version: app.getVersion() })
 }
@@ -53,21 +54,10 @@ function stopBeforeQuit(starting: Promise<Host>): void {
   })
 }
 
-function openInterface(host: Host, links: LinkQueue): void {
-  restrictSession(host.origin)
-  installMenu()
-  const window = new AppWindow(host)
-  serveBridge(host.origin, links)
-  links.onArrival(() => window.announceLinks())
-  app.on('second-instance', () => window.show())
-  app.on('activate', () => window.show())
-  app.on('window-all-closed', () => {
-    if (process.platform !== 'darwin') app.quit()
-  })
-  window.show()
-}
-
 async function start(): Promise<void> {
+  // As in the launcher, which an installed app does not pass. Should the pool have started already, it keeps its
+  // four threads, and many small files take longer to flush.
+  process.env['UV_THREADPOOL_SIZE'] ??= '32'
   const profileDir = chosenProfileDir()
   // The single-instance lock belongs to this folder, so each profile can have an app of its own.
   const userData = join(profileDir, 'desktop')
@@ -75,6 +65,8 @@ async function start(): Promise<void> {
   app.setPath('userData', userData)
   if (!app.requestSingleInstanceLock()) return app.quit()
 
+  enableCompileCache(join(userData, 'compile-cache'))
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID)
   const links = new LinkQueue()
   // A link starts the app with no arguments, so only the default profile can answer for links.
   if (profileDir === defaultProfileDir()) claimLinkScheme()
@@ -84,6 +76,8 @@ async function start(): Promise<void> {
   stopBeforeQuit(starting)
   const [host] = await Promise.all([starting, app.whenReady()])
   openInterface(host, links)
+  // Node would write it on its own way out, which Electron does not take.
+  flushCompileCache()
 }
 
 // Awaiting this would deadlock: Electron is not ready until its entry module has finished.

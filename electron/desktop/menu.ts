@@ -1,32 +1,92 @@
-import { app, Menu, type ContextMenuParams, type MenuItemConstructorOptions } from 'electron'
+import { app, dialog, Menu, type MenuItemConstructorOptions as Item } from 'electron'
+import { messageOf } from '../../shared/errors.ts'
+import type { Host } from '../server/index.ts'
+import { pickPaths } from './pick-paths.ts'
+import { SCREENS, type AppWindow, type ScreenId } from './window.ts'
 
-export function installMenu(): void {
-  const forDevelopers: MenuItemConstructorOptions[] = app.isPackaged ? [] : [{ role: 'toggleDevTools' }]
-  const template: MenuItemConstructorOptions[] = [
-    { role: 'fileMenu' },
+const SEPARATOR: Item = { type: 'separator' }
+
+async function share(host: Host, window: AppWindow, kind: 'folder' | 'files'): Promise<void> {
+  const { api, parts } = host.engineOnScreen
+  const parent = window.show()
+  try {
+    const { id: circle, row } = parts.circles.resolve()
+    const title = `Share with ${row.label}`
+    // macOS shows the message, and the others the title.
+    const paths = await pickPaths(parent, kind, { title, message: title, buttonLabel: 'Share' })
+    for (const path of paths) await api.shelf.share({ circle, path })
+    if (paths.length > 0) window.goTo('shelf')
+  } catch (error) {
+    await dialog.showMessageBox(parent, {
+      type: 'error',
+      message: 'It was not shared.',
+      detail: messageOf(error),
+    })
+  }
+}
+
+export function installMenu(host: Host, window: AppWindow): void {
+  const isMac = process.platform === 'darwin'
+  const screen = (id: ScreenId, accelerator: string): Item => ({
+    label: SCREENS[id],
+    accelerator,
+    click: () => window.goTo(id),
+  })
+  const settings = screen('settings', 'CmdOrCtrl+,')
+  const quit: Item = { role: 'quit', accelerator: 'CmdOrCtrl+Q' }
+  const numbered = (Object.keys(SCREENS) as ScreenId[]).filter((id) => id !== 'settings')
+  const appMenu: Item = {
+    role: 'appMenu',
+    submenu: [
+      { role: 'about' },
+      SEPARATOR,
+      settings,
+      SEPARATOR,
+      { role: 'services' },
+      SEPARATOR,
+      { role: 'hide' },
+      { role: 'hideOthers' },
+      { role: 'unhide' },
+      SEPARATOR,
+      quit,
+    ],
+  }
+  const template: Item[] = [
+    ...(isMac ? [appMenu] : []),
+    {
+      role: 'fileMenu',
+      submenu: [
+        {
+          label: 'Share a Folder…',
+          accelerator: 'CmdOrCtrl+O',
+          click: () => void share(host, window, 'folder'),
+        },
+        {
+          label: 'Share Files…',
+          accelerator: 'CmdOrCtrl+Shift+O',
+          click: () => void share(host, window, 'files'),
+        },
+        SEPARATOR,
+        ...(isMac ? [{ role: 'close' } as const] : [settings, SEPARATOR, quit]),
+      ],
+    },
     // On macOS the keys for copy and paste work only through this menu.
     { role: 'editMenu' },
     {
       label: 'View',
       submenu: [
+        ...numbered.map((id, index) => screen(id, `CmdOrCtrl+${index + 1}`)),
+        SEPARATOR,
         { role: 'resetZoom' },
         { role: 'zoomIn' },
         { role: 'zoomOut' },
-        { type: 'separator' },
+        SEPARATOR,
         { role: 'togglefullscreen' },
         { role: 'reload' },
-        ...forDevelopers,
+        ...(app.isPackaged ? [] : [{ role: 'toggleDevTools' } as const]),
       ],
     },
     { role: 'windowMenu' },
   ]
-  if (process.platform === 'darwin') template.unshift({ role: 'appMenu' })
   Menu.setApplicationMenu(Menu.buildFromTemplate(template))
-}
-
-/** Electron has no right-click menu of its own, and that is how many people paste an invite. */
-export function showTextMenu({ isEditable, selectionText }: ContextMenuParams): void {
-  if (!isEditable && selectionText === '') return
-  const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const)
-  Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup()
 }

@@ -2,6 +2,9 @@ import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import type { DesktopBridge } from '../../shared/desktop-bridge.ts'
 import { channels } from './channels.ts'
 
+// The preload shares the page's address, and with it the way to change screens.
+declare const location: { hash: string }
+
 const linkListeners = new Set<(link: string) => void>()
 
 // Links wait in the main process until someone listens, so that a reload loses none.
@@ -12,6 +15,7 @@ async function deliverLinks(): Promise<void> {
 }
 
 ipcRenderer.on(channels.linksWaiting, () => void deliverLinks())
+ipcRenderer.on(channels.goTo, (_event, screen: string) => (location.hash = `#/${screen}`))
 
 const bridge: DesktopBridge<File> = {
   pickPaths: (kind) => ipcRenderer.invoke(channels.pickPaths, kind),
@@ -22,6 +26,8 @@ const bridge: DesktopBridge<File> = {
     void deliverLinks()
     return () => void linkListeners.delete(listener)
   },
+  preferences: () => ipcRenderer.invoke(channels.preferences),
+  setPreference: (name, isOn) => ipcRenderer.invoke(channels.setPreference, name, isOn),
 }
 
 contextBridge.exposeInMainWorld('shelfmate', bridge)

@@ -3,39 +3,75 @@ import { app, BrowserWindow, dialog, nativeTheme } from 'electron'
 import { codeOf } from '../../shared/errors.ts'
 import type { Host } from '../server/index.ts'
 import { channels } from './channels.ts'
-import { showTextMenu } from './menu.ts'
+import { APP_ICON } from './icons.ts'
 import { confine } from './security.ts'
+import { showTextMenu } from './text-menu.ts'
 
-/** The app's one window. On macOS the app outlives it, so it is made again when asked for. */
+/** The screens that the shell can open, by their address in the page, in the order of its sidebar. */
+export const SCREENS = {
+  'for-you': 'For You',
+  search: 'Search',
+  shelf: 'Shelf',
+  downloads: 'Downloads',
+  uploads: 'Uploads',
+  topics: 'Topics',
+  crawl: 'Crawl',
+  peers: 'Peers',
+  settings: 'Settings',
+}
+export type ScreenId = keyof typeof SCREENS
+
+const NO_PROGRESS = -1
+
+/** The app's one window. The app can outlive it, which frees the page's memory, so it is made again when asked for. */
 export class AppWindow {
   readonly #host: Host
   #window: BrowserWindow | undefined
+  #loading = Promise.resolve()
 
   constructor(host: Host) {
     this.#host = host
   }
 
-  show(): void {
+  get isFocused(): boolean {
+    return this.#window?.isFocused() ?? false
+  }
+
+  show(): BrowserWindow {
     this.#window ??= this.#create()
     if (this.#window.isMinimized()) this.#window.restore()
     this.#window.show()
+    return this.#window
+  }
+
+  goTo(screen: ScreenId): void {
+    const { webContents } = this.show()
+    // Sent any earlier, it would take the place of the log-in code in the page's address.
+    void this.#loading.then(() => webContents.isDestroyed() || webContents.send(channels.goTo, screen))
+  }
+
+  /** On the taskbar or the dock. */
+  showProgress(fraction: number | undefined): void {
+    this.#window?.setProgressBar(fraction ?? NO_PROGRESS)
   }
 
   announceLinks(): void {
-    this.show()
-    this.#window?.webContents.send(channels.linksWaiting)
+    this.show().webContents.send(channels.linksWaiting)
   }
 
   #create(): BrowserWindow {
     const window = new BrowserWindow({
       title: 'Shelfmate',
+      // Electron then remembers its size and place, and keeps it on a screen that still exists.
+      name: 'main',
+      windowStatePersistence: true,
       width: 1280,
       height: 800,
       minWidth: 900,
       minHeight: 600,
-      icon: join(import.meta.dirname, '../../resources/icon.png'),
+      icon: APP_ICON,
       // Shown until the page paints, so that a dark desktop gets no white flash.
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#242424' : '#ffffff',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#151c1b' : '#f7f2e8',
       autoHideMenuBar: true,
       webPreferences: {
         preload: join(import.meta.dirname, '../preload/index.cjs'),
@@ -58,7 +94,7 @@ export class AppWindow {
 
   #load(window: BrowserWindow): void {
     // Only the code is logged: Electron's message holds the address, and that can log a browser in.
-    window.loadURL(this.#host.loginUrl()).catch((error: unknown) => {
+    this.#loading = window.loadURL(this.#host.loginUrl()).catch((error: unknown) => {
       const code = codeOf(error) ?? 'unknown'
       if (code !== 'ERR_ABORTED' && !window.isDestroyed()) void this.#offerReload(window, code)
     })
