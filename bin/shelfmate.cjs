@@ -1,5 +1,21 @@
 #!/usr/bin/env node
-require('./launcher.cjs').launch([22, 12], () => {
-  require('node:module').enableCompileCache()
-  return import(require('node:url').pathToFileURL(`${__dirname}/../out/main/cli.js`).href)
-})
+/** The commands that may run an engine, whose SQLite needs a current Node. No command at all opens the app. */
+const ENGINE_COMMANDS = ['serve', 'demo', 'open', 'profile']
+const FLAGS_WITH_VALUES = ['--profile', '--circle']
+
+function onlyTalksToNode() {
+  const command = process.argv
+    .slice(2)
+    .find((arg, index, args) => !arg.startsWith('-') && !FLAGS_WITH_VALUES.includes(args[index - 1] ?? ''))
+  return command !== undefined && /^[a-z-]+$/.test(command) && !ENGINE_COMMANDS.includes(command)
+}
+
+function main() {
+  require('node:module').enableCompileCache?.()
+  // Unlike import(), this starts no threads to read with.
+  require(`${__dirname}/../out/main/cli.js`)
+}
+
+// Node 20.19 runs the other commands as it is, which spares each call the start of a second process.
+if (process.features.require_module && onlyTalksToNode()) main()
+else require('./launcher.cjs').launch([22, 12], main)

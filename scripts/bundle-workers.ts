@@ -3,6 +3,16 @@ import { basename } from 'node:path'
 import { build, type Plugin } from 'vite'
 
 /**
+ * V8 keeps a module's text for as long as it runs, at two bytes a character unless all are ASCII. Names stay, for the
+ * sake of the log's stack traces.
+ */
+export const COMPACT = {
+  compress: false,
+  mangle: false,
+  codegen: { removeWhitespace: true, asciiOnly: true },
+}
+
+/**
  * Builds each worker entry into one file beside the main bundle. It shares no chunk with that, so a thread
  * loads only its own code and can never pull in 'electron'.
  */
@@ -20,7 +30,11 @@ export function bundleWorkers(external: string[]): Plugin {
             outDir: dir,
             emptyOutDir: false,
             rolldownOptions: {
-              output: { entryFileNames: `${basename(entry, '.ts')}.js`, codeSplitting: false },
+              output: {
+                entryFileNames: `${basename(entry, '.ts')}.js`,
+                codeSplitting: false,
+                minify: COMPACT,
+              },
             },
           },
         })

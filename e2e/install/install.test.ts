@@ -1,0 +1,101 @@
+// Shelfmate as a user gets it: outside the checkout, with production dependencies only, on the machine's own Node.
+import { execFile } from 'node:child_process'
+import { cpSync, existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { promisify } from 'node:util'
+import { afterAll, test, type ExpectStatic } from 'vitest'
+import { Sandbox, type CommandLine } from '../../electron/cli/testing/processes.ts'
+import { playStory } from '../../electron/cli/testing/story.ts'
+import manifest from '../../package.json' with { type: 'json' }
+import { root } from '../../scripts/project.ts'
+
+/** The one that runs npm, which the launcher may have exchanged for a newer one to run this. */
+const usersNode = process.env.npm_node_execpath ?? process.execPath
+const scratch = mkdtempSync(join(tmpdir(), 'shelfmate-install-'))
+afterAll(() => rmSync(scratch, { recursive: true, force: true }), 60_000)
+
+async function run(cwd: string, program: string, ...args: string[]) {
+  const env = { ...process.env, PATH: dirname(usersNode) + delimiter + process.env.PATH }
+  return (await promisify(execFile)(program, args, { cwd, env })).stdout
+}
+
+async function install(name: string, source: string) {
+  const prefix = join(scratch, name)
+  mkdirSync(prefix)
+  await run(
+    prefix,
+    'npm',
+    'install',
+    '--prefix',
+    prefix,
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    source,
+  )
+  const command: CommandLine = [usersNode, join(prefix, 'node_modules/.bin/shelfmate')]
+  return { command, modules: join(prefix, 'node_modules') }
+}
+
+/** A repository of the working tree, so that changes are tested before they are committed. */
+async function snapshot() {
+  const copy = join(scratch, 'repository')
+  const files = await run(root, 'git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard')
+  for (const file of files.split('\0').filter((path) => path && existsSync(join(root, path))))
+    cpSync(join(root, file), join(copy, file))
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', '-c', 'commit.gpgsign=false']
+  for (const args of [['init'], ['add', '.'], [...author, 'commit', '--no-verify', '--message=Snapshot']])
+    await run(copy, 'git', ...args)
+  return copy
+}
+
+/** The story reaches neither every worker nor every part that is loaded late. */
+async function expectEveryModuleToLoad(expect: ExpectStatic, modules: string) {
+  const main = join(modules, 'shelfmate/out/main')
+  const built = globSync('*.js', { cwd: main }).filter((name) => name !== 'cli.js' && name !== 'desktop.js')
+  const workers = globSync('electron/**/*.worker.ts', { cwd: root })
+  expect(built.filter((name) => name.endsWith('.worker.js'))).toHaveLength(workers.length)
+  const imports = [...built.map((name) => `./${name}`), ...Object.keys(manifest.dependencies)]
+  const script = `process.argv = [process.execPath, '', '--version']
+    for (const name of ${JSON.stringify(imports)}) await import(name)`
+  await run(main, process.execPath, '--input-type=module', '--eval', script)
+  for (const name of built)
+    expect(readFileSync(join(main, name), 'utf8'), name).not.toMatch(/from ?["`]electron["`]/)
+}
+
+async function expectUiAndUpkeep(expect: ExpectStatic, command: CommandLine) {
+  const box = new Sandbox(command)
+  // It must also work where the pool of threads cannot be enlarged.
+  const narrow = new Sandbox(['env', 'UV_THREADPOOL_SIZE=1', ...command])
+  try {
+    const [old, moved] = [box.profile('old'), narrow.profile('new')]
+    const { ready } = await old.serve()
+    const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(ready.ui)).text())!
+    expect((await fetch(new URL(script!, ready.ui))).status).toBe(200)
+    box.write({ 'Notes/note.txt': 'a note' })
+    const { link } = await old.json('share', 'Notes')
+
+    await moved.json('profile', 'restore', (await old.json('profile', 'backup')).path, '--add')
+    await moved.serve()
+    const { path } = await moved.json('get', link)
+    expect(readFileSync(join(path, 'note.txt'), 'utf8')).toBe('a note')
+  } finally {
+    await Promise.all([box.close(), narrow.close()])
+  }
+}
+
+test.concurrent('from npm pack', async ({ expect }) => {
+  await run(root, 'npm', 'pack', '--pack-destination', scratch)
+  const { command, modules } = await install('packed', join(scratch, `shelfmate-${manifest.version}.tgz`))
+  expect(['zod', 'libp2p', 'electron'].filter((name) => existsSync(join(modules, name)))).toEqual([])
+  await expectEveryModuleToLoad(expect, modules)
+  await playStory(command)
+  await expectUiAndUpkeep(expect, command)
+})
+
+test.concurrent('from a git URL', async ({ expect }) => {
+  const { command } = await install('cloned', `git+${pathToFileURL(await snapshot()).href}`)
+  await expect(playStory(command)).resolves.toBeUndefined()
+})
