@@ -37,15 +37,15 @@ const sizes = fc.oneof(
   fc.integer({ min: 1, max: 6 * MIB }),
 )
 
-test('a root made from pieces is the root of the whole tree', () => {
+test('a root made from pieces is the root of the whole tree', async () => {
   const property = fc.property(sizes, (size) => {
     const data = content.subarray(0, size)
     expect(rootOfLayer(layerOf(data))).toEqual(wholeTreeRoot(data))
   })
-  fc.assert(property, { seed: 1, numRuns: 60 })
+  await fc.assert(property, { seed: 1, numRuns: 60 })
 })
 
-test('no changed bit of a piece or a layer passes, nor does a higher row of the tree', () => {
+test('no changed bit of a piece or a layer passes, nor does a higher row of the tree', async () => {
   const data = content.subarray(0, 4 * MIB)
   const [layer, id] = [layerOf(data), wholeTreeRoot(data)]
   const flipped = (bytes: Buffer, at: number) =>
@@ -59,7 +59,7 @@ test('no changed bit of a piece or a layer passes, nor does a higher row of the 
     expect(isLayerOf(flipped(layer, at), id, data.length)).toBe(false)
     expect(hashPiece(flipped(data.subarray(0, MIB), at), data.length)).not.toEqual(layer.subarray(0, 32))
   })
-  fc.assert(property, { seed: 2, numRuns: 40 })
+  await fc.assert(property, { seed: 2, numRuns: 40 })
   const higherRow = Buffer.concat([sha(layer.subarray(0, 64)), sha(layer.subarray(64))])
   expect(isLayerOf(higherRow, id, data.length)).toBe(false)
 })

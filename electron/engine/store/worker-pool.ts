@@ -32,7 +32,7 @@ export class WorkerPool<Module extends Tasks<Module>> {
     input: Parameters<Module[Name]>[0],
     options: { signal?: AbortSignal; transferList?: Transferable[] } = {},
   ): Promise<Awaited<ReturnType<Module[Name]>>> {
-    return this.#open().run(input, { name, ...options } as never)
+    return this.#open().run(input, { name, ...options })
   }
 
   /** Starts a thread ahead of work that is about to come, since a start takes as long as many tasks. */

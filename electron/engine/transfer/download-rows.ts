@@ -141,6 +141,13 @@ export class DownloadRows {
     }
   }
 
+  unfinishedLargeFiles(circle: number): Promise<FileRow[]> {
+    const sql = `SELECT files.id, files.size FROM downloads JOIN download_files AS files ON download = downloads.number
+                 JOIN layers ON (layers.id, layers.size) = (files.id, files.size)
+                 WHERE circle = ? AND state != 'done' AND NOT is_done`
+    return this.#store.query(sql, circle)
+  }
+
   setDone(file: number, isDone: boolean, target: string): void {
     this.#store.run(
       'UPDATE download_files SET is_done = ?, target = ? WHERE number = ?',

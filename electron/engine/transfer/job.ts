@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises'
 import { UserError } from '../../../shared/errors.ts'
 import { PIECE_BYTES } from '../shelf/merkle.ts'
+import { fs } from '../store/user-fs.ts'
 import { Destination, type Arrival } from './destination.ts'
 import { diskError } from './disk.ts'
 import { temporaryPath } from './download-rows.ts'
@@ -15,6 +16,7 @@ import type { DownloadRow } from './schema.ts'
 const WINDOW = { files: 2048, bytes: 128 * 2 ** 20, leastFiles: 3 }
 const FILES_PER_STEP = 256
 const LANDINGS_AT_ONCE = 3
+const SAVED_EVERY_BYTES = 32 * 2 ** 20
 const GATHER_MS = 200
 const SOURCE_SHOWN_MS = 3000
 
@@ -22,7 +24,6 @@ const SOURCE_SHOWN_MS = 3000
 export class Job implements FetchOwner {
   readonly name: string
   priority: number
-  bytesDone: number
   readonly meter = new Meter()
   readonly #parts: CircleParts
   readonly #destination: Destination
@@ -32,9 +33,14 @@ export class Job implements FetchOwner {
   readonly #open = { files: 0, bytes: 0 }
   readonly #whole: Fetch[] = []
   readonly #landings = new Set<Promise<void>>()
+  /** Temporary files that got nothing. Some drives give them their full size at once. */
+  readonly #unstarted: string[] = []
   #landingFiles = 0
   #gathering: NodeJS.Timeout | undefined
   #hasGathered = false
+  #counted = 0
+  /** Until what an earlier run left has been checked, its stored figure stands. */
+  #isCounting = false
   #presumed: string[] = []
   #onlyHints: string[] | undefined
   #fault: Error | undefined
@@ -43,12 +49,15 @@ export class Job implements FetchOwner {
   constructor(parts: CircleParts, row: DownloadRow, signal: AbortSignal) {
     this.name = row.name
     this.priority = row.priority
-    this.bytesDone = row.bytes_done
     this.#parts = parts
     this.#destination = new Destination(parts, row)
     this.#signal = signal
     this.#hasRun = row.has_run === 1
     signal.addEventListener('abort', () => this.#wake?.())
+  }
+
+  get bytesDone(): number {
+    return this.#isCounting ? this.#counted : this.#destination.row.bytes_done
   }
 
   get sources(): string[] {
@@ -66,15 +75,16 @@ export class Job implements FetchOwner {
   }
 
   onPiece(bytes: number, peerId: string): void {
-    this.bytesDone += bytes
+    this.#counted += bytes
     this.meter.add(bytes)
     this.#heardAt.set(peerId, performance.now())
     this.#parts.core.changes.notify('downloads')
+    if (this.#isProgressUnsaved()) this.#wake?.()
   }
 
   onEnd(fetch: Fetch, outcome: 'whole' | 'waiting' | Error): void {
     if (outcome === 'whole') this.#whole.push(fetch)
-    else if (outcome === 'waiting') this.#close(fetch)
+    else if (outcome === 'waiting') this.#park(fetch)
     else this.#fault ??= outcome
     this.#wake?.()
   }
@@ -102,7 +112,7 @@ export class Job implements FetchOwner {
     const { kind, number, size, bytes_done, files_done } = destination.row
     if (kind === 'file') {
       destination.checkSpace(size - bytes_done)
-      this.bytesDone = size * files_done
+      this.#counted = size * files_done
       if (!this.#hasRun) destination.update({ has_run: 1 })
       return true
     }
@@ -122,7 +132,7 @@ export class Job implements FetchOwner {
       throw new UserError('none of the chosen files is in the folder')
     destination.checkSpace(totals.size - Math.max(bytes_done, totals.bytes_done))
     destination.update(totals)
-    this.bytesDone = totals.bytes_done
+    this.#counted = totals.bytes_done
     await destination.makeFolders()
     return true
   }
@@ -145,6 +155,7 @@ export class Job implements FetchOwner {
       for (let after: number | undefined = 0; after !== undefined || this.#open.files > 0;) {
         this.#signal.throwIfAborted()
         if (this.#fault) throw this.#fault
+        if (this.#isProgressUnsaved()) this.#destination.update({ bytes_done: this.#counted })
         const { files, bytes } = this.#open
         const hasRoom =
           files < WINDOW.leastFiles || (files + FILES_PER_STEP <= WINDOW.files && bytes < WINDOW.bytes)
@@ -155,6 +166,7 @@ export class Job implements FetchOwner {
     } finally {
       await swarm.remove(this)
       await Promise.all(this.#landings)
+      await Promise.all(this.#unstarted.splice(0).map((path) => fs.promises.rm(path, { force: true })))
     }
     if (this.#fault) throw this.#fault
   }
@@ -175,7 +187,7 @@ export class Job implements FetchOwner {
     if (arrived.size > 0) await this.#destination.record([...arrived.values()])
     const wanted: Fetch[] = []
     for (const fetch of fetches) {
-      this.bytesDone += arrived.has(fetch) ? fetch.file.size : fetch.bytesHeld
+      this.#counted += arrived.has(fetch) ? fetch.file.size : fetch.bytesHeld
       if (arrived.has(fetch)) continue
       this.#open.files++
       this.#open.bytes += fetch.file.size
@@ -183,9 +195,15 @@ export class Job implements FetchOwner {
       if (fetch.picker.missing === 0) this.#whole.push(fetch)
       else wanted.push(fetch)
     }
+    this.#isCounting = true
     swarm.add(wanted, this.#presumed)
     await breathe()
     return files.at(-1)?.number
+  }
+
+  // After a kill, the check for free space must know that most of a large file is already there.
+  #isProgressUnsaved(): boolean {
+    return this.#counted - this.#destination.row.bytes_done > SAVED_EVERY_BYTES
   }
 
   // Each landing costs flushes and a transaction of its own, so small files wait a moment for company.
@@ -239,6 +257,11 @@ export class Job implements FetchOwner {
     if (arrivals.length > 0) await destination.record(arrivals)
     for (const fetch of fetches) if (fetch.file.size > PIECE_BYTES) partials.remove(fetch)
     core.changes.notify('downloads')
+  }
+
+  #park(fetch: Fetch): void {
+    this.#close(fetch)
+    if (fetch.bytesHeld === 0 && fetch.file.size > PIECE_BYTES) this.#unstarted.push(fetch.temporary)
   }
 
   #close({ file }: Fetch): void {

@@ -20,8 +20,13 @@ interface Running {
   readonly ended: Promise<void>
 }
 
-function isOutOfSpace(error: unknown): boolean {
-  return error instanceof NoSpaceError || ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error) ?? '')
+function stoppedBy(error: unknown, name: string): Partial<DownloadRow> {
+  const isOutOfSpace =
+    error instanceof NoSpaceError || ['ENOSPC', 'EDQUOT', 'SQLITE_FULL'].includes(codeOf(error) ?? '')
+  return {
+    state: isOutOfSpace ? 'paused' : 'failed',
+    reason: `Cannot download "${name}": ${reasonOf(error)}.`,
+  }
 }
 
 /** One circle's downloads: which of them run, and what becomes of each run. */
@@ -211,16 +216,15 @@ export class Queue {
         if (signal.aborted) outcome = {}
         else if (codeOf(error) === 'ENOENT' && restarts < MAX_RESTARTS)
           running.job = new Job(this.#parts, this.row(number) as DownloadRow, signal)
-        else
-          outcome = {
-            state: isOutOfSpace(error) ? 'paused' : 'failed',
-            reason: `Cannot download "${name}": ${reasonOf(error)}.`,
-          }
+        else outcome = stoppedBy(error, name)
       }
     }
-    // Held in memory first, so that the user learns of a full disk even when nothing can be stored.
-    if (outcome.reason) this.#unsaved.set(number, outcome)
-    this.#set(number, { ...outcome, bytes_done: running.job.bytesDone })
+    try {
+      this.#set(number, { ...outcome, bytes_done: running.job.bytesDone })
+    } catch (error) {
+      // Held in memory, so that the user learns of a full disk even when nothing can be stored.
+      this.#unsaved.set(number, outcome.reason ? outcome : stoppedBy(error, name))
+    }
     if (outcome.state === 'waiting') this.#seeker.seek()
   }
 

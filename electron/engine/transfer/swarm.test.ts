@@ -209,6 +209,23 @@ test.each(['file', 'folder'])('a destination that is removed midway is made agai
   )
 })
 
+test('a download that nobody holds takes no room while it waits', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  const link = await shareFilm(owner)
+  await owner.stop()
+  const { number } = await taker.api.downloads.add({ link })
+  await expect.poll(() => taker.api.downloads.get({ number })).toMatchObject({ state: 'waiting' })
+  expect(readdirSync(taker.downloadsDir)).toEqual([])
+})
+
+test('progress is stored while a large file downloads, for the check of free space after a kill', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  await owner.share('Films', { 'long.bin': Buffer.alloc(96 * MIB) })
+  await limitUp(owner, 30_000)
+  const number = await taker.begin((await owner.file('long.bin')).link, {}, 40 * MIB)
+  expect(taker.parts.transfers.parts.rows.get(number)?.bytes_done).toBeGreaterThan(30 * MIB)
+})
+
 test('free space is checked first', async () => {
   const [owner, taker] = await circleOf('owner', 'taker')
   const link = await shareFilm(owner)

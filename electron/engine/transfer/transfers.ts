@@ -56,6 +56,12 @@ export class Transfers implements CircleService {
     const queue = new Queue(parts, (item, hints, isPrivate) =>
       this.#reachHolders(circle, item, hints, isPrivate),
     )
+    // However long a download is paused, its pieces can still be checked when it goes on.
+    const keepLayers = async (): Promise<void> => {
+      for (const { id, size } of await rows.unfinishedLargeFiles(circle.number))
+        shelf.parts.layers.touch(id, size)
+    }
+    circle.lifetime.every(1_800_000, 'keeping layers', keepLayers)
     this.#circles.set(circle, { ...parts, queue, uploads: new Uploads(circle, this.parts, parts.partials) })
     circle.lifetime.every(3_600_000, 'freeing names', () =>
       shelf.parts.places.releaseDeleted((path) => rows.isClaimed(path)),

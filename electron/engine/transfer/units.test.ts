@@ -55,7 +55,7 @@ describe('names', () => {
   )
   const name = fc.array(awkward, { minLength: 1, maxLength: 4 }).map((parts) => parts.join(''))
 
-  test('whatever a peer sends, each child gets a visible name of its own inside the folder', () => {
+  test('whatever a peer sends, each child gets a visible name of its own inside the folder', async () => {
     const property = fc.property(
       fc.array(name, { maxLength: 30 }),
       fc.constantFrom('windows', 'mac', 'linux'),
@@ -74,7 +74,7 @@ describe('names', () => {
         ).toBe(names.length)
       },
     )
-    fc.assert(property, seeded)
+    await fc.assert(property, seeded)
   })
 })
 
@@ -84,7 +84,7 @@ describe('the picker', () => {
     { minLength: 1, maxLength: 5 },
   )
 
-  test('gives each held piece once, rarest first, and again after it is released', () => {
+  test('gives each held piece once, rarest first, and again after it is released', async () => {
     const turns = fc.array(fc.tuple(fc.nat(4), fc.boolean()), { maxLength: 60 })
     const property = fc.property(
       fc.integer({ min: 1, max: 24 }),
@@ -115,7 +115,7 @@ describe('the picker', () => {
         expect([picker.missing, picker.isStuck()]).toEqual([free.size, free.size > 0])
       },
     )
-    fc.assert(property, seeded)
+    await fc.assert(property, seeded)
   })
 
   test('puts first what a reader waits for, and takes one copy of a piece', () => {
@@ -131,7 +131,7 @@ describe('the picker', () => {
 describe('messages', () => {
   const id = fc.uint8Array({ minLength: 32, maxLength: 32 })
 
-  test('a range is read back as sent if it lies in one piece of the file, and refused otherwise', () => {
+  test('a range is read back as sent if it lies in one piece of the file, and refused otherwise', async () => {
     const near = fc
       .tuple(fc.nat(3), fc.integer({ min: -2, max: 2 }))
       .map(([pieces, bytes]) => pieces * MIB + bytes)
@@ -144,10 +144,10 @@ describe('messages', () => {
       const read = () => decodeMessage(pullMessage, encode([0, [[file, size, offset, length]]]))
       expect(attempt(read)).toEqual(isValid ? [0, [[file, size, offset, length]]] : undefined)
     })
-    fc.assert(property, { ...seeded, numRuns: 2000 })
+    await fc.assert(property, { ...seeded, numRuns: 2000 })
   })
 
-  test('a damaged message is refused, or is a valid one', () => {
+  test('a damaged message is refused, or is a valid one', async () => {
     const samples = (file: Uint8Array) =>
       [
         [pullMessage, [0, [[file, 9, 0, 9]]]],
@@ -171,7 +171,7 @@ describe('messages', () => {
         expect(read && decodeMessage(schema, encodeMessage(schema, read))).toEqual(read)
       }
     })
-    fc.assert(property, seeded)
+    await fc.assert(property, seeded)
   })
 })
 
