@@ -3,6 +3,7 @@ import { publishedSchema } from './exchange/topics/schema.ts'
 import { filterSchema } from './filter/schema.ts'
 import { networkSchema } from './network/schema.ts'
 import { recommendSchema } from './recommend/schema.ts'
+import { overlaySchema } from './search/overlay/schema.ts'
 import { shelfSchema } from './shelf/schema.ts'
 import { settingsSchema } from './store/settings.ts'
 import { transferSchema } from './transfer/schema.ts'
@@ -18,5 +19,6 @@ export const migrations: readonly string[] = [
     filterSchema,
     crawlSchema,
     publishedSchema,
+    overlaySchema,
   ].join('\n'),
 ]

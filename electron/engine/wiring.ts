@@ -8,7 +8,7 @@ import type { Circle } from './network/circle.ts'
 import { Circles, type CircleService } from './network/circles.ts'
 import type { NetworkOptions } from './network/node.ts'
 import { createRecommend } from './recommend/index.ts'
-import { createSearch } from './search/search.ts'
+import { createSearch, type Search } from './search/index.ts'
 import { shelfApi } from './shelf/api.ts'
 import { Shelf } from './shelf/shelf.ts'
 import { diskApi, settingsApi } from './store/api.ts'
@@ -26,6 +26,7 @@ export interface Parts {
   readonly filter: Filter
   readonly crawl: Crawl
   readonly published: TopicExchange
+  readonly search: Search
 }
 
 interface Wired {
@@ -40,9 +41,7 @@ interface Wired {
 export function wire(core: Core, network: NetworkOptions): Wired {
   const circles = new Circles(core, network)
   const shelf = new Shelf(core)
-  const transfers = new Transfers(core, shelf, (circle, _item, hints) =>
-    Promise.all(hints.map((peerId) => circle.reach(peerId))),
-  )
+  const transfers = new Transfers(core, shelf, (...wanted) => search.reachHolders(...wanted))
   const { cart } = transfers.parts
   const have = (circle: Circle, item: Item): boolean =>
     shelf.view.holds(circle.number, item) || cart.hasTaken(circle.number, item)
@@ -56,9 +55,9 @@ export function wire(core: Core, network: NetworkOptions): Wired {
     share: (circle, path) => shelf.share(circles.resolve(circle), path),
   })
   const published = createTopicExchange({ core, circles, filter })
-  const search = createSearch({ circles, shelf, have })
+  const search: Search = createSearch({ core, circles, shelf, filter, crawl, published, have })
   return {
-    parts: { core, circles, shelf, transfers, recommend, filter, crawl, published },
+    parts: { core, circles, shelf, transfers, recommend, filter, crawl, published, search },
     handlers: {
       settings: settingsApi(core),
       disk: diskApi(),
@@ -79,6 +78,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       () => transfers.stop(),
       () => filter.stop(),
       () => crawl.stop(),
+      () => search.stop(),
       () => circles.stop(),
     ],
   }

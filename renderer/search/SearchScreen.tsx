@@ -1,7 +1,7 @@
 import { Button, Group, Text, TextInput } from '@mantine/core'
 import { IconSearch } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
-import { MAX_QUERY_LENGTH } from '../../shared/api/search.ts'
+import { MAX_QUERY_LENGTH } from '../../shared/search-results.ts'
 import { plural } from '../../shared/format.ts'
 import { itemKey } from '../../shared/items.ts'
 import { looksLikeLink } from '../../shared/links.ts'

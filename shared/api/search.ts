@@ -1,32 +1,73 @@
 import { eventIterator, oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import { MAX_FURTHER, MAX_QUERY_LENGTH } from '../search-results.ts'
 import { inCircle } from './common.ts'
+import type { Snippet } from './crawl.ts'
 import type { ShelfEntry } from './shelf.ts'
+import { topicInput } from './topics.ts'
 
-export const MAX_QUERY_LENGTH = 500
+export interface Holder {
+  readonly peerId: string
+  readonly name: string
+  readonly online: boolean
+}
 
-export interface SearchHit extends ShelfEntry {
-  /** The other members who answered with this item, or whose cached shelves have it. */
-  readonly holders: { readonly peerId: string; readonly name: string; readonly online: boolean }[]
+interface Found {
+  /** Worked out here, so it compares across members, and across files and pages. */
+  readonly score: number
+  /** The other members who answered with it, or whose cached shelves have it. */
+  readonly holders: Holder[]
+}
+
+export interface SearchHit extends ShelfEntry, Found {
   /** Whether the user's shelf or cart in this circle has this item. */
   readonly have: boolean
   readonly localPath?: string
 }
 
+export interface FoundPage extends Found {
+  readonly kind: 'page'
+  /** Its title, or its address if it has none. */
+  readonly name: string
+  readonly url: string
+  /** The name of the topic that its holder keeps it under. */
+  readonly topic: string
+  readonly snippet: Snippet
+  /** For `crawl.read`, if the user has kept it too. */
+  readonly ownId?: number
+  /** What the user's filter makes of it, if a topic was chosen. */
+  readonly relevant?: boolean
+}
+
 export interface SearchResults {
-  /** Best first, copies merged. */
+  /** Files and folders: best first, copies merged. */
   readonly hits: SearchHit[]
+  /** Likewise. */
+  readonly pages: FoundPage[]
+  /** How many pages the user's filter has hidden. */
+  readonly hidden: number
   readonly asked: number
   readonly answered: number
+  /** In a large circle: there are members left to ask. */
+  readonly canGoFurther: boolean
 }
 
 const query = inCircle.extend({
   query: z.string().max(MAX_QUERY_LENGTH, `A search can have up to ${MAX_QUERY_LENGTH} characters.`),
+  /** One of the user's topics, whose filter ranks the pages. Nothing of it is sent. */
+  topic: topicInput.optional(),
+  hideIrrelevant: z.boolean().default(false),
 })
 
 export const searchContract = {
   /** Sends nothing to anyone, so it can run while the user types. */
   local: oc.input(query).output(type<SearchResults>()),
-  /** Asks the circle. Each value replaces the one before; the last is complete. */
-  circle: oc.input(query).output(eventIterator(type<SearchResults>())),
+  /** Asks the circle. Each value replaces the one before; the last is complete. Each step `further` asks more members. */
+  circle: oc
+    .input(query.extend({ further: z.int().min(0).max(MAX_FURTHER).default(0) }))
+    .output(eventIterator(type<SearchResults>())),
+  /** The text of a page, from the first of its holders that still offers it. */
+  read: oc
+    .input(inCircle.extend({ url: z.string().max(2048), holders: z.array(z.string().max(100)).min(1) }))
+    .output(type<{ title: string; text: string; fetchedAt: number; holder: Holder }>()),
 }

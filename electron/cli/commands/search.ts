@@ -1,28 +1,67 @@
 import type { Command } from 'commander'
-import type { SearchHit, SearchResults } from '../../../shared/api/search.ts'
+import type { FoundPage, SearchHit, SearchResults } from '../../../shared/api/search.ts'
 import { formatBytes, plural } from '../../../shared/format.ts'
+import { inOrder } from '../../../shared/search-results.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 import { note } from '../output.ts'
 
-function hitLines({ kind, path, size, have, holders, link }: SearchHit): string[] {
-  const where = have ? 'you have it' : `from ${holders.map(({ name, peerId }) => name || peerId).join(', ')}`
-  return [`${path}${kind === 'folder' ? '/' : ''}  (${formatBytes(size)}, ${where})`, `  ${link}`]
+interface Options {
+  readonly topic?: string
+  readonly hideIrrelevant?: true
+  readonly further?: true
 }
 
-async function search({ api, circle, print }: Context, query: string): Promise<void> {
-  let results: SearchResults = { hits: [], asked: 0, answered: 0 }
-  for await (const newer of await api.search.circle({ circle, query })) results = newer
-  const { hits, asked, answered } = results
-  await print(hits, orElse(hits.flatMap(hitLines), `Nothing matches "${query}".`))
+function linesOf(hit: SearchHit | FoundPage): string[] {
+  const from = `from ${hit.holders.map(({ name, peerId }) => name || peerId).join(', ')}`
+  if (hit.kind === 'page')
+    return [
+      `${hit.name}  (page, ${hit.ownId ? 'you have it' : from})`,
+      `  ${hit.snippet.text}`,
+      `  ${hit.url}`,
+    ]
+  const { kind, path, size, have, link, tags: { artist, title, album } = {} } = hit
+  const song = [artist, title, album].filter(Boolean).join(' · ')
+  return [
+    `${path}${kind === 'folder' ? '/' : ''}  (${formatBytes(size)}, ${have ? 'you have it' : from})`,
+    ...(song ? [`  ${song}`] : []),
+    `  ${link}`,
+  ]
+}
+
+async function search({ api, circle, print }: Context, query: string, options: Options): Promise<void> {
+  const { topic, hideIrrelevant, further } = options
+  let results!: SearchResults
+  const updates = await api.search.circle({ circle, query, topic, hideIrrelevant, further: further ? 1 : 0 })
+  for await (const newer of updates) results = newer
+  const { asked, answered, hidden, canGoFurther } = results
+  const hits = inOrder(results)
+  await print(hits, orElse(hits.flatMap(linesOf), `Nothing matches "${query}".`))
+  if (hidden > 0) note(`Your topic hid ${plural(hidden, 'page')}.`)
   if (answered < asked) note(`${plural(asked - answered, 'member')} of ${asked} did not answer.`)
+  if (canGoFurther && !further)
+    note(`The likeliest ${plural(asked, 'member')} were asked. Add --further to ask more.`)
 }
 
 export function addSearchCommands(program: Command): void {
   program
     .command('search')
-    .description('search names and folders, here and across the circle')
-    .argument('<query...>', 'the starts of words, in any case, with or without accents')
-    .addHelpText('after', examples({ 'search creme brul': 'finds "Crème brûlée.txt"' }))
-    .action((words: string[], _options, command: Command) => search(contextOf(command), words.join(' ')))
+    .description('search files, folders and pages, here and across the circle')
+    .argument('<query...>', 'words, "phrases", OR, -word, type:, size:, site: and topic:')
+    .option('--topic <name>', 'rank pages by one of your topics')
+    .option('--hide-irrelevant', 'leave out the pages that --topic turns down')
+    .option('--further', 'in a large circle, ask more members')
+    .addHelpText(
+      'after',
+      examples({
+        'search creme brul': 'finds "Crème brûlée.txt"',
+        [`search '"blue train" type:audio size:>5mb'`]: 'a phrase, among large audio files',
+        [`search 'hive OR honey -wasp site:example.org'`]: 'pages of one site',
+      }),
+    )
+    .action((words: string[], options: Options, command: Command) => {
+      if (options.hideIrrelevant && options.topic === undefined)
+        command.error('error: --hide-irrelevant needs --topic')
+      return search(contextOf(command), words.join(' '), options)
+    })
 }

@@ -1,0 +1,57 @@
+import pLimit from 'p-limit'
+import type { Circle } from '../network/circle.ts'
+import { listedOf } from '../shelf/view.ts'
+import { locateProtocol, MAX_PAGES_PER_MEMBER, pageProtocol, searchProtocol } from './messages.ts'
+import type { Overlay } from './overlay/overlay.ts'
+import type { PageSearch } from './page-search.ts'
+import type { SearchParts } from './parts.ts'
+import { bestMatches } from './shelf-search.ts'
+
+/** Answers members from the shelf and the topics published in their circle, and from nothing else. No query is kept. */
+export function answerMembers(
+  circle: Circle,
+  { core, shelf, crawl, published }: SearchParts,
+  pageSearch: PageSearch,
+  overlay: Overlay,
+): void {
+  // One at a time, which leaves a thread for the user's own typing.
+  const inTurn = pLimit(1)
+  const asking = new Map<string, Promise<unknown>>()
+  /** A member has one place in the line, however many questions it sends. */
+  async function fairly<Result>(peerId: string, work: () => Promise<Result>): Promise<Result> {
+    const turn = (asking.get(peerId) ?? Promise.resolve()).then(() => inTurn(work))
+    const over = turn.catch(() => {})
+    asking.set(peerId, over)
+    return turn.finally(() => asking.get(peerId) === over && asking.delete(peerId))
+  }
+
+  circle.answer(searchProtocol, ({ query, scale }, peerId) =>
+    fairly(peerId, async () => {
+      const [rows, { pages, sample }] = await Promise.all([
+        bestMatches(core.store, circle.number, 'online', query),
+        pageSearch.matches(query, published.publishedIn(circle.number), {
+          shareableOnly: true,
+          limit: MAX_PAGES_PER_MEMBER,
+        }),
+      ])
+      return {
+        entries: rows.map(listedOf),
+        // The index's own order rests on all pages, the unpublished ones too.
+        pages: pages.toSorted((a, b) => (a.url < b.url ? -1 : 1)),
+        sample,
+        referrals: scale ? overlay.referrals((summary) => summary.promiseFor(query, scale), peerId) : [],
+      }
+    }),
+  )
+
+  circle.answer(pageProtocol, ({ url }) => {
+    const topics = published.publishedIn(circle.number).map(({ topic }) => topic)
+    const page = crawl.pages.read({ url }, { topics, shareableOnly: true })
+    return page ? { title: page.title, text: page.text, fetchedAt: page.fetchedAt } : null
+  })
+
+  circle.answer(locateProtocol, (item, peerId) => ({
+    holds: shelf.view.holds(circle.number, item),
+    referrals: overlay.referrals((summary) => summary.promiseOfItem(item.id), peerId),
+  }))
+}

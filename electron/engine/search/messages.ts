@@ -1,0 +1,105 @@
+import { z } from 'zod'
+import { idField, kindField, sizeField } from '../../../shared/binary-fields.ts'
+import { MAX_TOPIC_NAME } from '../../../shared/topic-limits.ts'
+import { defineProtocol } from '../network/messages.ts'
+import { listedField } from '../shelf/browse-messages.ts'
+import { indexedWords } from '../store/words.ts'
+import { MAX_TEXT_CHARS, MAX_TITLE_CHARS } from '../web/content.ts'
+import { referralsField } from './overlay/messages.ts'
+import { MAX_SAMPLED, OPENING_CHARS } from './page-scores.ts'
+import { isWithinLimits, MAX_FILTER_CHARS, MAX_TERM_CHARS, MAX_TERMS, TYPE } from './query.ts'
+import { MAX_HITS_PER_SHELF } from './shelf-search.ts'
+
+export const MAX_PAGES_PER_MEMBER = 30
+const MAX_SNIPPET_CHARS = 300
+
+const count = sizeField.max(10_000_000)
+const perTerm = z.array(count).max(MAX_TERMS)
+const filterText = z.string().max(MAX_FILTER_CHARS).nullable()
+const url = z
+  .string()
+  .max(2048)
+  .regex(/^https?:\/\//)
+  .refine((text) => URL.canParse(text))
+const title = z.string().max(MAX_TITLE_CHARS)
+
+/** Words as the index has them hold nothing that FTS5 reads as syntax. */
+const term = z.object({
+  words: z
+    .string()
+    .min(1)
+    .max(MAX_TERM_CHARS)
+    .refine((words) => /^[\p{L}\p{N}\p{M} ]+$/u.test(words) && indexedWords(words) !== ''),
+  isExact: z.boolean(),
+})
+
+const query = z
+  .object({
+    groups: z.array(z.array(term).min(1)),
+    excluded: z.array(term),
+    types: z.array(z.string().regex(TYPE)),
+    size: z.tuple([z.int(), z.int()]).nullable(),
+    site: filterText,
+    topic: filterText,
+  })
+  .refine(isWithinLimits)
+
+const page = z.object({
+  url,
+  title,
+  topic: z.string().max(MAX_TOPIC_NAME),
+  snippet: z.object({
+    text: z.string().max(MAX_SNIPPET_CHARS),
+    marks: z.array(z.tuple([count, count])).max(MAX_SNIPPET_CHARS),
+  }),
+  opening: z.string().max(OPENING_CHARS),
+  counts: perTerm,
+  length: count,
+})
+export type OfferedPage = z.infer<typeof page>
+
+export const searchProtocol = defineProtocol({
+  id: '/shelfmate/search/1',
+  request: z.object({
+    query,
+    /** With it, the asker wants referrals, judged on this scale. */
+    scale: z
+      .object({
+        weights: z.array(z.number().min(0).max(100)).max(MAX_TERMS),
+        meanLength: z.number().positive(),
+      })
+      .nullable(),
+  }),
+  reply: z.object({
+    entries: z.array(listedField).max(MAX_HITS_PER_SHELF),
+    pages: z.array(page).max(MAX_PAGES_PER_MEMBER),
+    sample: z.object({
+      pages: sizeField.max(MAX_SAMPLED),
+      meanLength: sizeField.max(MAX_TEXT_CHARS),
+      having: perTerm,
+    }),
+    referrals: referralsField,
+  }),
+  maxRequestBytes: 16_384,
+  maxReplyBytes: 2 ** 21,
+  rate: { perSecond: 10, burst: 100 },
+})
+export type Answer = z.infer<typeof searchProtocol.reply>
+
+export const pageProtocol = defineProtocol({
+  id: '/shelfmate/page/1',
+  request: z.object({ url }),
+  reply: z.object({ title, text: z.string().max(MAX_TEXT_CHARS), fetchedAt: sizeField.max(8e15) }).nullable(),
+  maxRequestBytes: 8192,
+  maxReplyBytes: 2 ** 21,
+  rate: { perSecond: 20, burst: 200 },
+})
+
+export const locateProtocol = defineProtocol({
+  id: '/shelfmate/locate/1',
+  request: z.object({ kind: kindField, id: idField, size: sizeField }),
+  reply: z.object({ holds: z.boolean(), referrals: referralsField }),
+  maxRequestBytes: 128,
+  maxReplyBytes: 131_072,
+  rate: { perSecond: 10, burst: 100 },
+})

@@ -1,0 +1,125 @@
+import pLimit from 'p-limit'
+import { MAX_MEMBER_ADDRESSES } from '../../../../shared/links.ts'
+import { categoryOf } from '../../../../shared/taxonomy.ts'
+import { IN_SCOPE, scopeValues } from '../../crawl/page-scope.ts'
+import { fileOf } from '../../crawl/snapshot.ts'
+import type { Circle } from '../../network/circle.ts'
+import { encodeMessage } from '../../network/messages.ts'
+import { signFor, type Purpose } from '../../network/signatures.ts'
+import { WorkerPool, workerUrl } from '../../store/worker-pool.ts'
+import type { SearchParts } from '../parts.ts'
+import type { Contents } from './format.ts'
+import { summaryBody, type Signed } from './messages.ts'
+import { Summary } from './summary.ts'
+import type * as tasks from './summary.worker.ts'
+
+export const SUMMARY = 'summary' as Purpose
+const LEAST_REST_MS = 60_000
+/** However much there is to summarise, and however often it changes, this takes under a hundredth of the time. */
+const REST_PER_MS = 200
+
+interface Made {
+  readonly scope: string
+  readonly stamp: string
+  readonly rests_until: number
+}
+
+/** The summary of this peer's shelf and published pages in one circle. It is kept between runs. */
+export class OwnSummary {
+  readonly #circle: Circle
+  readonly #parts: SearchParts
+  readonly #inTurn = pLimit(1)
+  #latest: (Made & { readonly summary: Summary }) | undefined
+  /** The pages' part of the stamp, until they next change. */
+  #pagesStamp: { scope: string; stamp: string } | undefined
+
+  constructor(circle: Circle, parts: SearchParts) {
+    this.#circle = circle
+    this.#parts = parts
+    const row = parts.core.store.get<Made & Signed>(
+      'SELECT * FROM own_summaries WHERE circle = ?',
+      circle.number,
+    )
+    this.#latest = row && { ...row, summary: new Summary({ body: row.body, signature: row.signature }) }
+    const onPages = (): void => (this.#pagesStamp = undefined)
+    parts.crawl.events.on('pages', onPages)
+    circle.lifetime.onEnd(() => parts.crawl.events.off('pages', onPages))
+  }
+
+  /** Nothing, from the moment that a topic is withdrawn until a summary without it is made. */
+  get current(): Summary | undefined {
+    return this.#latest?.scope === this.#scope() ? this.#latest.summary : undefined
+  }
+
+  /** Makes it again if it is out of date and has rested. With `now`, it need not have rested. */
+  refresh({ now = false } = {}): Promise<void> {
+    return this.#inTurn(async () => {
+      const [latest, scope] = [this.#latest, this.#scope()]
+      const isInScope = latest?.scope === scope
+      if (!isInScope || now || Date.now() >= latest.rests_until) {
+        const stamp = await this.#stamp(scope)
+        if (!isInScope || stamp !== latest.stamp) return this.#make(scope, stamp)
+      }
+      if (latest && latest.summary.addresses.join() !== this.#addresses().join())
+        this.#sign(latest, latest.summary.contents)
+    })
+  }
+
+  #published(): ReturnType<SearchParts['published']['publishedIn']> {
+    return this.#parts.published.publishedIn(this.#circle.number)
+  }
+
+  #scope(): string {
+    return JSON.stringify(this.#published().map(({ topic, category }) => [topic, category]))
+  }
+
+  #pageScope(): ReturnType<typeof scopeValues> {
+    return scopeValues(
+      { shareableOnly: true },
+      this.#published().map(({ topic }) => topic),
+    )
+  }
+
+  #addresses(): string[] {
+    return this.#circle.addresses().slice(0, MAX_MEMBER_ADDRESSES)
+  }
+
+  async #stamp(scope: string): Promise<string> {
+    const { core, shelf } = this.#parts
+    let pages = this.#pagesStamp
+    if (pages?.scope !== scope) {
+      pages = this.#pagesStamp = { scope, stamp: '' }
+      const sql = `SELECT count(*), total(id) FROM pages WHERE ${IN_SCOPE}`
+      if (this.#published().length > 0)
+        pages.stamp = JSON.stringify(await core.store.query(sql, this.#pageScope()))
+    }
+    return `${shelf.view.version(this.#circle.number)} ${pages.stamp}`
+  }
+
+  async #make(scope: string, stamp: string): Promise<void> {
+    const { number, lifetime } = this.#circle
+    const categories = this.#published().flatMap(({ category }) => categoryOf(category)?.id ?? [])
+    const asked = {
+      file: fileOf(this.#parts.core.store),
+      circle: number,
+      scope: this.#pageScope(),
+      categories,
+    }
+    // The thread ends with its task, which gives its memory back.
+    const pool = new WorkerPool<typeof tasks>(workerUrl('summary', import.meta.url), 1)
+    const { contents, tookMs } = await pool
+      .run('summarise', asked, { signal: lifetime.signal })
+      .finally(() => pool.close())
+    const rests_until = Date.now() + Math.round(Math.max(LEAST_REST_MS, REST_PER_MS * tookMs))
+    if (this.#scope() === scope) this.#sign({ scope, stamp, rests_until }, contents)
+  }
+
+  #sign({ scope, stamp, rests_until }: Made, contents: Contents): void {
+    const version = (this.#latest?.summary.version ?? 0) + 1
+    const body = encodeMessage(summaryBody, { version, addresses: this.#addresses(), contents })
+    const signature = signFor(this.#circle, SUMMARY, body)
+    const row = [this.#circle.number, scope, stamp, rests_until, signature, body]
+    this.#parts.core.store.run('REPLACE INTO own_summaries VALUES (?, ?, ?, ?, ?, ?)', ...row)
+    this.#latest = { scope, stamp, rests_until, summary: new Summary({ body, signature }) }
+  }
+}

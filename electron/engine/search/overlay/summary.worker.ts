@@ -1,0 +1,180 @@
+import type Database from 'better-sqlite3'
+import { BloomFilter } from 'bloomfilter'
+import type { AudioTags } from '../../../../shared/api/shelf.ts'
+import { IN_SCOPE, type ScopeValues } from '../../crawl/page-scope.ts'
+import { openForReading } from '../../crawl/snapshot.ts'
+import { likeliestCategories } from '../../filter/categories.ts'
+import { indexedWords } from '../../store/words.ts'
+import { TITLE_WEIGHT } from '../page-scores.ts'
+import {
+  levelOf,
+  MAX_BANDS,
+  MAX_HASHES,
+  MAX_ITEMS_BYTES,
+  MAX_POSTINGS,
+  MAX_SEGMENTS,
+  MAX_WORDS_BYTES,
+  nameKey,
+  pageKey,
+  postingHash,
+  START_LENGTHS,
+  type Contents,
+  type PackedFilter,
+} from './format.ts'
+
+const BITS_PER_KEY = 16
+/** Past this a filter is nearly full anyway, and more keys would only take memory. */
+const MAX_KEYS = 400_000
+const MAX_PAGES = 20_000
+const MAX_VOTERS = 200
+const VOTING_CHARS = 5000
+const SEGMENT_SHARE = 0.2
+
+interface Asked {
+  readonly file: string
+  readonly circle: number
+  readonly scope: ScopeValues
+  /** Those of the published topics. */
+  readonly categories: string[]
+}
+
+function wordsIn(text: string): string[] {
+  return indexedWords(text).match(/[^ ]+/g) ?? []
+}
+
+function filterFor(keys: number, maxBytes: number): BloomFilter {
+  const bits = Math.min(8 * maxBytes, Math.max(512, keys * BITS_PER_KEY))
+  return new BloomFilter(new Uint32Array(Math.ceil(bits / 32)), Math.max(1, Math.min(MAX_HASHES, Math.round((Math.LN2 * bits) / keys))))
+}
+
+function packed({ k, buckets }: BloomFilter): PackedFilter {
+  return { hashes: k, bits: new Uint8Array(buckets.buffer) }
+}
+
+/** The categories that a good share of the texts fall under. */
+function segmentsOf(texts: string[]): string[] {
+  const votes = texts.flatMap((text) => likeliestCategories(text, 1))
+  return [...Map.groupBy(votes, ({ id }) => id)]
+    .filter(([, { length }]) => length >= SEGMENT_SHARE * votes.length)
+    .toSorted(([, a], [, b]) => b.length - a.length)
+    .map(([id]) => id)
+}
+
+function readShelf(
+  db: Database.Database,
+  circle: number,
+  keys: Set<string>,
+): Pick<Contents, 'items' | 'segments'> {
+  const count = db
+    .prepare<[number], number>('SELECT count(*) FROM shelved WHERE circle = ?')
+    .pluck()
+    .get(circle)!
+  if (count === 0) return { items: null, segments: [] }
+  const items = filterFor(count, MAX_ITEMS_BYTES)
+  const voters: string[] = []
+  const rows = db
+    .prepare<[number], [id: string, name: string, tags: string | null]>(
+      'SELECT lower(hex(id)), name, tags FROM shelved WHERE circle = ?',
+    )
+    .raw()
+  let read = 0
+  // Folders are entries too, so the names alone hold every word of every path.
+  for (const [id, name, tags] of rows.iterate(circle)) {
+    items.add(id)
+    const { title, artist, album, genre, year, format } = JSON.parse(tags ?? '{}') as AudioTags
+    const text = [name, title, artist, album, genre, year, format].join(' ')
+    if (read++ % Math.ceil(count / MAX_VOTERS) === 0) voters.push(text)
+    if (keys.size >= MAX_KEYS) continue
+    for (const word of wordsIn(text)) {
+      // One character of Chinese or Japanese is a word.
+      if (word.length < START_LENGTHS[0]!) keys.add(nameKey(word))
+      for (const length of START_LENGTHS) if (word.length >= length) keys.add(nameKey(word.slice(0, length)))
+    }
+  }
+  return { items: packed(items), segments: segmentsOf(voters) }
+}
+
+/** The highest levels become postings. The words of the rest are left to the filter. */
+function postingsOf(levelsByKey: Map<string, Uint8Array>, keys: Set<string>): Uint8Array {
+  const atLevel = new Uint32Array(16)
+  for (const levels of levelsByKey.values()) for (const level of levels) atLevel[level]!++
+  let [lowest, room] = [15, MAX_POSTINGS]
+  while (lowest > 1 && atLevel[lowest]! < room) room -= atLevel[lowest--]!
+  const postings: number[] = []
+  for (const [key, levels] of levelsByKey) {
+    for (const [band, level] of levels.entries()) {
+      if (level > lowest || (level === lowest && room-- > 0))
+        postings.push((postingHash(key) << 10) | (band << 4) | level)
+      else if (level > 0) keys.add(key)
+    }
+  }
+  return new Uint8Array(Uint32Array.from(postings).sort().buffer)
+}
+
+function readPages(
+  db: Database.Database,
+  scope: ScopeValues,
+  keys: Set<string>,
+): Omit<Contents, 'words' | 'items'> {
+  const pages = db
+    .prepare<object, { id: number; bytes: number }>(
+      `SELECT id, octet_length(text) AS bytes FROM pages CROSS JOIN page_texts ON page = id
+       WHERE is_latest AND ${IN_SCOPE} ORDER BY id DESC LIMIT ${MAX_PAGES}`,
+    )
+    .all(scope)
+    .toSorted((a, b) => a.bytes - b.bytes)
+  const bytes = pages.reduce((sum, page) => sum + page.bytes, 0)
+  // The more text there is, the fewer bands it takes to fill the postings.
+  const bandCount = Math.min(pages.length, bytes < 200_000 ? MAX_BANDS : bytes < 800_000 ? 16 : 4)
+  const lengths = Array.from({ length: bandCount }, (): number[] => [])
+  const levelsByKey = new Map<string, Uint8Array>()
+  const voters: string[] = []
+  const reading = db.prepare<[number], { title: string; text: string }>(
+    'SELECT title, text FROM pages CROSS JOIN page_texts ON page = id WHERE id = ?',
+  )
+  for (const [place, { id }] of pages.entries()) {
+    const { title, text } = reading.get(id)!
+    const band = Math.floor((place * bandCount) / pages.length)
+    const [head, body] = [wordsIn(title), wordsIn(text)]
+    const counts = new Map<string, number>()
+    for (const [words, weight] of [
+      [head, TITLE_WEIGHT],
+      [body, 1],
+    ] as const)
+      for (const key of words.map(pageKey)) counts.set(key, (counts.get(key) ?? 0) + weight)
+    for (const [key, count] of counts) {
+      if (!levelsByKey.has(key) && levelsByKey.size < MAX_KEYS)
+        levelsByKey.set(key, new Uint8Array(bandCount))
+      const levels = levelsByKey.get(key)
+      if (levels) levels[band] = Math.max(levels[band]!, levelOf(count))
+    }
+    lengths[band]!.push(head.length + body.length)
+    if (place % Math.ceil(pages.length / MAX_VOTERS) === 0)
+      voters.push(`${title}\n${text.slice(0, VOTING_CHARS)}`)
+  }
+  return {
+    segments: segmentsOf(voters),
+    pages: pages.length,
+    bands: lengths.map((band) => Math.round(band.reduce((sum, length) => sum + length) / band.length)),
+    postings: postingsOf(levelsByKey, keys),
+  }
+}
+
+export function summarise({ file, circle, scope, categories }: Asked): {
+  contents: Contents
+  tookMs: number
+} {
+  const start = performance.now()
+  const db = openForReading(file)
+  const keys = new Set<string>()
+  const [shelf, pages] = db.transaction(
+    () => [readShelf(db, circle, keys), readPages(db, scope, keys)] as const,
+  )()
+  const words = filterFor(keys.size, MAX_WORDS_BYTES)
+  for (const key of keys) words.add(key)
+  const segments = [...new Set([...pages.segments, ...shelf.segments, ...categories])].slice(0, MAX_SEGMENTS)
+  return {
+    contents: { ...pages, items: shelf.items, words: keys.size > 0 ? packed(words) : null, segments },
+    tookMs: performance.now() - start,
+  }
+}

@@ -1,0 +1,22 @@
+import type { EventEmitter } from 'node:events'
+import type { Item } from '../../../shared/items.ts'
+import type { Crawl } from '../crawl/index.ts'
+import type { Filter } from '../filter/index.ts'
+import type { Circle } from '../network/circle.ts'
+import type { Circles } from '../network/circles.ts'
+import type { Shelf } from '../shelf/shelf.ts'
+import type { Core } from '../store/core.ts'
+import type { NamedTopic } from './page-search.ts'
+
+export interface SearchParts {
+  readonly core: Core
+  readonly circles: Circles
+  readonly shelf: Shelf
+  readonly filter: Filter
+  readonly crawl: Pick<Crawl, 'pages' | 'events'>
+  readonly published: {
+    readonly events: EventEmitter<{ changed: [circle: number] }>
+    publishedIn(circle: number): (NamedTopic & { readonly category: string | null })[]
+  }
+  readonly have: (circle: Circle, item: Item) => boolean
+}

@@ -1,0 +1,149 @@
+import { UserError } from '../../../shared/errors.ts'
+import { EXTENSIONS } from '../../../shared/file-types.ts'
+import { indexedWords, termsOf } from '../store/words.ts'
+
+export const MAX_TERMS = 32
+export const MAX_TERM_CHARS = 2000
+export const MAX_TYPES = 16
+export const MAX_FILTER_CHARS = 255
+export const TYPE = /^[a-z0-9]{1,16}(\.[a-z0-9]{1,16})?$/
+
+export interface Term {
+  /** In the form of `indexedWords`. Several must stand side by side. */
+  readonly words: string
+  /** It was quoted, so neither longer words nor plurals will do. */
+  readonly isExact: boolean
+}
+
+export interface Query {
+  /** A match has a term of each. */
+  readonly groups: Term[][]
+  readonly excluded: Term[]
+  /** Any of these: `file`, `folder`, `page`, a key of EXTENSIONS, or an extension. */
+  readonly types: string[]
+  readonly size: [least: number, most: number] | null
+  readonly site: string | null
+  readonly topic: string | null
+}
+
+const TOKEN = /(-?)(?:(type|size|site|topic):)?(?:["“”„]([^"“”]*)["“”]?|([^\s"“”„]*))/giu
+const AMOUNT = /^(\d+(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?$/
+const OTHER_NAMES: Record<string, string> = {
+  music: 'audio',
+  image: 'picture',
+  photo: 'picture',
+  web: 'page',
+}
+const TYPE_NAMES = ['file', 'folder', 'page', ...Object.keys(EXTENSIONS), ...Object.keys(OTHER_NAMES)]
+
+function bytesOf(amount: string): number {
+  const [, number, unit, binary] = AMOUNT.exec(amount.trim()) ?? []
+  if (number === undefined)
+    throw new UserError(`"${amount}" is not a size. Write size:>10mb, size:<2gb or size:1mb..5mb.`)
+  const power = unit ? 'kmgt'.indexOf(unit) + 1 : 0
+  return Math.min(Number.MAX_SAFE_INTEGER - 1, Math.round(Number(number) * (binary ? 1024 : 1000) ** power))
+}
+
+function rangeOf(value: string): [number, number] {
+  const [, sign, orEqual, rest = ''] = /^([<>]?)(=?)(.*)$/s.exec(value.toLowerCase())!
+  const any = Number.MAX_SAFE_INTEGER
+  if (rest === '') return [0, any]
+  if (sign === '>') return [bytesOf(rest) + (orEqual ? 0 : 1), any]
+  if (sign === '<') return [0, bytesOf(rest) - (orEqual ? 0 : 1)]
+  const [from = '', to] = rest.split('..')
+  // Nobody knows a size to the byte, so one alone means about that much.
+  if (to === undefined)
+    return [Math.floor(0.9 * bytesOf(from)), Math.min(any, Math.ceil(1.1 * bytesOf(from)))]
+  return [from ? bytesOf(from) : 0, to ? bytesOf(to) : any]
+}
+
+function typeOf(value: string): string {
+  const given = value.toLowerCase().replace(/^\*?\.|\.$/g, '')
+  const name = TYPE_NAMES.find((known) => given === known || given === `${known}s`)
+  if (name) return OTHER_NAMES[name] ?? name
+  if (TYPE.test(given)) return given
+  throw new UserError(`"${value}" is not a type. Try type:audio, type:folder, type:page or type:pdf.`)
+}
+
+function hostOf(value: string): string {
+  const host = URL.parse(value.includes('://') ? value : `http://${value.replace(/^\*?\./, '')}`)?.host
+  if (!host) throw new UserError(`"${value}" is not a site. Write site:example.org.`)
+  return host
+}
+
+/** Whatever is half typed, such as an open quote or a filter with no value, is read kindly. */
+export function parseQuery(text: string): Query {
+  const clauses: { text: string; isExact: boolean }[][] = []
+  const excluded: Term[] = []
+  const types = new Set<string>()
+  let size = null as Query['size']
+  let site: string | null = null
+  let topic: string | null = null
+  let joins = false
+  for (const [token, minus, field, quoted, bare] of text.matchAll(TOKEN)) {
+    const value = (quoted ?? bare ?? '').trim()
+    if (value === '') continue
+    const filter = field?.toLowerCase()
+    if (filter && minus) throw new UserError(`Only words can be left out with a minus, not ${filter}:.`)
+    if (filter && value.length > MAX_FILTER_CHARS) throw new UserError(`The value of ${filter}: is too long.`)
+    const words = indexedWords(value)
+    if (filter === 'type') for (const one of value.split(',').filter(Boolean)) types.add(typeOf(one))
+    else if (filter === 'size') {
+      const [least, most] = rangeOf(value)
+      size = [Math.max(least, size?.[0] ?? 0), Math.min(most, size?.[1] ?? most)]
+    } else if (filter === 'site') site = hostOf(value)
+    else if (filter === 'topic') topic = value
+    else if (words === '' || (token === 'OR' && clauses.length > 0)) {
+      joins ||= token === 'OR'
+      continue
+    } else if (minus) excluded.push({ words, isExact: true })
+    else if (joins) clauses.at(-1)!.push({ text: value, isExact: quoted !== undefined })
+    else clauses.push([{ text: value, isExact: quoted !== undefined }])
+    joins = false
+  }
+  const all = clauses.flatMap((choices): Term[][] =>
+    choices.length > 1 || choices[0]!.isExact
+      ? [choices.map((choice) => ({ words: indexedWords(choice.text), isExact: choice.isExact }))]
+      : termsOf(choices[0]!.text).map((words) => [{ words, isExact: false }]),
+  )
+  const groups = [...new Map(all.map((group) => [JSON.stringify(group), group])).values()]
+  const query = { groups, excluded, types: [...types], size, site, topic }
+  if (!isWithinLimits(query))
+    throw new UserError(`A search can have up to ${MAX_TERMS} words or phrases, and ${MAX_TYPES} types.`)
+  return query
+}
+
+export function isWithinLimits({ groups, excluded, types }: Query): boolean {
+  const terms = [...groups.flat(), ...excluded]
+  const chars = terms.reduce((sum, { words }) => sum + words.length, 0)
+  return terms.length <= MAX_TERMS && chars <= MAX_TERM_CHARS && types.length <= MAX_TYPES
+}
+
+export function wantsItems({ groups, types, size, site, topic }: Query): boolean {
+  if (site !== null || topic !== null) return false
+  return types.length > 0 ? types.some((type) => type !== 'page') : groups.length > 0 || size !== null
+}
+
+export function wantsPages({ groups, types, size, site, topic }: Query): boolean {
+  if (size !== null) return false
+  return types.length > 0 ? types.includes('page') : groups.length > 0 || site !== null || topic !== null
+}
+
+/** The extensions that the query's types allow. */
+export function extensionsOf({ types }: Query): string[] {
+  return types
+    .filter((type) => !['file', 'folder', 'page'].includes(type))
+    .flatMap((type) =>
+      Object.hasOwn(EXTENSIONS, type) ? EXTENSIONS[type as keyof typeof EXTENSIONS].split(' ') : type,
+    )
+}
+
+/** An FTS5 expression: a term of each group, each in any of its spellings. */
+export function expressionOf(groups: Term[][], spellings: (term: Term) => string[]): string {
+  return groups.map((group) => `(${group.flatMap(spellings).join(' OR ')})`).join(' AND ')
+}
+
+export function without(expression: string, excluded: Term[], columns: string): string {
+  if (excluded.length === 0) return expression
+  return `(${expression}) NOT ${columns}: (${excluded.map(({ words }) => `"${words}"`).join(' OR ')})`
+}
