@@ -1,6 +1,7 @@
 import type { contract } from '../../shared/api/contract.ts'
 import type { Item } from '../../shared/items.ts'
 import { createCrawl, type Crawl } from './crawl/index.ts'
+import { createCrawlExchange, type CrawlExchange } from './exchange/crawl/index.ts'
 import { createTopicExchange, type TopicExchange } from './exchange/topics/index.ts'
 import { createFilter, type Filter } from './filter/index.ts'
 import { circlesApi } from './network/api.ts'
@@ -26,6 +27,7 @@ export interface Parts {
   readonly filter: Filter
   readonly crawl: Crawl
   readonly published: TopicExchange
+  readonly together: CrawlExchange
   readonly search: Search
 }
 
@@ -55,9 +57,10 @@ export function wire(core: Core, network: NetworkOptions): Wired {
     share: (circle, path) => shelf.share(circles.resolve(circle), path),
   })
   const published = createTopicExchange({ core, circles, filter })
+  const together = createCrawlExchange({ core, circles, crawl, published })
   const search: Search = createSearch({ core, circles, shelf, filter, crawl, published, have })
   return {
-    parts: { core, circles, shelf, transfers, recommend, filter, crawl, published, search },
+    parts: { core, circles, shelf, transfers, recommend, filter, crawl, published, together, search },
     handlers: {
       settings: settingsApi(core),
       disk: diskApi(),
@@ -72,7 +75,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       published: published.api,
       crawl: crawl.api,
     },
-    services: [shelf, transfers, recommend.service, published.service, search.service],
+    services: [shelf, transfers, recommend.service, published.service, together.service, search.service],
     stops: [
       () => shelf.stop(),
       () => transfers.stop(),
@@ -80,6 +83,8 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       () => crawl.stop(),
       () => search.stop(),
       () => circles.stop(),
+      // First, or it would take the closing of the circles for its partners' leaving.
+      () => together.stop(),
     ],
   }
 }

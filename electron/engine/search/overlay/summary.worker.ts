@@ -44,7 +44,10 @@ function wordsIn(text: string): string[] {
 
 function filterFor(keys: number, maxBytes: number): BloomFilter {
   const bits = Math.min(8 * maxBytes, Math.max(512, keys * BITS_PER_KEY))
-  return new BloomFilter(new Uint32Array(Math.ceil(bits / 32)), Math.max(1, Math.min(MAX_HASHES, Math.round((Math.LN2 * bits) / keys))))
+  return new BloomFilter(
+    new Uint32Array(Math.ceil(bits / 32)),
+    Math.max(1, Math.min(MAX_HASHES, Math.round((Math.LN2 * bits) / keys))),
+  )
 }
 
 function packed({ k, buckets }: BloomFilter): PackedFilter {

@@ -1,0 +1,195 @@
+import pLimit from 'p-limit'
+import type { Crawl } from '../../crawl/index.ts'
+import { Sites } from '../../crawl/sites.ts'
+import type { Circle } from '../../network/circle.ts'
+import type { Lifetime } from '../../store/lifetime.ts'
+import type { Store } from '../../store/store.ts'
+import { normalUrl, siteOf } from '../../web/urls.ts'
+import { crawlProtocol, URLS_PER_MESSAGE, type Receipt, type Report } from './messages.ts'
+import { ownerOf } from './split.ts'
+
+export const MAX_PARTNERS = 32
+const MAX_DECLINED = 5000
+const GATHER_MS = 50
+const REDIVIDE_MS = 2000
+const REPORT_DEADLINE_MS = 10_000
+const HEARTBEAT_MS = 60_000
+/** The filter grows with the crawl, so it is sent more rarely as it does. */
+const FILTER_PAUSE = { leastMs: 2000, msPerByte: 1 }
+
+/** Another member who publishes the topic. */
+interface Partner {
+  readonly circle: Circle
+  readonly peerId: string
+  /** The topic's, in that circle. */
+  readonly id: string
+  readonly declined: Set<string>
+  isCrawling: boolean
+  hasSentFilter: boolean
+  /** What it was last told, and when it is next due to hear. */
+  told?: { isCrawling: boolean; visit: number; filterDue: number; due: number }
+}
+
+export interface TeamParts {
+  readonly store: Store
+  readonly crawl: Crawl
+  readonly lifetime: Lifetime
+}
+
+/** This peer's part in crawling one topic together, in every circle that it is published in. */
+export class Team {
+  /** Tells the partners what is new. */
+  readonly reportSoon: () => void
+  readonly #topic: number
+  readonly #parts: TeamParts
+  /** By peer id, which differs between circles. */
+  readonly #partners = new Map<string, Partner>()
+  readonly #inTurn = pLimit(1)
+  readonly #divideSoon: () => void
+  #wasCrawling = false
+
+  constructor(topic: number, parts: TeamParts) {
+    this.#topic = topic
+    this.#parts = parts
+    this.reportSoon = parts.lifetime.coalesced(GATHER_MS, 'reporting on a crawl', async () => {
+      if (this.#partners.size > 0 && this.#inTurn.pendingCount === 0) await this.#inTurn(() => this.#report())
+    })
+    this.#divideSoon = parts.lifetime.coalesced(REDIVIDE_MS, 'dividing a crawl', () => this.#divide())
+  }
+
+  /** A crawl that has run out of links goes on when it is given more. */
+  get isCrawling(): boolean {
+    const sql = `SELECT 1 FROM crawls WHERE topic = ? AND (state = 'running' OR cause = 'exhausted')`
+    return this.#parts.store.count(sql, this.#topic) > 0
+  }
+
+  /** The members that take a share of the sites. */
+  get crawlers(): string[] {
+    return [...this.#partners.values()].filter(({ isCrawling }) => isCrawling).map(({ peerId }) => peerId)
+  }
+
+  /** Asks whether a member publishes the topic too. */
+  async greet(circle: Circle, id: string, peerId: string, isStillPublished: () => boolean): Promise<void> {
+    if (this.#partners.has(peerId)) return
+    const receipt = await this.#send(
+      { circle, peerId },
+      { id, isCrawling: this.isCrawling, crawled: null, urls: [] },
+    )
+    const partner = receipt && isStillPublished() && this.#meet(circle, id, peerId)
+    if (partner) this.#note(partner, receipt.isCrawling)
+  }
+
+  hear(circle: Circle, peerId: string, { id, isCrawling, crawled, urls }: Report): Receipt | null {
+    const { crawl, store } = this.#parts
+    const partner = this.#meet(circle, id, peerId)
+    if (!partner) return null
+    // The filter comes first, or the crawl would fetch what the partner has just given up.
+    if (crawled) crawl.together.mergeCrawled(this.#topic, peerId, crawled)
+    partner.hasSentFilter ||= crawled !== null
+    this.#note(partner, isCrawling)
+    if (urls.length > 0) crawl.together.receive(this.#topic, urls)
+    const sites = new Set(urls.flatMap(({ url }) => normalUrl(url) ?? []).map(siteOf))
+    const declined = [...sites].filter((site) =>
+      ['scope', 'blocked'].includes(new Sites(store).find(this.#topic, site)?.hold ?? ''),
+    )
+    return { isCrawling: this.isCrawling, hasFilter: partner.hasSentFilter, declined }
+  }
+
+  /** A connection has closed, which may or may not mean that the member is gone. */
+  checkOn(peerId: string): void {
+    const told = this.#partners.get(peerId)?.told
+    if (told) told.due = 0
+    this.reportSoon()
+  }
+
+  /** Their sites are shared out again, and their pages fetched again, since nobody can search those now. */
+  drop(isGone: (partner: Pick<Partner, 'circle' | 'peerId'>) => boolean): void {
+    const gone = [...this.#partners.values()].filter(isGone)
+    for (const { peerId } of gone) this.#partners.delete(peerId)
+    if (gone.length === 0 || this.#parts.lifetime.ended) return
+    this.#divide()
+    for (const { peerId } of gone) this.#parts.crawl.together.mergeCrawled(this.#topic, peerId, undefined)
+  }
+
+  #meet(circle: Circle, id: string, peerId: string): Partner | undefined {
+    if (!this.#partners.has(peerId) && this.#partners.size < MAX_PARTNERS) {
+      this.#partners.set(peerId, {
+        circle,
+        peerId,
+        id,
+        declined: new Set(),
+        isCrawling: false,
+        hasSentFilter: false,
+      })
+      this.reportSoon()
+    }
+    return this.#partners.get(peerId)
+  }
+
+  #note(partner: Partner, isCrawling: boolean): void {
+    if (partner.isCrawling === isCrawling) return
+    partner.isCrawling = isCrawling
+    partner.declined.clear()
+    this.#divide()
+  }
+
+  /** In each circle, since the members of one cannot search the pages of another. Undefined stands for this peer. */
+  #ownersOf(site: string, isCrawling: boolean): (Partner | undefined)[] {
+    return [...Map.groupBy(this.#partners.values(), ({ circle }) => circle)].map(([circle, partners]) => {
+      const willing = partners.filter((partner) => partner.isCrawling && !partner.declined.has(site))
+      const peerIds = [...willing.map(({ peerId }) => peerId), ...(isCrawling ? [circle.peerId] : [])]
+      return this.#partners.get(ownerOf(site, peerIds) ?? '')
+    })
+  }
+
+  #divide(): void {
+    // One that has stopped owns nothing, and so hands on the links that it did not get to.
+    const isOurs = (site: string): boolean => this.#ownersOf(site, this.isCrawling).includes(undefined)
+    this.#parts.crawl.together.divide(this.#topic, this.crawlers.length > 0 ? isOurs : undefined)
+    for (const { told } of this.#partners.values()) if (told) told.filterDue = 0
+    this.reportSoon()
+  }
+
+  async #report(): Promise<void> {
+    const { crawl, store } = this.#parts
+    const { isCrawling } = this
+    if (isCrawling !== this.#wasCrawling) this.#divide()
+    this.#wasCrawling = isCrawling
+    const found = this.crawlers.length > 0 ? crawl.together.handOut(this.#topic, URLS_PER_MESSAGE) : []
+    const owners = new Map(
+      [...new Set(found.map(({ site }) => site))].map((site) => [site, this.#ownersOf(site, isCrawling)]),
+    )
+    const visit = store.count('SELECT max(id) FROM crawl_visits WHERE topic = ?', this.#topic)
+    let filter: Promise<Uint8Array> | undefined
+
+    const tell = async (partner: Partner): Promise<void> => {
+      const { told, id } = partner
+      const now = performance.now()
+      const urls = found.filter(({ site }) => owners.get(site)!.includes(partner))
+      const sendsFilter = visit > 0 && visit !== told?.visit && now >= (told?.filterDue ?? 0)
+      if (told?.isCrawling === isCrawling && now < told.due && urls.length === 0 && !sendsFilter) return
+      const crawled = sendsFilter ? await (filter ??= crawl.together.exportCrawled(this.#topic)) : null
+      const pauseMs = Math.max(FILTER_PAUSE.leastMs, FILTER_PAUSE.msPerByte * (crawled?.length ?? 0))
+      const sent = crawled
+        ? { visit, filterDue: now + pauseMs }
+        : { visit: told?.visit ?? 0, filterDue: told?.filterDue ?? 0 }
+      partner.told = { ...sent, isCrawling, due: now + HEARTBEAT_MS }
+      const receipt = await this.#send(partner, { id, isCrawling, crawled, urls })
+      if (!receipt) return this.drop((other) => other === partner)
+      if (!receipt.hasFilter) partner.told.visit = 0
+      this.#note(partner, receipt.isCrawling)
+      if (partner.declined.size < MAX_DECLINED)
+        for (const site of receipt.declined) partner.declined.add(site)
+      else this.#note(partner, false)
+      if (receipt.declined.length > 0) this.#divideSoon()
+    }
+    await Promise.all([...this.#partners.values()].map(tell))
+    if (found.length === URLS_PER_MESSAGE) this.reportSoon()
+  }
+
+  #send({ circle, peerId }: Pick<Partner, 'circle' | 'peerId'>, report: Report): Promise<Receipt | null> {
+    return circle
+      .ask(peerId, crawlProtocol, report, AbortSignal.timeout(REPORT_DEADLINE_MS))
+      .catch(() => null)
+  }
+}

@@ -1,0 +1,23 @@
+import { Collection } from '../../crawl/collection.ts'
+import { CrawlRows } from '../../crawl/crawl-rows.ts'
+import { digestOf } from '../../crawl/digest.ts'
+import type { Parts } from '../../wiring.ts'
+
+export interface Kept {
+  readonly url: string
+  readonly title: string
+  readonly text: string
+  readonly isShareable?: boolean
+}
+
+/** Puts pages into a topic's collection the way a crawl does, with no web needed. */
+export function keepPages({ core: { store }, crawl }: Parts, topic: number, pages: Kept[]) {
+  const collection = new Collection(store, new CrawlRows(store), crawl.events)
+  store.transaction(() => {
+    for (const page of pages)
+      collection.keep(
+        collection.add(topic, { score: 1, isShareable: true, ...page }),
+        digestOf(page.title, page.text),
+      )
+  })
+}
