@@ -9,13 +9,13 @@ import type { Scale } from './page-scores.ts'
 import type { Query } from './query.ts'
 
 /** In a large circle so many members answer every search, since each also knows of others. */
-const LEAST_ANSWERS = 8
+const LEAST_ANSWERS = 10
 const MOST_ANSWERS = 24
 const ANSWERS_PER_FURTHER = 60
 /** Beyond the least, a member is asked only if it promises a hit for the first so many places. */
 const PLACES = 10
 /** Summaries are rough, so a near miss is asked too. */
-const SLACK = 0.99
+const SLACK = 0.98
 
 /** Puts one query to a circle: to everyone in a small one, and along the overlay in a large one. */
 export class Asking {

@@ -1,5 +1,17 @@
 import { expect, test, vi } from 'vitest'
-import { circleOf } from '../testing/engines.ts'
+import { inOrder } from '../../../shared/search-results.ts'
+import { BEES, CARS, prose } from '../crawl/testing/prose.ts'
+import { circleOf, type Peer } from '../testing/engines.ts'
+import { searchProtocol } from './messages.ts'
+import { keepPages, type Kept } from './testing/pages.ts'
+
+async function collect(peer: Peer, name: string, pages: Kept[], { publish = true } = {}) {
+  const { id } = await peer.api.topics.create({ name, keywords: name })
+  keepPages(peer.parts, id, pages)
+  if (publish) await peer.api.published.publish({ topic: id })
+}
+
+const page = (url: string, title: string, text: string) => ({ url: `http://${url}`, title, text })
 
 test('names and folder paths are found by the starts of their words, in any script', async () => {
   const [owner, asker] = await circleOf('owner', 'asker')
@@ -9,6 +21,9 @@ test('names and folder paths are found by the starts of their words, in any scri
     '我的照片集.jpg': 'c',
     'Straße.txt': 'd',
     'scream.txt': 'e',
+    'Jazz/Blue Train.flac': 'f'.repeat(5000),
+    'Jazz/Train blues.MP3': 'g',
+    'Jazz/blue mp3 notes.txt': 'h',
   })
   const names = async (query: string) => (await asker.search(query)).hits.map(({ name }) => name)
   expect(await names('CREM brul')).toEqual(['Crème brûlée.txt'])
@@ -18,6 +33,24 @@ test('names and folder paths are found by the starts of their words, in any scri
   expect(await names('strasse')).toEqual(['Straße.txt'])
   for (const query of ['ream', '京東', '', '"*(', 'own1', "'; DROP TABLE entries"])
     expect(await names(query), query).toEqual([])
+
+  const [flac, mp3, notes] = ['Blue Train.flac', 'Train blues.MP3', 'blue mp3 notes.txt']
+  const expected = {
+    '"blue train"': [flac],
+    '"blue"': [flac, notes],
+    'scream OR strasse': ['Straße.txt', 'scream.txt'],
+    'blue -train': [notes],
+    'txt -jazz -recipes -scream': ['Straße.txt'],
+    'type:audio': [flac, mp3],
+    'blue type:mp3': [mp3],
+    'jazz type:folder': ['Jazz'],
+    'type:file size:>4kb': [flac],
+    'train size:<1kb': [mp3],
+    'train site:example.org': [],
+    '-train': [],
+  }
+  for (const [query, found] of Object.entries(expected))
+    expect((await names(query)).toSorted(), query).toEqual(found)
 })
 
 test('copies merge, and typing asks nobody', async () => {
@@ -29,4 +62,89 @@ test('copies merge, and typing asks nobody', async () => {
   expect(opened.mock.calls.filter(([, protocol]) => protocol.includes('search'))).toEqual([])
   const { hits, answered } = await asker.search('tide')
   expect([answered, hits.length, hits[0]?.holders.length]).toEqual([2, 1, 2])
+})
+
+test('pages of all members rank on one scale, merge, open, and bow to the user’s filter', async () => {
+  const [ann, bo, asker] = await circleOf('Ann', 'Bo', 'asker')
+  const both = page('both.test/', 'Smoke', `${prose(BEES, 'both')} smoke`)
+  // Every page of Ann's has the word, so her own index would call it worthless.
+  await collect(ann, 'Bees', [
+    both,
+    page('www.bees.test/a', 'Smoke calms', `smoke and more smoke ${prose(BEES, 'a')}`),
+  ])
+  await collect(bo, 'Cars', [
+    both,
+    page('cars.test/1', 'Exhaust', `${prose(CARS, '1')} blue smoke`),
+    ...[2, 3, 4, 5].map((at) => page(`cars.test/${at}`, 'Wheels', prose(CARS, `${at}`))),
+  ])
+  await bo.share('Smoke', {})
+  const titles = async (query: string, more = {}) =>
+    inOrder((await Array.fromAsync(await asker.api.search.circle({ query, ...more }))).at(-1)!).map(
+      ({ name }) => name,
+    )
+
+  expect(await titles('smoke type:page')).toEqual(['Smoke calms', 'Smoke', 'Exhaust'])
+  expect(await titles('smoke')).toHaveLength(4)
+  expect(await titles('"blue smoke" OR calm')).toEqual(expect.arrayContaining(['Smoke calms', 'Exhaust']))
+  expect(await titles('"smoke blue"')).toEqual([])
+  expect(await titles('smoke -honey type:page')).toEqual(['Exhaust'])
+  expect(await titles('site:bees.test')).toEqual(['Smoke calms'])
+  expect(await titles('site:cars.test -wheels')).toEqual(['Exhaust'])
+  expect(await titles('smoke topic:cars')).toEqual(['Smoke', 'Exhaust'])
+
+  const [merged] = (await asker.search('smoke site:both.test')).pages
+  expect(merged?.holders.map(({ name }) => name).toSorted()).toEqual(['Ann', 'Bo'])
+  expect(merged?.snippet.marks).toHaveLength(1)
+  const holders = [ann, bo].map(({ circle }) => circle.peerId)
+  expect(await asker.api.search.read({ url: 'http://cars.test/1', holders })).toMatchObject({
+    title: 'Exhaust',
+    holder: { name: 'Bo' },
+  })
+
+  const topic = 'Motoring'
+  await asker.api.topics.create({ name: topic })
+  for (const [label, words] of [
+    [true, CARS],
+    [false, BEES],
+  ] as const)
+    await asker.api.topics.add({
+      topic,
+      label,
+      texts: [1, 2, 3, 4, 5].map((seed) => prose(words, `example ${seed}`)),
+    })
+  const sent = vi.spyOn(asker.circle, 'ask')
+  expect(await titles('smoke type:page', { topic })).toMatchObject({ 0: 'Exhaust', length: 3 })
+  expect(await titles('smoke type:page', { topic, hideIrrelevant: true })).toEqual(['Exhaust'])
+  expect(await titles('smoke topic:motoring')).toEqual(['Exhaust'])
+  expect(JSON.stringify(sent.mock.calls.map(([, , request]) => request))).not.toMatch(/motoring/i)
+})
+
+test('a member that stalls and one that floods keep nobody else out of the list', async () => {
+  const [honest, slow, flooding, asker] = await circleOf('honest', 'slow', 'flooding', 'asker')
+  await honest.share('Tides', { 'The tides of the north coast, with charts.pdf': 'a' })
+  const junk = (name: string, at: number) =>
+    ({ kind: 'file', id: at.toString(16).padStart(64, '0'), size: 1, name, path: name, files: 1 }) as const
+  const entries = Array.from({ length: 200 }, (_, at) => junk(at % 2 ? 'coast' : 'buy pills', at))
+  const answers = [
+    [
+      slow,
+      () => new Promise<never>((_, fail) => slow.circle.lifetime.onEnd(() => fail(new Error('Stopped')))),
+    ],
+    [
+      flooding,
+      () => ({ entries, pages: [], referrals: [], sample: { pages: 0, meanLength: 0, having: [] } }),
+    ],
+  ] as const
+  for (const [{ circle }, answer] of answers) {
+    await circle.node.unhandle(searchProtocol.id)
+    circle.answer(searchProtocol, answer)
+    await circle.exchanges.registered()
+  }
+
+  const updates = await Array.fromAsync(await asker.api.search.circle({ query: 'coast' }))
+  const names = updates.at(-1)!.hits.map(({ name }) => name)
+  expect(updates.at(-1)).toMatchObject({ asked: 3, answered: 2 })
+  expect(updates.at(-2)?.answered, 'shown before the wait for the slow one ended').toBe(2)
+  expect(names).not.toContain('buy pills')
+  expect(names.slice(0, 10)).toContain('The tides of the north coast, with charts.pdf')
 })
