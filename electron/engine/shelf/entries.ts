@@ -84,26 +84,24 @@ export class Entries {
     const path = parent.number === 0 ? name : `${parent.path}/${name}`
     const number = this.#store.insert(
       'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)',
-      ...[
-        share.number,
-        share.circle,
-        parent.number,
-        sortKey(kind, name),
-        kind,
-        entry.id,
-        size,
-        files,
-        name,
-        path,
-        tags,
-      ],
-      ...[
-        entry.nonce ?? null,
-        entry.disk_path ?? null,
-        entry.inode ?? null,
-        entry.stamp ?? null,
-        entry.changed ?? null,
-      ],
+
+      share.number,
+      share.circle,
+      parent.number,
+      sortKey(kind, name),
+      kind,
+      entry.id,
+      size,
+      files,
+      name,
+      path,
+      tags,
+
+      entry.nonce ?? null,
+      entry.disk_path ?? null,
+      entry.inode ?? null,
+      entry.stamp ?? null,
+      entry.changed ?? null,
     )
     const { title, artist, album, genre, year, format } = parseTags(tags) ?? {}
     const named = tags === null ? name : [name, title, artist, album].join(' ')

@@ -88,19 +88,18 @@ export class Intake {
     else {
       store.run(
         'INSERT INTO unhashed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-        ...[
-          this.#share.number,
-          this.#queued++,
-          parent.number,
-          parent.path,
-          replaces,
-          name,
-          path,
-          size,
-          inode,
-          stamp,
-          changed,
-        ],
+
+        this.#share.number,
+        this.#queued++,
+        parent.number,
+        parent.path,
+        replaces,
+        name,
+        path,
+        size,
+        inode,
+        stamp,
+        changed,
       )
       this.pendingFiles++
       this.pendingBytes += size

@@ -104,7 +104,8 @@ export class Listings {
       `SELECT *, iif(nonce IS NULL, (SELECT version FROM listings WHERE share = shelved.share AND id = shelved.id), version) AS served
        FROM shelved WHERE id = ? AND circle = ? AND kind = 'folder' AND scan != 'first' AND served IS NOT NULL
        ORDER BY served DESC, number LIMIT 1`,
-      ...[id, circle],
+      id,
+      circle,
     )
   }
 
@@ -129,7 +130,9 @@ export class Listings {
     if (part >= parts) return undefined
     const children = this.#store.all<EntryRow>(
       'SELECT kind, id, size, name FROM entries WHERE parent = ? ORDER BY sort_key LIMIT ? OFFSET ?',
-      ...[number, ENTRIES_PER_PART, part * ENTRIES_PER_PART],
+      number,
+      ENTRIES_PER_PART,
+      part * ENTRIES_PER_PART,
     )
     const entries = children.map((child): ListingPart['entries'][number] => [
       child.kind,

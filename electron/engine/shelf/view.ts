@@ -73,7 +73,9 @@ export class ShelfView {
     return this.#store.get(
       `SELECT share, entries.name, disk_path, stamp, changed FROM entries CROSS JOIN shares ON shares.number = share
        WHERE id = ? AND size = ? AND entries.circle = ? AND stamp IS NOT NULL AND state IN ('online', 'arriving') LIMIT 1`,
-      ...[id, size, circle],
+      id,
+      size,
+      circle,
     )
   }
 

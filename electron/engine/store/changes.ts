@@ -11,7 +11,8 @@ export class Changes {
 
   notify(...subjects: Subject[]): void {
     for (const subject of subjects) this.#pending.add(subject)
-    this.#timer ??= setTimeout(() => this.#flush(), FIRST_NOTICE_MS).unref()
+    if (this.#timer) return
+    this.#timer = setTimeout(() => this.#flush(), FIRST_NOTICE_MS).unref()
   }
 
   subscribe(listener: (changed: Subject[]) => void): () => void {

@@ -61,7 +61,14 @@ export class Cart extends EventEmitter<{ changed: [circle: number] }> {
       this.#store.run(
         `INSERT INTO cart VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
          SET size = excluded.size, is_private = excluded.is_private, taken_at = excluded.taken_at WHERE NOT excluded.is_private`,
-        ...[download.circle, kind, id, size, name, download.is_private, Date.now(), download.hints],
+        download.circle,
+        kind,
+        id,
+        size,
+        name,
+        download.is_private,
+        Date.now(),
+        download.hints,
       )
     }
     this.emit('changed', download.circle)

@@ -55,17 +55,19 @@ export class DownloadRows {
       const row = this.#store.get<DownloadRow>(
         `INSERT INTO downloads (circle, kind, id, size, name, hints, chosen, is_private, folder, token, added_at, files)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
-        ...[
-          circle,
-          item.kind,
-          fromHex(item.id),
-          item.size,
-          item.name,
-          JSON.stringify(hints),
-          chosen,
-          Number(isPrivate),
-        ],
-        ...[folder, randomBytes(6).toString('hex'), Date.now(), Number(item.kind === 'file')],
+
+        circle,
+        item.kind,
+        fromHex(item.id),
+        item.size,
+        item.name,
+        JSON.stringify(hints),
+        chosen,
+        Number(isPrivate),
+        folder,
+        randomBytes(6).toString('hex'),
+        Date.now(),
+        Number(item.kind === 'file'),
       ) as DownloadRow
       if (row.kind === 'file') this.planFile(row.number, 0, { ...row, source: '', target: '' })
       return row
@@ -116,7 +118,14 @@ export class DownloadRows {
       `INSERT INTO download_files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
        SET is_done = excluded.is_done OR (is_done AND id = excluded.id), kind = excluded.kind, id = excluded.id, size = excluded.size,
            target = iif(is_done AND id = excluded.id AND kind = 'file', target, excluded.target), plan = excluded.plan`,
-      ...[download, source, target, kind, id, size, Number(kind === 'folder'), plan],
+      download,
+      source,
+      target,
+      kind,
+      id,
+      size,
+      Number(kind === 'folder'),
+      plan,
     )
   }
 

@@ -99,11 +99,8 @@ describe('the picker', () => {
         const take = (peer: number, fails: boolean) => {
           const options = [...free].filter((piece) => held[peer] && holdsPiece(held[peer], piece))
           const piece = picker.pick(`${peer}`)
-          expect(piece === undefined ? [] : [piece]).toEqual(
-            options.length === 0
-              ? []
-              : [expect.toBeOneOf(options.filter((one) => copies(one) === Math.min(...options.map(copies))))],
-          )
+          const rarest = options.filter((one) => copies(one) === Math.min(...options.map(copies)))
+          expect(rarest.length > 0 ? rarest : [undefined]).toContain(piece)
           if (piece === undefined) return false
           if (fails) picker.release(piece)
           else picker.verified(piece)
