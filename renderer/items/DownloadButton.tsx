@@ -23,10 +23,21 @@ export function DownloadButton(props: Props): ReactNode {
   return number === undefined ? <Start {...props} /> : <Started key={number} number={number} {...props} />
 }
 
+// The button gives way to its progress, so the keyboard goes on from the item's menu.
+function handOnFocus(button: HTMLButtonElement): () => void {
+  return () => {
+    if (document.activeElement !== button) return
+    button.parentElement
+      ?.querySelector<HTMLElement>(':scope > [aria-haspopup]')
+      ?.focus({ preventScroll: true })
+  }
+}
+
 function Start({ item, prominent, label = 'Download' }: Props): ReactNode {
   const circle = useCircle()
   return (
     <Button
+      ref={handOnFocus}
       size="xs"
       variant={prominent ? 'filled' : 'default'}
       leftSection={<IconDownload size={15} />}
