@@ -4,7 +4,7 @@ import { electronBinary } from './e2e/support/desktop-window.ts'
 
 export default defineConfig<Options>({
   testDir: 'e2e',
-  testMatch: 'e2e/*.spec.ts',
+  testMatch: '*.spec.ts',
   // Each test runs several engines and windows of its own.
   workers: 1,
   retries: 0,

@@ -109,10 +109,9 @@ test('downloads are retried, and queued, ordered, paused and dropped while their
   await expect(person.row('Epic.bin')).toContainText('Done')
   await person.itemAction('Epic.bin', 'Remove from list')
 
-  const { peerId } = (await home.api.circles.peers({}))[0]!
   await holder.stop()
   await home.api.downloads.add({ link: linkOf('Reel.mp4') })
-  await page.evaluate((id) => location.assign(`#/peers/${id}`), peerId)
+  await person.browse('holder')
   await expect(page.getByText('Their shelf (saved copy)')).toBeVisible()
   await person.button('Open Films').click()
   await person.button('Download Short.mp4').click()

@@ -2,6 +2,7 @@ import { Loader, UnstyledButton } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { attempt } from '../components/notify.ts'
 import { inDemo, useConnection } from '../connection/state.ts'
+import { DamageBanner } from '../profile/DamageBanner.tsx'
 import classes from './Banners.module.css'
 import { stopDemo } from './demo.tsx'
 
@@ -26,6 +27,7 @@ export function Banners(): ReactNode {
           )}
         </aside>
       )}
+      <DamageBanner />
       {connection.status === 'lost' && (
         <div role="alert" className={classes.banner} data-trouble>
           <Loader size={13} color="currentColor" />

@@ -5,6 +5,7 @@ import { askToConfirm, DialogForm, openDialog } from '../components/dialog.tsx'
 import { Name } from '../components/Name.tsx'
 import { api } from '../connection/client.ts'
 import { CircleNameField, InviteField } from './fields.tsx'
+import { ReplyOffer } from './invite.tsx'
 import { WhatTheySee } from './WhatTheySee.tsx'
 
 export function openCreateCircle(): void {
@@ -28,7 +29,12 @@ export function openJoinCircle(invite = ''): void {
 function JoinForm({ given, close }: { readonly given: string; readonly close: () => void }): ReactNode {
   const [invite, setInvite] = useState(given)
   return (
-    <DialogForm confirm="Join" close={close} onConfirm={() => api.circles.join({ invite })}>
+    <DialogForm
+      confirm="Join"
+      close={close}
+      onConfirm={() => api.circles.join({ invite })}
+      wayOut={(error) => <ReplyOffer invite={invite} error={error} onJoined={close} />}
+    >
       <InviteField value={invite} onChange={setInvite} />
       <Text>You start there with an empty shelf. Its members can see:</Text>
       <WhatTheySee />

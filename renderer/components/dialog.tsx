@@ -20,11 +20,13 @@ interface Props {
   readonly confirm: string
   readonly onConfirm: () => Promise<unknown>
   readonly close: () => void
+  /** Offers another way after a failure. */
+  readonly wayOut?: (error: string) => ReactNode
   readonly children: ReactNode
 }
 
 /** A dialog's body. It stays open, with the cause, if what was confirmed fails. */
-export function DialogForm({ confirm, onConfirm, close, children }: Props): ReactNode {
+export function DialogForm({ confirm, onConfirm, close, wayOut, children }: Props): ReactNode {
   const task = useTask(() => onConfirm().then(close))
   return (
     <form
@@ -36,6 +38,7 @@ export function DialogForm({ confirm, onConfirm, close, children }: Props): Reac
       <Stack>
         {children}
         <ErrorNote error={task.error} />
+        {task.error !== undefined && wayOut?.(task.error)}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={close}>
             {task.busy ? 'Hide' : 'Cancel'}

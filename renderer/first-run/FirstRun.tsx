@@ -4,6 +4,7 @@ import { DemoButton } from '../app/demo.tsx'
 import { WhatTheySee } from '../circles/WhatTheySee.tsx'
 import { Logo } from '../components/Logo.tsx'
 import { Spines } from '../components/Spines.tsx'
+import { RestoreButton } from '../profile/restore.tsx'
 import classes from './FirstRun.module.css'
 import { SetupForm, type SetupProps } from './SetupForm.tsx'
 
@@ -29,9 +30,9 @@ export function FirstRun(props: SetupProps): ReactNode {
       </section>
       <section className={classes.setup}>
         <SetupForm {...props} />
-        <Group justify="space-between" gap="xs" className={classes.demo}>
-          <Text c="dimmed">Just looking around?</Text>
+        <Group justify="center" gap="xs" className={classes.demo}>
           <DemoButton />
+          <RestoreButton />
         </Group>
       </section>
     </main>

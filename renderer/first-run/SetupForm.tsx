@@ -6,6 +6,7 @@ import { UserError } from '../../shared/errors.ts'
 import { parseInvite } from '../../shared/links.ts'
 import { goTo } from '../app/navigation.ts'
 import { CircleNameField, InviteField } from '../circles/fields.tsx'
+import { ReplyOffer } from '../circles/invite.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Name } from '../components/Name.tsx'
 import { api } from '../connection/client.ts'
@@ -45,14 +46,17 @@ export function SetupForm({ settings, existing, onProgress }: SetupProps): React
     return existing ?? api.circles.create({ name: 'My circle' })
   }
 
+  function arrive(circle: CircleInfo): void {
+    goTo(start === 'join' ? 'peers' : 'shelf')
+    onProgress({ endedIn: circle.id })
+  }
+
   const task = useTask(async () => {
     if (name.trim() === '') throw new UserError('Enter a name, so that others know who you are.')
     if (start === 'join') parseInvite(invite)
     onProgress('under way')
     await api.settings.update({ name })
-    const circle = await enterCircle()
-    goTo(start === 'join' ? 'peers' : 'shelf')
-    onProgress({ endedIn: circle.id })
+    arrive(await enterCircle())
   })
 
   return (
@@ -109,6 +113,7 @@ export function SetupForm({ settings, existing, onProgress }: SetupProps): React
         )}
         <DownloadFolderField path={settings.downloadsDir} />
         <ErrorNote error={task.error} />
+        {start === 'join' && <ReplyOffer invite={invite} error={task.error} onJoined={arrive} />}
         <Button type="submit" size="md" mt={4} loading={task.busy}>
           {SUBMIT_LABELS[start]}
         </Button>
