@@ -10,6 +10,8 @@ export const MAX_BESIDE_ASKED = 5
 export const MAX_BESIDE = 8
 export const MAX_NEWEST = 12
 const KIB = 1024
+/** Below the usual, since one message can cost a hundred signature checks or a pass over all cards. */
+const RATE = { perSecond: 50, burst: 500 }
 
 const tagField = hexField(TAG_BYTES)
 const handleField = hexField(HANDLE_BYTES)
@@ -78,6 +80,7 @@ export const tablesProtocol = defineProtocol({
   }),
   maxRequestBytes: KIB,
   maxReplyBytes: 64 * KIB,
+  rate: RATE,
 })
 
 export const cardsProtocol = defineProtocol({
@@ -86,6 +89,7 @@ export const cardsProtocol = defineProtocol({
   reply: z.object({ wanted: z.array(handleField).max(MAX_CARDS_SENT), cards: cardsField }),
   maxRequestBytes: 320 * KIB,
   maxReplyBytes: 320 * KIB,
+  rate: RATE,
 })
 
 export const labelsProtocol = defineProtocol({
@@ -96,6 +100,7 @@ export const labelsProtocol = defineProtocol({
     .max(MAX_TAGS_ASKED),
   maxRequestBytes: KIB,
   maxReplyBytes: 128 * KIB,
+  rate: RATE,
 })
 
 /** A name is left out wherever a peer asks about an item. */
@@ -107,6 +112,7 @@ export const screeningProtocol = defineProtocol({
   reply: z.array(z.boolean()).max(MAX_TAGS_ASKED),
   maxRequestBytes: 4 * KIB,
   maxReplyBytes: KIB,
+  rate: RATE,
 })
 
 export const nearbyProtocol = defineProtocol({
@@ -120,4 +126,5 @@ export const nearbyProtocol = defineProtocol({
     .nullable(),
   maxRequestBytes: KIB,
   maxReplyBytes: 192 * KIB,
+  rate: RATE,
 })
