@@ -20,7 +20,7 @@ const LITTLE_HISTORY = 10
 const FEW_OFFERS = 20
 const MAX_SHELF_ITEMS = 30
 const SMALL_CIRCLE = 16
-const NAMED_AHEAD = 800
+const NAMED_AHEAD = DEFAULT_LIMIT + SPARE + MAX_PASSED_OVER
 
 export interface Offer extends Tagged, Whereabouts {
   readonly score: number
@@ -40,6 +40,7 @@ export class Recommender {
   readonly #nearby: Nearby
   #columns = new Columns()
   #built: { readonly matrix: Matrix; readonly revision: number } | undefined
+  #ranked: { readonly matrix: Matrix; readonly inputs: string; readonly list: Candidate[] } | undefined
 
   constructor(world: Surroundings) {
     this.#world = world
@@ -200,22 +201,26 @@ export class Recommender {
   /** In a small circle an item's only taker is often away, so names are fetched while it is there. */
   async #nameAhead(): Promise<void> {
     const { canvass } = this.replica
-    const tags = Array.from(this.#candidates(NAMED_AHEAD), ({ tag }) => tag)
+    const tags = this.#candidates(NAMED_AHEAD).map(({ tag }) => tag)
     await this.labels.fetch(
       tags.filter((tag) => canvass.signersOf(tag).some((peerId) => canvass.isPresent(peerId))),
     )
   }
 
-  #candidates(limit: number): Generator<Candidate> {
+  /** A refresh and a screen each ask several times over, so the last ranking is kept while its inputs stand. */
+  #candidates(limit: number): Candidate[] {
     const { library } = this.#world
-    const evidence = {
-      matrix: this.matrix,
-      profile: library.profile(),
-      shelf: this.#shelfItems(),
-      sightings: this.#nearby.sightings(),
-      ranker: library.ranker(),
-    }
-    return candidates(evidence, limit)
+    const { matrix } = this
+    const [profile, shelf] = [library.profile(), this.#shelfItems()]
+    const [sightings, ranker] = [this.#nearby.sightings(), library.ranker()]
+    const inputs = JSON.stringify([limit, ranker, profile.map(({ tag }) => tag), shelf, sightings])
+    if (this.#ranked?.matrix !== matrix || this.#ranked.inputs !== inputs)
+      this.#ranked = {
+        matrix,
+        inputs,
+        list: [...candidates({ matrix, profile, shelf, sightings, ranker }, limit)],
+      }
+    return this.#ranked.list
   }
 
   /** What the user shares and others took, which may lie deep in a folder, and then the top of the shelf. */
