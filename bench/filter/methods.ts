@@ -8,7 +8,7 @@ import type { Encoded } from '../../electron/engine/filter/learn/space.ts'
 import { dot } from '../../electron/engine/filter/learn/sparse.ts'
 import {
   COST,
-  HIDDEN,
+  MOST_HIDDEN_UNITS,
   PENALTY,
   train,
   type TrainingOptions,
@@ -70,7 +70,7 @@ export function averages(
   plan: Plan,
   sizes = [plan.views.length],
 ): { margins: number[]; heldOutF1: number }[] {
-  const { views, cost = COST, mostHiddenUnits = HIDDEN.mostUnits } = plan
+  const { views, cost = COST, mostHiddenUnits = MOST_HIDDEN_UNITS } = plan
   const rows = labelsOf(data, category).map((label) => ({ ...label, cost, labelled: true }))
   const school = new School({
     space: data.space,

@@ -118,6 +118,7 @@ function ExampleRow({
             key={String(label)}
             size="xs"
             variant={example.label === label ? 'filled' : 'default'}
+            color={label ? undefined : 'gray.7'}
             aria-pressed={example.label === label}
             onClick={() =>
               attempt('The label was not changed', () => api.topics.label({ example: example.id, label }))

@@ -212,7 +212,7 @@ function Details({ topic, report }: Props): ReactNode {
         <Card title="Telling words">
           <Group gap={6}>
             {report.words.map((word) => (
-              <Pill key={word}>
+              <Pill key={word} bg="var(--hover)">
                 <Name>{word}</Name>
               </Pill>
             ))}

@@ -8,11 +8,12 @@ import {
   IconShareOff,
   IconTrash,
 } from '@tabler/icons-react'
-import { lazy, Suspense, type ReactNode } from 'react'
+import { lazy, Suspense, use, type ReactNode } from 'react'
 import type { ExportFormat, TopicSummary } from '../../shared/api/topics.ts'
 import { plural } from '../../shared/format.ts'
+import { exportedLabels } from '../../shared/topic-export.ts'
 import { goTo, hrefOf } from '../app/navigation.ts'
-import { useCircle } from '../circles/current-circle.ts'
+import { CurrentCircle } from '../circles/current-circle.ts'
 import { Waiting } from '../components/Answered.tsx'
 import { askToConfirm } from '../components/dialog.tsx'
 import { IconButton } from '../components/IconButton.tsx'
@@ -39,15 +40,7 @@ const TABS = {
 
 async function exportLabels({ id, name }: TopicSummary, format: ExportFormat): Promise<void> {
   const pieces: string[] = []
-  for (let after: number | null = 0; after !== null;) {
-    const piece: { content: string; next: number | null } = await api.topics.export({
-      topic: id,
-      format,
-      after,
-    })
-    pieces.push(piece.content)
-    after = piece.next
-  }
+  for await (const piece of exportedLabels(api, id, format)) pieces.push(piece)
   const href = URL.createObjectURL(new Blob(pieces))
   Object.assign(document.createElement('a'), { href, download: `${name} labels.${format}` }).click()
   URL.revokeObjectURL(href)
@@ -75,21 +68,25 @@ interface Props {
 }
 
 function TopicMenu({ topic, isPublished }: Props): ReactNode {
-  const circle = useCircle()
+  const circle = use(CurrentCircle)
   const save = (format: ExportFormat): void =>
     attempt('Nothing was exported', () => exportLabels(topic, format))
   const withdraw = (): void =>
     attempt('It is still published', async () => {
-      await api.published.withdraw({ circle: circle.id, topic: topic.id })
+      await api.published.withdraw({ circle: circle?.id, topic: topic.id })
       notify('No longer published', 'Members keep what they have already adopted.')
     })
   const items = [
     { label: 'Edit…', icon: IconPencil, run: () => describeTopic(topic) },
-    {
-      label: isPublished ? 'Publish again…' : 'Publish…',
-      icon: IconShare,
-      run: () => publishTopic(topic, circle),
-    },
+    ...(circle
+      ? [
+          {
+            label: isPublished ? 'Publish again…' : 'Publish…',
+            icon: IconShare,
+            run: () => publishTopic(topic, circle),
+          },
+        ]
+      : []),
     ...(isPublished ? [{ label: 'Stop publishing', icon: IconShareOff, run: withdraw }] : []),
     { label: 'Export labels as CSV', icon: IconDownload, run: () => save('csv') },
     { label: 'Export labels as JSON Lines', icon: IconDownload, run: () => save('jsonl') },

@@ -1,10 +1,10 @@
 import { Badge, Button, SegmentedControl } from '@mantine/core'
 import { IconPlus } from '@tabler/icons-react'
-import { useState, type ReactNode } from 'react'
+import { use, useState, type ReactNode } from 'react'
 import type { OwnPublication } from '../../shared/api/published.ts'
 import type { TopicSummary } from '../../shared/api/topics.ts'
 import { goTo, useRoute } from '../app/navigation.ts'
-import { useCircle } from '../circles/current-circle.ts'
+import { CurrentCircle } from '../circles/current-circle.ts'
 import { Answered } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { Name } from '../components/Name.tsx'
@@ -67,6 +67,7 @@ function Overview(props: Props): ReactNode {
         <>
           <SegmentedControl<typeof whose>
             aria-label="Show"
+            disabled={!use(CurrentCircle)}
             value={whose}
             onChange={setWhose}
             data={[
@@ -87,10 +88,10 @@ function Overview(props: Props): ReactNode {
 
 /** At `#/topics`, and at `#/topics/ID/TAB` for one of them. */
 export function Topics(): ReactNode {
-  const circle = useCircle().id
+  const circle = use(CurrentCircle)?.id
   const [, id, tab] = useRoute()
   const answer = useAsk(
-    () => Promise.all([api.topics.list(), api.published.mine({ circle })]),
+    () => Promise.all([api.topics.list(), circle ? api.published.mine({ circle }) : []]),
     ['topics'],
     id,
   )

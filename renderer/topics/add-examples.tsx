@@ -110,6 +110,7 @@ function AddExamples({ topic, close }: { readonly topic: Topic; readonly close: 
             {files.slice(0, FILES_SHOWN).map((file, index) => (
               <Pill
                 key={index}
+                bg="var(--hover)"
                 withRemoveButton
                 removeButtonProps={{
                   'aria-label': `Leave out ${plainText(fileName(file))}`,

@@ -37,16 +37,18 @@ function Publish({ topic, circle, close }: Props): ReactNode {
             crawl for it from public sites.
           </Text>
           <PublicationView publication={publication} />
-          <Checkbox
-            label={`Include the addresses of ${plural(publicExamples, 'example')} from public sites`}
-            disabled={publicExamples === 0}
-            checked={withUrls}
-            onChange={({ target }) => setWithUrls(target.checked)}
-          />
+          {publicExamples > 0 && (
+            <Checkbox
+              label={`Include the addresses of ${plural(publicExamples, 'example')} from public sites`}
+
+              checked={withUrls}
+              onChange={({ target }) => setWithUrls(target.checked)}
+            />
+          )}
           {privateExamples > 0 && (
             <Checkbox
               label={`Take telling words from my ${plural(privateExamples, 'private example')} too`}
-              description="Your own files and text, and pages from private addresses. They never leave themselves."
+              description="These are your own files and text, and pages from private addresses. The examples stay here."
               checked={withOwnWords}
               onChange={({ target }) => setWithOwnWords(target.checked)}
             />

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url'
 import { Option, type Command } from 'commander'
 import type { Added, ExportFormat } from '../../../shared/api/topics.ts'
 import { plural } from '../../../shared/format.ts'
+import { exportedLabels } from '../../../shared/topic-export.ts'
 import { EXPORT_FORMATS } from '../../../shared/topic-limits.ts'
 import { nonEmpty, path, wholeNumber } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
@@ -85,13 +86,7 @@ async function exportLabels(
   format: ExportFormat,
 ): Promise<void> {
   const rows: unknown[] = []
-  for (let after: number | null = 0; after !== null;) {
-    const { content, next }: { content: string; next: number | null } = await api.topics.export({
-      topic,
-      format: json ? 'jsonl' : format,
-      after,
-    })
-    after = next
+  for await (const content of exportedLabels(api, topic, json ? 'jsonl' : format)) {
     if (json)
       rows.push(
         ...content

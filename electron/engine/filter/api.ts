@@ -9,7 +9,7 @@ import type {
 } from '../../../shared/api/topics.ts'
 import { categoryOf } from '../../../shared/taxonomy.ts'
 import type { Core } from '../store/core.ts'
-import type { Lifetime } from '../store/lifetime.ts'
+
 import { procedures, type Handlers } from '../store/procedures.ts'
 import type { Chores } from './chores.ts'
 import type { Examples } from './examples.ts'
@@ -28,7 +28,8 @@ const BORDERLINE_TEXTS = 3
 
 export interface FilterParts {
   readonly core: Core
-  readonly lifetime: Lifetime
+  /** Aborts when the caller goes away or the engine stops. */
+  readonly whileWanted: (signal?: AbortSignal) => AbortSignal
   readonly topics: Topics
   readonly examples: Examples
   readonly trainer: Trainer
@@ -50,11 +51,9 @@ export function summaryOf({ examples, trainer }: FilterParts, topic: Topic): Top
 }
 
 export function topicsApi(parts: FilterParts): Handlers<typeof topicsContract> {
-  const { core, lifetime, topics, examples, trainer, chores } = parts
+  const { core, whileWanted, topics, examples, trainer, chores } = parts
   const api = procedures.topics
   const idOf = ({ topic }: { topic: number | string }): number => topics.get(topic).id
-  const whileWanted = (signal?: AbortSignal): AbortSignal =>
-    AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])])
   const shown = (ids: number[], trained?: Trained): Example[] =>
     ids.map((id) => exampleOf(examples.get(id), trained))
 

@@ -166,8 +166,15 @@ export class Examples {
     return label === undefined ? undefined : label === 1
   }
 
-  #known(topic: number, key: string): Pick<ExampleRow, 'id' | 'label'> | undefined {
-    return this.#store.get('SELECT id, label FROM examples WHERE topic = ? AND key = ?', topic, key)
+  #known(
+    topic: number,
+    key: string,
+  ): (Pick<ExampleRow, 'id' | 'label' | 'title'> & { is_own: number }) | undefined {
+    return this.#store.get(
+      'SELECT id, label, title, is_own FROM examples WHERE topic = ? AND key = ?',
+      topic,
+      key,
+    )
   }
 
   /** Throws unless so many more texts, of so many characters, fit in the topic. */
@@ -180,6 +187,14 @@ export class Examples {
       throw new UserError(
         'A topic can hold 50,000 examples and 100 million characters, and these would not fit.',
       )
+  }
+
+  /** A page that is fetched again does not replace what the trainer wrote for it. */
+  #keepingEdits(topic: number, example: NewExample): NewExample {
+    const known = example.url === null || example.isOwn ? undefined : this.#known(topic, example.url)
+    return known?.is_own
+      ? { ...example, title: known.title, text: this.textOf(known.id), isOwn: true }
+      : example
   }
 
   #write(topic: number, example: NewExample, labelledAt: number): void {
@@ -218,7 +233,7 @@ export class Examples {
   put(topic: number, examples: readonly NewExample[]): void {
     const labelledAt = this.#topics.revisionOf(this.#topics.get(topic).id)
     this.#store.transaction(() => {
-      for (const example of examples) this.#write(topic, example, labelledAt)
+      for (const example of examples) this.#write(topic, this.#keepingEdits(topic, example), labelledAt)
       this.#topics.revise(topic)
     })
     const labels = new Map(

@@ -1,6 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { exportedLabels } from '../../../shared/topic-export.ts'
 import { Peer, writeFiles } from '../testing/engines.ts'
 import { serve } from '../web/testing/sites.ts'
 import { Judge } from './judge.ts'
@@ -159,12 +160,10 @@ test('examples of one class train if they are relevant, and otherwise the error 
 
 test('a wrong label is doubted until it is mended, and strictness decides what is kept', async () => {
   const { peer, id, importRows, list } = await trainer()
-  const wrong = writer(5)('bees')
-  await importRows([...mixedTexts(100, 6), { text: wrong, relevant: false }])
-  await importRows(
-    mixedTexts(60, 7, 0.25).map(({ text }) => ({ text })),
-    null,
-  )
+  const wrong = writer(5, 0.6)('bees')
+  await importRows([...mixedTexts(100, 6, 0.6), { text: wrong, relevant: false }])
+  const waiting = mixedTexts(60, 7, 0.4).map(({ text }) => ({ text }))
+  await importRows(waiting, null)
   const { settings } = await peer.api.topics.train({ topic })
   const [doubted] = await list('doubted')
   expect((await peer.api.topics.read({ example: doubted!.id })).text).toBe(wrong)
@@ -174,9 +173,13 @@ test('a wrong label is doubted until it is mended, and strictness decides what i
   expect(settings[0]!.kept).toBeGreaterThan(settings.at(-1)!.kept)
   const { kept, dropped } = await peer.api.topics.borderline({ topic, strictness: 0.3 })
   expect([kept[0]!.score! >= 0.3, dropped[0]!.score! < 0.3]).toEqual([true, true])
-  await peer.api.topics.update({ topic, strictness: 0.95 })
-  const verdict = new Judge(await peer.parts.filter.model(id)).judge('honey hive railway queen morning')
-  expect(verdict).toMatchObject({ relevant: false, score: expect.toSatisfy((score) => score > 0.2) })
+  const keptAt = async (strictness: number) => {
+    await peer.api.topics.update({ topic, strictness })
+    const judge = new Judge(await peer.parts.filter.model(id))
+    return waiting.filter(({ text }) => judge.judge(text).relevant).length
+  }
+  const { settings: now } = await peer.api.topics.train({ topic })
+  expect([await keptAt(0.05), await keptAt(0.95)]).toEqual([now[0]!.kept, now.at(-1)!.kept])
   const curve = await peer.api.topics.learningCurve({ topic })
   expect(curve.at(-1)).toEqual({ labels: 101, f1: expect.toSatisfy((f1) => f1 > 0.9) })
   expect(curve[0]!.labels).toBeLessThan(15)
@@ -198,21 +201,24 @@ test('an edited text is what the filter learns from', async () => {
   ])
 })
 
+test('labelling a page again keeps what the trainer wrote for it', async () => {
+  const { peer, id, list } = await trainer()
+  const page = { url: 'https://example.org/', title: 'Hive', text: 'honey', isPrivate: false }
+  peer.parts.filter.examples.labelPage(id, page, true)
+  await peer.api.topics.edit({ example: (await list('labelled'))[0]!.id, title: 'Mine', text: 'my notes' })
+  peer.parts.filter.examples.labelPage(id, page, false)
+  expect(await list('labelled')).toMatchObject([{ title: 'Mine', excerpt: 'my notes', label: false }])
+  expect(peer.parts.filter.examples.pages(id)).toMatchObject([{ isOwn: true }])
+})
+
 test.each(['csv', 'jsonl'] as const)(
   'a %s export keeps formulas as text, and reads back as the same examples',
   async (format) => {
     const { peer, file, importRows } = await trainer()
     const odd = ['=HYPERLINK("http://x")', '+1 for; honey', '@hive,\n"queen" 蜂蜜', '-5 degrees']
     await importRows([...odd.map((text) => ({ text, relevant: true })), ...mixedTexts(600, 8)])
-    const exported = async (name: string) => {
-      let content = ''
-      for (let after: number | null = 0; after !== null;) {
-        const piece = await peer.api.topics.export({ topic: name, format, after })
-        content += piece.content
-        after = piece.next
-      }
-      return content
-    }
+    const exported = async (name: string) =>
+      (await Array.fromAsync(exportedLabels(peer.api, name, format))).join('')
     const content = await exported(topic)
     expect(content).not.toMatch(/(^|,)"?[=+@-]/m)
     await peer.api.topics.create({ name: 'Copy' })

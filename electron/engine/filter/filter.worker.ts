@@ -77,6 +77,6 @@ export async function parseList(bytes: Uint8Array): Promise<List | string> {
 
 export function stayAwake(): void {}
 
-export function readTopic({ progress: _, ...source }: Job): void {
-  gather(source, { exact: false })
+export function readTopic({ progress, ...source }: Job): void {
+  gather(source, { exact: false, onProgress: (done) => report(progress, done) })
 }

@@ -41,14 +41,19 @@ export function createFilter({ core, localOnly }: { core: Core; localOnly: boole
   const trainer = new Trainer(core, topics, events, lifetime)
   const chores = new Chores(trainer)
 
+  const whileWanted: FilterParts['whileWanted'] = (signal) =>
+    AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])])
   const takeIn: FilterParts['takeIn'] = (topic, fill, signal) =>
     trainer.after(topic, async () => {
-      const wanted = AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])])
-      const intake = new Intake({ examples, web, readList: (bytes) => chores.readList(bytes) }, topic, wanted)
+      const intake = new Intake(
+        { examples, web, readList: (bytes) => chores.readList(bytes) },
+        topic,
+        whileWanted(signal),
+      )
       await fill(intake)
       return intake.finish()
     })
-  const parts = { core, lifetime, topics, examples, trainer, chores, takeIn }
+  const parts = { core, whileWanted, topics, examples, trainer, chores, takeIn }
   const model: Filter['model'] = async (topic, signal) => (await trainer.required(topic, { signal })).model
 
   return {

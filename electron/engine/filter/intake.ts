@@ -127,7 +127,7 @@ export class Intake {
 
   async #addList(name: string, { rows, bad, isBookmarks }: List, label: Label): Promise<void> {
     if (rows.length + bad.length === 0) throw new UserError('There are no examples in it.')
-    this.#parts.examples.checkRoom(this.#topic, rows.length, 0)
+    this.#parts.examples.checkRoom(this.#topic, rows.length + bad.length, 0)
     const fallback = label === undefined && isBookmarks ? true : label
     const examples = [...rows, ...bad]
       .sort((a, b) => a.line - b.line)

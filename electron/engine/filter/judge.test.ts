@@ -91,13 +91,13 @@ test.each(Object.entries(LANGUAGES))(
   },
 )
 
-test('any text gets a score from 0 to 1, and marks in order inside it', () => {
+test('any text gets a score from 0 to 1, and marks in order inside it', async () => {
   const { model } = train(materialOf(mixedTexts(60, 1)))
   const judge = new Judge(model)
   const pieces = fc.array(
     fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom(' honey ', '蜂蜜', ' railway')),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(pieces, (parts) => {
       const text = readPart(parts.join(''))
       expect(judge.judge(text).score).toSatisfy((score: number) => score >= 0 && score <= 1)

@@ -7,6 +7,8 @@ export const MAX_PUBLISHED = 100
 export const MAX_WORDS = 60
 export const MAX_EXAMPLES = 200
 
+const RATE = { perSecond: 10, burst: 100 }
+
 const id = hexField(16)
 const heading = { name: z.string().min(1).max(MAX_TOPIC_NAME), category: z.string().max(100).nullable() }
 
@@ -16,6 +18,7 @@ export const LIST_TOPICS = defineProtocol({
   reply: z.array(z.object({ id, ...heading })).max(MAX_PUBLISHED),
   maxRequestBytes: 64,
   maxReplyBytes: 64 * 1024,
+  rate: RATE,
 })
 
 export const GET_TOPIC = defineProtocol({
@@ -31,4 +34,5 @@ export const GET_TOPIC = defineProtocol({
     .nullable(),
   maxRequestBytes: 64,
   maxReplyBytes: 512 * 1024,
+  rate: RATE,
 })

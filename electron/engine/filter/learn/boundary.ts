@@ -3,12 +3,12 @@ import { mean, quantile, sigmoid } from './sparse.ts'
 
 /** Fewer waiting texts say too little about what the filter will meet. */
 export const LEAST_POOL = 30
-/** Least-sure labels lie on both sides of zero, and so pin the boundary there. */
-const USUAL_THRESHOLD = -0.05
-/** F1 is smoothed over this much output, so that no single text decides the threshold. */
+/** Least-sure labels lie close on both sides of this, and so pin the boundary there. */
+const PINNED = -0.05
+const THRESHOLDS = Array.from({ length: 81 }, (_, step) => -0.8 + 0.02 * step)
+/** Counts are smoothed over this much output, so that no single text decides the threshold. */
 const BLUR = 0.08
-const THRESHOLDS = Array.from({ length: 71 }, (_, step) => -0.6 + 0.02 * step)
-/** The log-odds of a typical relevant example. */
+/** The log-odds of a typical relevant text. */
 const TYPICAL_MARGIN = 3.5
 
 /** The ensemble's outputs on what is known. */
@@ -48,37 +48,54 @@ export function bestF1Threshold(yes: Float32Array, no: Float32Array): number {
 
 /**
  * Recall² over the share of the pool that passes is proportional to precision times recall (Lee and Liu, 2003).
- * It needs no negative label, so it holds when the labels have far more yes in them than the pool has.
+ * It needs no "no" label, so it holds when the labels have far more "yes" in them than the pool has.
  */
-function bestOnPool({ yes, pool }: Outputs): number {
-  const sorted = pool.toSorted()
+function bestForPool(yes: Float32Array, sortedPool: Float32Array): number {
   let below = 0
-  const best = bestThreshold((threshold) => {
-    while (below < sorted.length && sorted[below]! <= threshold) below++
-    return passing(yes, threshold) ** 2 / (1.003 - below / sorted.length)
+  return bestThreshold((threshold) => {
+    while (below < sortedPool.length && sortedPool[below]! <= threshold) below++
+    return passing(yes, threshold) ** 2 / (1.003 - below / sortedPool.length)
   })
-  return Math.min(best, between(quantile(sorted, 0.25), mean(yes), 0.75))
 }
 
-/** With nothing to hold out on one side: part of the way from ordinary text up to the relevant examples. */
-function oneSided({ yes, no, learnt, pool, blank }: Outputs): number {
-  // The more examples there are, the more a new one resembles them.
-  const known = Math.max(1, yes.length)
-  if (pool.length >= LEAST_POOL)
-    return between(quantile(pool, 0.25), learnt, (0.85 * (known + 0.7)) / (known + 3.7))
-  return between(Math.max(blank, ...no.subarray(0, 1000)), learnt, (0.55 * known) / (known + 4))
+/** Starts between the pool's ordinary texts and its best, and moves to what held-out examples show as they grow in number. */
+function amongPool({ yes, no, learnt, pool }: Outputs): { threshold: number; typical: number } {
+  const sorted = pool.toSorted()
+  const ordinary = Math.min(quantile(sorted, 0.25), no.length > 0 ? mean(no) : Infinity)
+  // The pool may hold nothing relevant, so its best alone would set the bar too low.
+  const typical = Math.max(
+    quantile(sorted, 0.99),
+    between(ordinary, learnt, 0.3),
+    yes.length > 1 ? mean(yes) : -Infinity,
+  )
+  let threshold = between(ordinary, typical, 0.45)
+  if (yes.length > 1) {
+    const shown = Math.min(bestForPool(yes, sorted), between(ordinary, mean(yes), 0.75))
+    threshold = between(threshold, shown, yes.length / (yes.length + 3))
+  }
+  return {
+    typical,
+    threshold: no.length > 0 ? Math.max(threshold, Math.min(PINNED, mean(no) + 0.15)) : threshold,
+  }
 }
 
-function thresholdOf(outputs: Outputs, trust: number): number {
-  const { yes, no, pool } = outputs
-  if (yes.length < 2 || no.length === 0) return oneSided(outputs)
-  const tested = trust > 0 ? bestF1Threshold(yes, no) : 0
-  if (pool.length < LEAST_POOL) return between(between(mean(no), mean(yes), 0.6), tested, trust)
-  return Math.max(between(USUAL_THRESHOLD, Math.max(tested, -0.25), trust), bestOnPool(outputs))
+function withoutPool({ yes, no, learnt, blank }: Outputs): number {
+  if (no.length > 0)
+    return yes.length > 1 ? between(mean(no), mean(yes), 0.65) : Math.max(mean(no), blank + 0.02)
+  // The more examples there are, the more a new one resembles them. Keywords count as half of one.
+  const known = yes.length || 0.5
+  return between(blank, learnt, (0.55 * known) / (known + 4))
 }
 
 /** `trust` is how far cross-validation can be believed, from 0 to 1. */
 export function findBoundary(outputs: Outputs, trust: number): Boundary {
-  const threshold = thresholdOf(outputs, trust)
-  return { threshold, slope: TYPICAL_MARGIN / Math.max(0.2, outputs.learnt - threshold) }
+  const { yes, no, learnt, pool } = outputs
+  const hasPool = pool.length >= LEAST_POOL
+  const first = hasPool ? amongPool(outputs) : { threshold: withoutPool(outputs), typical: learnt }
+  // Where most labels are hard cases, their best F1 comes from saying yes to too much.
+  const tested =
+    trust > 0 ? Math.max(bestF1Threshold(yes, no), hasPool ? first.threshold - 0.1 : -Infinity) : 0
+  const threshold = between(first.threshold, tested, trust)
+  const typical = between(first.typical, learnt, 0.5)
+  return { threshold, slope: TYPICAL_MARGIN / Math.max(0.2, typical - threshold) }
 }

@@ -2,10 +2,10 @@ import { fitOutputUnit, netInput, type Activations, type Lesson, type Unit } fro
 import { shuffle, type Random } from './random.ts'
 import { addTo, dot, range, squaredLength, type SparseVector } from './sparse.ts'
 
-const CANDIDATES = 3
-const CANDIDATE_STEPS = 24
-const CANDIDATE_ROWS = 400
-const FIRST_STEP = 1.5
+const CANDIDATES = 2
+const CANDIDATE_STEPS = 16
+const CANDIDATE_ROWS = 300
+const FIRST_STEP = 2.2
 const SEED_ROWS = 4
 
 /** Fahlman and Lebiere's cascade: each hidden unit, and the output, sees the inputs and every unit before it. */
@@ -26,20 +26,18 @@ export function respond({ hidden, output }: Network, weigh: (weights: Float32Arr
   return sumOf(output)
 }
 
-/** A network with what it makes of every row of its lesson, the held-out ones too. */
+/** A network with what its hidden units make of every row of its lesson, the held-out ones too. */
 export interface Fit {
   readonly network: Network
   readonly activations: Activations
-  readonly outputs: Float32Array
 }
 
-function netInputs(unit: Unit, lesson: Lesson, activations: Activations): Float32Array {
-  return new Float32Array(lesson.rows.length).map((_, row) => netInput(unit, lesson, activations, row))
+export function outputAt(lesson: Lesson, { network, activations }: Fit, row: number): number {
+  return netInput(network.output, lesson, activations, row)
 }
 
 function withOutput(lesson: Lesson, hidden: readonly Unit[], activations: Activations, random: Random): Fit {
-  const output = fitOutputUnit(lesson, activations, random)
-  return { network: { hidden, output }, activations, outputs: netInputs(output, lesson, activations) }
+  return { network: { hidden, output: fitOutputUnit(lesson, activations, random) }, activations }
 }
 
 export function startNetwork(lesson: Lesson, random: Random): Fit {
@@ -52,10 +50,11 @@ export interface Residuals {
   readonly errors: Float32Array
 }
 
-function residualsOf({ signs, margins, costs }: Lesson, { outputs }: Fit, random: Random): Residuals {
+function residualsOf(lesson: Lesson, fit: Fit, random: Random): Residuals {
+  const { signs, margins, costs } = lesson
   const errorAt = (row: number): number =>
-    costs[row]! * signs[row]! * Math.max(0, margins[row]! - signs[row]! * outputs[row]!)
-  const wrong = range(outputs.length).filter((row) => errorAt(row) !== 0)
+    costs[row]! * signs[row]! * Math.max(0, margins[row]! - signs[row]! * outputAt(lesson, fit, row))
+  const wrong = range(signs.length).filter((row) => costs[row]! > 0 && errorAt(row) !== 0)
   const rows = shuffle(wrong, random).subarray(0, CANDIDATE_ROWS)
   const raw = Float32Array.from(rows, errorAt)
   const centre = raw.reduce((sum, error) => sum + error, 0) / raw.length
@@ -126,6 +125,8 @@ export function growNetwork(lesson: Lesson, fit: Fit, random: Random): Fit {
   const { unit } = Array.from({ length: CANDIDATES }, () =>
     trainCandidate(lesson, fit.activations, residuals, random),
   ).reduce((best, candidate) => (candidate.value > best.value ? candidate : best))
-  const outputs = netInputs(unit, lesson, fit.activations).map(Math.tanh)
+  const outputs = new Float32Array(lesson.rows.length).map((_, row) =>
+    Math.tanh(netInput(unit, lesson, fit.activations, row)),
+  )
   return withOutput(lesson, [...fit.network.hidden, unit], [...fit.activations, outputs], random)
 }

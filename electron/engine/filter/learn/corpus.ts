@@ -12,14 +12,13 @@ import {
 import { randomFrom, spread } from './random.ts'
 import { conceptInput, encodeTerms, termVector, type Encoded, type Space } from './space.ts'
 import { truncatedSvd } from './svd.ts'
-export const K: Record<string, number> = JSON.parse(process.env['K'] ?? '{}')
 
 const MAX_LEXICON = 120_000
 /** In a smaller collection a term that occurs once is still worth keeping. */
 const PRUNE_FROM_TEXTS = 300
-const CONCEPTS = K.rank ?? 100
-const CONCEPT_TERMS = K.cterms ?? 5000
-const CONCEPT_TEXTS = K.ctexts ?? 4000
+const CONCEPTS = 100
+const CONCEPT_TERMS = 5000
+const CONCEPT_TEXTS = 4000
 const TEXTS_PER_CONCEPT = 4
 const MIN_CONCEPTS = 10
 /** What is assumed of a term before any text is seen counts for this many texts. */
@@ -108,7 +107,7 @@ export function buildCorpus(bags: readonly Bag[], keep: Bag): Corpus {
     lexicon[place] = term
     lexicon[place + 1] = id
     const frequency = frequencies[placeOf(frequencies, term) + 1]! + (isCommon(term) ? 0.8 * PRIOR_TEXTS : 1)
-    idf[id] = (K.idf0 ?? 0) + Math.log((bags.length + PRIOR_TEXTS) / frequency)
+    idf[id] = Math.log((bags.length + PRIOR_TEXTS) / frequency)
   }
 
   const vectors = bags.map((bag) => termVector({ lexicon }, bag))

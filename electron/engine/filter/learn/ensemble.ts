@@ -1,6 +1,5 @@
 import type { ViewName } from '../../../../shared/api/topics.ts'
-import { growNetwork, startNetwork, type Fit } from './cascade.ts'
-import { K } from './corpus.ts'
+import { growNetwork, outputAt, startNetwork, type Fit } from './cascade.ts'
 import { inputOf, type Member, type View } from './member.ts'
 import type { Lesson } from './output-unit.ts'
 import { shuffle, type Random } from './random.ts'
@@ -8,18 +7,17 @@ import type { Encoded, Space } from './space.ts'
 import { range } from './sparse.ts'
 import { addToTally, emptyTally, learnsFromLabels, makeView, type Tally } from './views.ts'
 
-export const FOLDS = 5
-/** A row in this fold is never held out. */
-const NO_FOLD = -1
+/** With thousands of labels, fewer folds tell as much. */
+const FOLDS = { usual: 5, fewer: 3, fromLabels: 3000 }
 /** A hidden unit stays if it lowers both the held-out loss and the held-out mistakes by this share. */
-const LEAST_GAIN = K.gain ?? 0.05
+const LEAST_GAIN = 0.05
 const SELECTION_ROUNDS = 20
 
 export interface Row {
   readonly text: Encoded
   readonly relevant: boolean
   readonly cost: number
-  /** False for what only stands in for a label, such as keywords. Those rows are never tested on. */
+  /** False for what only stands in for a label, such as keywords. Those rows are never held out. */
   readonly labelled: boolean
 }
 
@@ -34,13 +32,14 @@ export interface Schooling {
 
 /** A network that has been cross-validated, and may be asked to join. */
 export interface Candidate {
-  readonly view: ViewName
-  readonly hiddenUnits: number
   /** By row, from the network that did not learn from that row. */
   readonly heldOut: Float32Array
   /** Trains it on every row. */
   finish(weight: number): Member
 }
+
+/** The rows that are held out together. */
+type Fold = Int32Array
 
 /**
  * The margin that a new member should reach on a row where those before it reach `reached`. Minimising
@@ -64,97 +63,97 @@ export class School {
   readonly candidates: Candidate[] = []
   readonly #schooling: Schooling
   readonly #signs: Int8Array
-  readonly #folds: Int8Array
-  readonly #tallies = new Map<number, Tally>()
+  readonly #costs: Float32Array
+  readonly #labelled: Int32Array
+  readonly #folds: Fold[]
+  readonly #tallies = new Map<Fold | undefined, Tally>()
 
   constructor(schooling: Schooling) {
     const { rows, random } = schooling
     this.#schooling = schooling
     this.#signs = Int8Array.from(rows, ({ relevant }) => (relevant ? 1 : -1))
-    this.#folds = new Int8Array(rows.length).fill(NO_FOLD)
-    const order = shuffle(range(rows.length), random).filter((row) => rows[row]!.labelled)
-    const byClass = [
-      ...order.filter((row) => rows[row]!.relevant),
-      ...order.filter((row) => !rows[row]!.relevant),
-    ]
-    byClass.forEach((row, place) => (this.#folds[row] = place % FOLDS))
+    this.#costs = Float32Array.from(rows, ({ cost }) => cost)
+    this.#labelled = range(rows.length).filter((row) => rows[row]!.labelled)
+    const byClass = shuffle([...this.#labelled], random).sort((a, b) => this.#signs[b]! - this.#signs[a]!)
+    const count = byClass.length < FOLDS.fromLabels ? FOLDS.usual : FOLDS.fewer
+    this.#folds = Array.from({ length: count }, (_, fold) =>
+      Int32Array.from(byClass.filter((_row, place) => place % count === fold)),
+    )
   }
 
-  #tallyWithout(fold: number): Tally {
+  #tally(without?: Fold): Tally {
     const { space, rows } = this.#schooling
-    let tally = this.#tallies.get(fold)
+    let tally = this.#tallies.get(without)
     if (tally) return tally
-    tally = fold === FOLDS ? emptyTally(space) : structuredClone(this.#tallyWithout(FOLDS))
-    for (const [row, { text, relevant, labelled }] of rows.entries()) {
-      if (fold === FOLDS && labelled) addToTally(tally, text.terms, relevant)
-      else if (this.#folds[row] === fold) addToTally(tally, text.terms, relevant, -1)
-    }
-    this.#tallies.set(fold, tally)
+    tally = without ? structuredClone(this.#tally()) : emptyTally(space)
+    for (const row of without ?? this.#labelled)
+      addToTally(tally, rows[row]!.text.terms, rows[row]!.relevant, without ? -1 : 1)
+    this.#tallies.set(without, tally)
     return tally
   }
 
-  /** Gives each fold's view and lesson. The fold `FOLDS` holds nothing out. */
-  #lessons(name: ViewName): (fold: number) => { view: View; lesson: Lesson } {
+  #lessons(name: ViewName): (without?: Fold) => { view: View; lesson: Lesson } {
     const { space, rows, penalty } = this.#schooling
     const signs = this.#signs
-    const soFar = this.vote(this.candidates.map(() => 1 / this.candidates.length))
-    const margins = soFar.map((output, row) =>
-      this.candidates.length > 0 && rows[row]!.labelled ? penalisedMargin(signs[row]! * output, penalty) : 1,
-    )
+    const margins = new Float32Array(rows.length).fill(1)
+    if (this.candidates.length > 0) {
+      const soFar = this.vote(this.candidates.map(() => 1 / this.candidates.length))
+      for (const row of this.#labelled) margins[row] = penalisedMargin(signs[row]! * soFar[row]!, penalty)
+    }
     let shared: { view: View; inputs: Lesson['rows'] } | undefined
-    return (fold) => {
-      const view = shared?.view ?? makeView(name, space, () => this.#tallyWithout(fold))
+    return (without) => {
+      const view = shared?.view ?? makeView(name, space, () => this.#tally(without))
       const inputs = shared?.inputs ?? rows.map(({ text }) => inputOf(view, text))
       if (!learnsFromLabels(name)) shared = { view, inputs }
-      const costs = Float32Array.from(rows, ({ cost }, row) => (this.#folds[row] === fold ? 0 : cost))
+      const costs = this.#costs.slice()
+      for (const row of without ?? []) costs[row] = 0
       return { view, lesson: { rows: inputs, width: view.scale.length, signs, margins, costs } }
     }
   }
 
-  /** On the rows of one fold, or of all. */
-  #loss(outputs: Float32Array, fold?: number, penalty = squaredHinge): number {
+  #loss(outputs: Float32Array, rows: Int32Array, penalty = squaredHinge): number {
     let loss = 0
-    for (let row = 0; row < outputs.length; row++) {
-      if (fold === undefined ? this.#folds[row] === NO_FOLD : this.#folds[row] !== fold) continue
-      loss += this.#schooling.rows[row]!.cost * penalty(this.#signs[row]! * outputs[row]!)
-    }
+    for (const row of rows) loss += this.#costs[row]! * penalty(this.#signs[row]! * outputs[row]!)
     return loss
   }
 
-  /** Adds a unit in each fold, and gives up as soon as the held-out loss so far is no better for it. */
-  #grown(lessons: readonly Lesson[], fits: readonly Fit[]): Fit[] | undefined {
+  /** Adds a unit in each fold, and gives up as soon as the folds so far are no better for it. */
+  #grown(
+    lessons: readonly Lesson[],
+    fits: readonly Fit[],
+    before: Float32Array,
+  ): { fits: Fit[]; heldOut: Float32Array } | undefined {
     const grown: Fit[] = []
-    const shortfalls = [0, 0]
-    for (const [fold, fit] of fits.entries()) {
-      grown.push(growNetwork(lessons[fold]!, fit, this.#schooling.random))
-      for (const [index, penalty] of [squaredHinge, mistake].entries()) {
-        shortfalls[index]! +=
-          this.#loss(grown[fold]!.outputs, fold, penalty) -
-          (1 - LEAST_GAIN) * this.#loss(fit.outputs, fold, penalty)
-      }
-      if (shortfalls.some((shortfall) => shortfall >= 0)) return undefined
+    const heldOut = new Float32Array(before.length)
+    let tried = new Int32Array(0)
+    for (const [index, fold] of this.#folds.entries()) {
+      grown.push(growNetwork(lessons[index]!, fits[index]!, this.#schooling.random))
+      for (const row of fold) heldOut[row] = outputAt(lessons[index]!, grown[index]!, row)
+      tried = Int32Array.from([...tried, ...fold])
+      for (const penalty of [squaredHinge, mistake])
+        if (this.#loss(heldOut, tried, penalty) >= (1 - LEAST_GAIN) * this.#loss(before, tried, penalty))
+          return undefined
     }
-    return grown
+    return { fits: grown, heldOut }
   }
 
   train(name: ViewName): void {
     const { random, mostHiddenUnits } = this.#schooling
     const lessonFor = this.#lessons(name)
-    const lessons = Array.from({ length: FOLDS }, (_, fold) => lessonFor(fold).lesson)
-    let fits = lessons.map((lesson) => startNetwork(lesson, random))
+    const lessons = this.#folds.map((fold) => lessonFor(fold).lesson)
+    let best: { fits: Fit[]; heldOut: Float32Array } = {
+      fits: lessons.map((lesson) => startNetwork(lesson, random)),
+      heldOut: new Float32Array(this.#signs.length),
+    }
+    for (const [index, fold] of this.#folds.entries())
+      for (const row of fold) best.heldOut[row] = outputAt(lessons[index]!, best.fits[index]!, row)
     let hiddenUnits = 0
     for (; hiddenUnits < mostHiddenUnits; hiddenUnits++) {
-      const grown = this.#grown(lessons, fits)
+      const grown = this.#grown(lessons, best.fits, best.heldOut)
       if (!grown) break
-      fits = grown
+      best = grown
     }
-    const heldOut = Float32Array.from(this.#folds, (fold, row) => fits[fold]?.outputs[row] ?? 0)
-    this.candidates.push({
-      view: name,
-      hiddenUnits,
-      heldOut,
-      finish: finisher(lessonFor, hiddenUnits, random),
-    })
+    this.candidates.push({ heldOut: best.heldOut, finish: finisher(lessonFor, hiddenUnits, random) })
   }
 
   /** The candidates' held-out outputs, weighted and summed. */
@@ -171,7 +170,7 @@ export class School {
     const votes = this.candidates.map(() => 0)
     for (let round = 1; round <= SELECTION_ROUNDS; round++) {
       const losses = votes.map((count, index) =>
-        this.#loss(this.vote(votes.with(index, count + 1).map((each) => each / round))),
+        this.#loss(this.vote(votes.with(index, count + 1).map((each) => each / round)), this.#labelled),
       )
       votes[losses.indexOf(Math.min(...losses))]!++
     }
@@ -181,12 +180,12 @@ export class School {
 
 /** Outside the class, so that a candidate does not keep its folds' inputs alive. */
 function finisher(
-  lessonFor: (fold: number) => { view: View; lesson: Lesson },
+  lessonFor: () => { view: View; lesson: Lesson },
   hiddenUnits: number,
   random: Random,
 ): Candidate['finish'] {
   return (weight) => {
-    const { view, lesson } = lessonFor(FOLDS)
+    const { view, lesson } = lessonFor()
     let fit = startNetwork(lesson, random)
     for (let unit = 0; unit < hiddenUnits; unit++) fit = growNetwork(lesson, fit, random)
     return { view, network: fit.network, weight }

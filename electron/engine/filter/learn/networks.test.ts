@@ -199,7 +199,7 @@ test('the SVD finds the strongest directions in order, and leaves the surplus on
   const block = (ids: number[], rows: number) =>
     Array.from({ length: rows }, () => ({ ids: Int32Array.from(ids), values: Float32Array.of(0.6, 0.8) }))
   const basis = truncatedSvd([...block([2, 3], 4), ...block([0, 1], 9)], 4, 3, randomFrom(14))
-  expect([...basis.map(Math.abs)]).toEqual(
+  expect(Array.from(basis, Math.abs)).toEqual(
     [0.6, 0, 0, 0.8, 0, 0, 0, 0.6, 0, 0, 0.8, 0].map((value) => expect.closeTo(value, 3)),
   )
 })

@@ -1,9 +1,8 @@
 import { shuffle, type Random } from './random.ts'
 import { addTo, dot, range, squaredLength, type SparseVector } from './sparse.ts'
 
-const K: Record<string, number> = JSON.parse(process.env['K'] ?? '{}')
 /** Members are averaged, so each need only come near its optimum. */
-const EFFORT = { epochs: K.ep ?? 15, tolerance: K.tol ?? 0.2 }
+const EFFORT = { epochs: 10, tolerance: 0.25 }
 
 /** A weighted sum of a network's inputs and of the hidden units before it. */
 export interface Unit {
@@ -50,10 +49,12 @@ export function fitOutputUnit(
   const order = range(rows.length).filter((row) => costs[row]! > 0)
   const duals = new Float32Array(rows.length)
   const curvatures = new Float32Array(rows.length)
-  for (const row of order) {
-    curvatures[row] = 1 + squaredLength(rows[row]!.values) + 0.5 / costs[row]!
-    for (const outputs of activations) curvatures[row]! += outputs[row]! ** 2
-  }
+  // Only when it is needed, since most rows never move the weights.
+  const curvatureAt = (row: number): number =>
+    (curvatures[row] ||= activations.reduce(
+      (sum, outputs) => sum + outputs[row]! ** 2,
+      1 + squaredLength(rows[row]!.values) + 0.5 / costs[row]!,
+    ))
 
   let active = order.length
   let lastWorst = Infinity
@@ -74,7 +75,7 @@ export function fitOutputUnit(
         continue
       }
       worst = Math.max(worst, Math.abs(slope))
-      const change = Math.max(-duals[row]!, -slope / curvatures[row]!)
+      const change = Math.max(-duals[row]!, -slope / curvatureAt(row))
       duals[row]! += change
       addTo(unit.inputs, rows[row]!, sign * change)
       unit.bias += sign * change

@@ -1,13 +1,12 @@
-import { K } from './corpus.ts'
 import { spread } from './random.ts'
 import type { Encoded, Space } from './space.ts'
 import { addTo, dot, normalise, range, type SparseVector } from './sparse.ts'
 
-const CLUSTERS = { most: K.k ?? 100, textsEach: 20, fromTexts: K.kt ?? 2500, rounds: 4 }
+const CLUSTERS = { most: 100, textsEach: 20, fromTexts: 2500, rounds: 4 }
 /** This share of the pool, the least sure, is put in order of how much each would teach. */
-const SHORTLIST = { share: K.share ?? 0.06, most: 300 }
+const SHORTLIST = { share: 0.06, most: 300 }
 /** What being typical is worth, in distance from the boundary's score. */
-const TYPICALITY = K.d ?? 0.5
+const TYPICALITY = 0.5
 
 const centresBySpace = new WeakMap<Space, Float32Array[]>()
 

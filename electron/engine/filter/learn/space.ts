@@ -24,23 +24,24 @@ export interface Encoded {
 }
 
 const conceptIds = new Map<number, Int32Array>()
-let scratchIds = new Int32Array(0)
-let scratchValues = new Float32Array(0)
 
-function reserve(length: number): void {
-  if (scratchIds.length >= length) return
-  scratchIds = new Int32Array(2 * length)
-  scratchValues = new Float32Array(2 * length)
+/** Room for vectors, handed out in order. One allocation for many is several times faster than one each. */
+const SLAB_NUMBERS = 16_384
+let slab = { ids: new Int32Array(0), values: new Float32Array(0), used: 0 }
+
+/** Room for up to `length` entries. Call `taken` with how many were written before asking again. */
+function room(length: number): typeof slab {
+  if (slab.used + length > slab.ids.length) {
+    const size = Math.max(length, SLAB_NUMBERS)
+    slab = { ids: new Int32Array(size), values: new Float32Array(size), used: 0 }
+  }
+  return slab
 }
 
-function taken(length: number): SparseVector {
-  const memory = new ArrayBuffer(8 * length)
-  const vector = { ids: new Int32Array(memory, 0, length), values: new Float32Array(memory, 4 * length) }
-  for (let index = 0; index < length; index++) {
-    vector.ids[index] = scratchIds[index]!
-    vector.values[index] = scratchValues[index]!
-  }
-  return vector
+function taken(end: number): SparseVector {
+  const { ids, values, used } = slab
+  slab.used = end
+  return { ids: ids.subarray(used, end), values: values.subarray(used, end) }
 }
 
 /** 0 for an unknown term. */
@@ -49,41 +50,40 @@ export function idOf({ lexicon }: Pick<Space, 'lexicon'>, term: number): number 
 }
 
 export function termVector(space: Pick<Space, 'lexicon'>, { terms, weights }: Bag): SparseVector {
-  reserve(terms.length + TERM_KINDS)
-  scratchValues.fill(0, 0, TERM_KINDS)
-  let length = TERM_KINDS
+  const { ids, values, used } = room(terms.length + TERM_KINDS)
+  let end = used + TERM_KINDS
   for (let index = 0; index < terms.length; index++) {
     const id = idOf(space, terms[index]!)
-    if (id === 0) scratchValues[kindOf(terms[index]!)]! += weights[index]! ** 2
+    const weight = weights[index]!
+    if (id === 0) values[used + kindOf(terms[index]!)]! += weight * weight
     else {
-      scratchIds[length] = id
-      scratchValues[length++] = weights[index]!
+      ids[end] = id
+      values[end++] = weight
     }
   }
   for (let kind = 0; kind < TERM_KINDS; kind++) {
-    scratchIds[kind] = kind
-    scratchValues[kind] = Math.sqrt(scratchValues[kind]!)
+    ids[used + kind] = kind
+    values[used + kind] = Math.sqrt(values[used + kind]!)
   }
-  return taken(length)
+  return taken(end)
 }
 
 /** Multiplied by `scale` and brought to length 1. Ids past its end are left out, and those below `firstId` only add length. */
-export function scaled({ ids, values }: SparseVector, scale: Float32Array, firstId: number): SparseVector {
-  reserve(ids.length)
+export function scaled(vector: SparseVector, scale: Float32Array, firstId: number): SparseVector {
+  const { ids, values, used } = room(vector.ids.length)
   let squares = 0
-  let length = 0
-  for (let index = 0; index < ids.length; index++) {
-    const id = ids[index]!
-    if (id >= scale.length || scale[id] === 0) continue
-    const value = values[index]! * scale[id]!
+  let end = used
+  for (let index = 0; index < vector.ids.length; index++) {
+    const id = vector.ids[index]!
+    const value = id < scale.length ? vector.values[index]! * scale[id]! : 0
     squares += value * value
-    if (id < firstId) continue
-    scratchIds[length] = id
-    scratchValues[length++] = value
+    if (value === 0 || id < firstId) continue
+    ids[end] = id
+    values[end++] = value
   }
-  const factor = squares === 0 ? 0 : 1 / Math.sqrt(squares)
-  for (let index = 0; index < length; index++) scratchValues[index]! *= factor
-  return taken(length)
+  const factor = 1 / Math.sqrt(squares)
+  for (let index = used; index < end; index++) values[index]! *= factor
+  return taken(end)
 }
 
 /** The dot product of `weights` and the scaled vector, without making that vector. */

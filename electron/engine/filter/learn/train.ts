@@ -4,7 +4,6 @@ import { STRICTNESS } from '../../../../shared/topic-limits.ts'
 import { marginOf, type Model } from '../judge.ts'
 import { bagOf } from '../text/terms.ts'
 import { findBoundary, LEAST_POOL } from './boundary.ts'
-import { K } from './corpus.ts'
 import { School, type Row } from './ensemble.ts'
 import { ensembleOutput, inputOf, type Member } from './member.ts'
 import { randomFrom, spread } from './random.ts'
@@ -21,19 +20,22 @@ export const VIEWS: readonly ViewName[] = [
   'topical',
   'keywords',
 ]
-export const COST = K.C ?? 2
-export const PENALTY = K.L ?? 0.3
-/** Cross-validation is not believed below the first count of the rarer label, and fully from the second. */
-const TRUST = { from: K.t0 ?? 60, full: K.t1 ?? 160 }
+export const COST = 2
+export const PENALTY = 0.2
+/** Up to this many labels each has the full cost. More from the queue are hard cases, and are fitted more loosely. */
+const FULL_COST_LABELS = 20
+const LEAST_COST_SHARE = 0.4
+/** When cross-validation comes to be believed: by the geometric mean of the two kinds' counts, and by the rarer one. */
+const TRUST = { from: 60, full: 180, rarer: 30 }
 /** Until it is, these are the votes once there are texts enough for all the concepts. The words have the rest. */
 const UNTESTED_VOTES: Partial<Record<ViewName, number>> = {
-  themes: K.themes ?? 0.5,
-  topical: K.topical ?? 0.4,
+  themes: 0.5,
+  topical: 0.4,
 }
 const FULL_RANK = 100
 /** Most waiting texts are not relevant. So many of them stand in for "no" labels, at this cost in all. */
 const BACKGROUND = { texts: 150, cost: 3 }
-export const HIDDEN = { fromLabels: 150, mostUnits: 4 }
+export const MOST_HIDDEN_UNITS = 4
 
 export interface Label {
   readonly text: Encoded
@@ -65,11 +67,13 @@ export interface Learnt {
 
 function rowsOf({ space, labels, pool, keywords }: Material, yes: number, trust: number): Row[] {
   const no = labels.length - yes
+  const loosened = Math.max(LEAST_COST_SHARE, Math.min(1, Math.sqrt(FULL_COST_LABELS / labels.length)))
   // Few labels say nothing of how common the topic is, so each class counts alike.
-  const costOf = (count: number): number => COST * (labels.length / 2 / count) ** (1 - trust)
+  const costOf = (count: number): number => COST * ((loosened * labels.length) / 2 / count) ** (1 - trust)
   const rows = labels.map((label) => ({ ...label, labelled: true, cost: costOf(label.relevant ? yes : no) }))
-  const standIn = (text: Encoded, relevant: boolean, cost: number): void =>
-    void (cost > 0 && rows.push({ text, relevant, cost, labelled: false }))
+  const standIn = (text: Encoded, relevant: boolean, cost: number): void => {
+    if (cost > 0) rows.push({ text, relevant, cost, labelled: false })
+  }
   if (keywords !== '') standIn(encode(space, bagOf(keywords)), true, COST * (1 - trust))
   const background = pool.length < LEAST_POOL ? [] : spread(pool, BACKGROUND.texts)
   const backgroundCost = BACKGROUND.cost * (1 - trust)
@@ -92,6 +96,11 @@ function interestOf(space: Space, rows: readonly Row[]): Model['interest'] {
   return { scale: view.scale, weights: normalise(weights) }
 }
 
+function trustIn(yes: number, no: number): number {
+  const byCount = (Math.sqrt(yes * no) - TRUST.from) / (TRUST.full - TRUST.from)
+  return Math.max(0, Math.min(1, byCount, Math.min(yes, no) / TRUST.rarer))
+}
+
 function untestedWeight(view: ViewName, { rank }: Space): number {
   const share = rank / FULL_RANK
   if (view !== 'words') return share * (UNTESTED_VOTES[view] ?? 0)
@@ -102,15 +111,13 @@ function untestedWeight(view: ViewName, { rank }: Space): number {
 export function train(material: Material, options: TrainingOptions = {}): Learnt {
   const { space, labels, pool } = material
   const yes = labels.filter(({ relevant }) => relevant).length
-  const rarer = Math.min(yes, labels.length - yes)
-  const trust = Math.min(1, Math.max(0, (rarer - TRUST.from) / (TRUST.full - TRUST.from)))
-  const mayGrow = trust > 0 && labels.length >= HIDDEN.fromLabels
+  const trust = trustIn(yes, labels.length - yes)
   const rows = rowsOf(material, yes, trust)
   const school = new School({
     space,
     rows,
     penalty: options.penalty ?? PENALTY * trust,
-    mostHiddenUnits: options.mostHiddenUnits ?? (mayGrow ? HIDDEN.mostUnits : 0),
+    mostHiddenUnits: options.mostHiddenUnits ?? (trust > 0 ? MOST_HIDDEN_UNITS : 0),
     random: randomFrom(1),
   })
 

@@ -1,13 +1,12 @@
 import type { ViewName } from '../../../../shared/api/topics.ts'
 import { kindOf, OPENING, PAIR, STEM, TERM_KINDS, WORD } from '../text/terms.ts'
-import { K } from './corpus.ts'
 import type { Space } from './space.ts'
 import { quantile, type SparseVector } from './sparse.ts'
 import type { View } from './member.ts'
 
 /** A concept of this rank counts half as much as the first among the themes. */
-const THEME_RANK = K.theme ?? 30
-const CHOSEN_KEYWORDS = K.chi ?? 500
+const THEME_RANK = 30
+const CHOSEN_KEYWORDS = 500
 
 /** How many relevant and other texts have each term. */
 export interface Tally {
@@ -53,7 +52,7 @@ function topicalStems(space: Space): Float32Array {
     let squares = 0
     for (let concept = 0; concept < rank; concept++)
       squares += (basis[id * rank + concept]! * themes[concept]!) ** 2
-    scale[id] = idf[id]! * squares ** (K.tp ?? 0.25)
+    scale[id] = idf[id]! * squares ** 0.25
   }
   return scale
 }

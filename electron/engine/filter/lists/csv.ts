@@ -5,6 +5,7 @@ import { fieldsAmong, type BadLine, type Entry, type Field } from './records.ts'
 const DELIMITERS = [',', ';', '\t', '|']
 /** A title or notes may stand above the header. */
 const HEADER_WITHIN_LINES = 30
+const MAX_MENDED_ROWS = 10_000
 const NEWLINE = 10
 /** The apostrophe with which an export keeps a spreadsheet from running a cell. */
 const FORMULA_GUARD = /^'(?=[=+\-@\t＝＋－＠])/
@@ -73,7 +74,9 @@ export function readCsv(text: string): (Entry | BadLine)[] {
   }
   while (line <= header.line) takeLine()
 
-  while (rest.length > 0) {
+  for (let mended = 0; rest.length > 0; mended++) {
+    if (mended > MAX_MENDED_ROWS)
+      throw new UserError('The quotes are broken in more than 10,000 of its rows.')
     const [start, startLine] = [rest, line]
     try {
       parse(start, {

@@ -1,5 +1,7 @@
 import { fieldsAmong, type BadLine, type Entry } from './records.ts'
 
+const BLANK_OR_COMMENT = /^([[\]]?$|#|\/\/)/
+
 function parsed(text: string): unknown {
   try {
     // Read as a number, a long id would come back as another.
@@ -34,6 +36,6 @@ export function readJson(text: string): (Entry | BadLine)[] {
   return text.split('\n').flatMap((written, index) => {
     // Trimming also takes the byte-order marks of files that were joined.
     const line = written.trim().replace(/,$/, '')
-    return /^[[\]]?$/.test(line) ? [] : [entryOf(parsed(line), index + 1)]
+    return BLANK_OR_COMMENT.test(line) ? [] : [entryOf(parsed(line), index + 1)]
   })
 }

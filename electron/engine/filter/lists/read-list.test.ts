@@ -25,6 +25,8 @@ test.each(
       'My labels,,\n\n Relevant , note, TEXT \n1.0, a, "Café, ""miel"""\n,,\n0,b,Trains,\n\n',
     'a repeated header': CSV.replace('Trains', 'text,relevant\nTrains'),
     'JSON Lines': LINES,
+    'CSV in a Markdown fence': `\`\`\`csv\n${CSV}\`\`\`\n`,
+    'JSON Lines with a comment': `# My labels\n${LINES}`,
     'JSON Lines with other spellings':
       '\n{"Text":"Café, \\"miel\\"","label":"Yes"}\r\n\r\n\ufeff{"text":"Trains","relevant":0}',
     'a JSON array': JSON.stringify(
@@ -104,12 +106,12 @@ test.each([
   expect(() => read(content)).toThrow(cause),
 )
 
-test('whatever an export writes is read back', () => {
+test('whatever an export writes is read back', async () => {
   const text = fc
     .string({ unit: fc.constantFrom('a', 'é', '蜂', ',', ';', '"', '\n', ' ', '=', '\t') })
     .map((each) => each.trim())
     .filter(Boolean)
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(text, { minLength: 1 }), (texts) => {
       const { rows } = read(csvLines([['text', 'relevant'], ...texts.map((each) => [each, 'yes'])]))
       expect(rows.map((row) => row.text)).toEqual(texts)

@@ -10,6 +10,7 @@ import { MAX_FILE_BYTES } from './kinds.ts'
 import type { BadLine, Entry } from './records.ts'
 
 const MAX_LINES = 2_000_000
+const MAX_ENTRIES = 200_000
 
 // With TRUE and FALSE as spreadsheets in other languages save them.
 const YES =
@@ -76,8 +77,13 @@ function unpacked(bytes: Uint8Array): Uint8Array {
   }
 }
 
+/** Without the Markdown fence that comes along when a list is copied from a chat. Lines keep their numbers. */
+function unfenced(text: string): string {
+  return text.startsWith('```') ? text.trimEnd().replace(/^```\w*|```$/g, '') : text
+}
+
 function entriesOf(bytes: Uint8Array): { entries: (Entry | BadLine)[]; isBookmarks: boolean } {
-  const text = decodeText(bytes).replace(/\r{1,2}\n|\r/g, '\n')
+  const text = unfenced(decodeText(bytes).replace(/\r{1,2}\n|\r/g, '\n'))
   const start = text.trimStart()
   if (start === '') throw new UserError('It is empty.')
   const lines = text.split('\n', MAX_LINES + 1)
@@ -100,6 +106,7 @@ function entriesOf(bytes: Uint8Array): { entries: (Entry | BadLine)[]; isBookmar
 /** Reads CSV, JSON Lines, a bookmarks export or bare addresses, told apart by their content. */
 export function readList(bytes: Uint8Array): List {
   const { entries, isBookmarks } = entriesOf(unpacked(bytes))
+  if (entries.length > MAX_ENTRIES) throw new UserError('It has more than 200,000 rows. Split it into parts.')
   return {
     rows: entries.flatMap((entry) => ('reason' in entry ? [] : [rowOf(entry)])),
     bad: entries.filter((entry) => 'reason' in entry),

@@ -32,8 +32,8 @@ export function fieldsAmong(names: readonly string[]): [field: Field, place: num
       .replace(/[^\p{L}\p{N}]/gu, '')
       .toLowerCase(),
   )
-  return Object.entries(NAMES).flatMap(([field, known]) => {
-    const name = known.find((each) => plain.includes(each))
-    return name === undefined ? [] : [[field as Field, plain.indexOf(name)]]
+  return (Object.keys(NAMES) as Field[]).flatMap((field) => {
+    const name = NAMES[field].find((each) => plain.includes(each))
+    return name === undefined ? [] : [[field, plain.indexOf(name)]]
   })
 }

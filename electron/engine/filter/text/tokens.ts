@@ -1,4 +1,4 @@
-import { fold } from '../../store/words.ts'
+import { fold, indexedWords } from '../../store/words.ts'
 
 /** The filter reads this much of a text. */
 export const MAX_READ_CHARS = 100_000
@@ -40,10 +40,9 @@ function classOf(folded: string): number {
   return isUnspaced(folded) ? UNSPACED : LETTER
 }
 
-export function isUnspaced(letter: string): boolean {
-  return /^[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u.test(
-    letter,
-  )
+/** Whether a text starts in a script that the search index, too, splits into characters. */
+export function isUnspaced(text: string): boolean {
+  return indexedWords(text.charAt(0).repeat(2)).includes(' ')
 }
 
 function learnCharacter(code: number): number {
