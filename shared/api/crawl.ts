@@ -86,6 +86,7 @@ export interface ListedPage extends KeptPage {
 }
 
 export interface Visit {
+  readonly id: number
   readonly url: string
   readonly title: string
   readonly score: number
@@ -141,8 +142,8 @@ export const crawlContract = {
   /** Returns when the run is done. Fails if it is paused, or no site can be reached. */
   finished: oc.input(one).output(type<CrawlStatus>()),
 
-  /** Fetched pages, newest first. */
-  visits: oc.input(one.extend(pageInput)).output(type<Page<Visit>>()),
+  /** Fetched pages, newest first. `upTo` leaves out those that came after that one. */
+  visits: oc.input(one.extend({ upTo: z.int().optional(), ...pageInput })).output(type<Page<Visit>>()),
   /** The share of recent pages that was relevant, as the count of fetched pages grew. */
   harvest: oc.input(one).output(type<{ pages: number; rate: number }[]>()),
   hubs: oc.input(one).output(type<Hub[]>()),

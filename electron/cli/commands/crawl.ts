@@ -30,7 +30,7 @@ const inRange = (limit: keyof typeof LIMIT_RANGES): ((text: string) => number) =
 
 function progressOf({ fetched, kept, limits, state }: CrawlStatus): Progress {
   const detail = state === 'offline' ? 'waiting for the network' : `${kept} kept`
-  return { bytesDone: fetched, size: limits.maxPages, detail }
+  return { bytesDone: fetched, size: limits.maxPages, total: plural(limits.maxPages, 'page'), detail }
 }
 
 function summaryOf({ fetched, kept, failed }: CrawlStatus): string {

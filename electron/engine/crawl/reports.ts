@@ -44,14 +44,17 @@ export class Reports {
     return totals as CrawlTotals
   }
 
-  async visits(topic: number, paging: Paging): Promise<Page<Visit>> {
+  async visits(
+    topic: number,
+    { upTo = Number.MAX_SAFE_INTEGER, ...paging }: Paging & { upTo?: number },
+  ): Promise<Page<Visit>> {
     type Row = Omit<Visit, 'label' | 'isKept'> & { label: number | null; isKept: number | null }
     const { rows, total } = await this.#page<Row>(
-      `u.url, v.title, v.score, label, standing = 'kept' AS isKept, pages.id AS page`,
+      `v.id, u.url, v.title, v.score, label, standing = 'kept' AS isKept, pages.id AS page`,
       `crawl_visits v LEFT JOIN crawl_urls u ON u.id = v.url LEFT JOIN pages ON pages.id = v.page
-       WHERE v.topic = @topic AND origin = 'crawl'`,
+       WHERE v.topic = @topic AND origin = 'crawl' AND v.id <= @upTo`,
       'v.id DESC',
-      { topic, ...paging },
+      { topic, upTo, ...paging },
     )
     return {
       total,

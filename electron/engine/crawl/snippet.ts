@@ -1,16 +1,14 @@
 import type { Snippet } from '../../../shared/api/crawl.ts'
-import { indexedWords } from '../store/words.ts'
+import { indexedWords, WORD } from '../store/words.ts'
 
 const SNIPPET_CHARS = 220
 const LEAD_CHARS = 40
 /** Text is searched in pieces of about this size, which end between words where the script has such places. */
 const PIECE = /[^]{1,400}(?:\s|$)|[^]{400}/gu
 const MAX_SEARCHED_CHARS = 100_000
-const TOKEN =
-  /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]\p{M}*|[[\p{L}\p{N}\p{M}]--[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]]+/gv
 
 function marksIn(text: string, terms: string[]): Snippet['marks'] {
-  const tokens = [...text.matchAll(TOKEN)].flatMap(({ 0: token, index }) =>
+  const tokens = [...text.matchAll(WORD)].flatMap(({ 0: token, index }) =>
     indexedWords(token)
       .split(' ')
       .filter(Boolean)

@@ -27,9 +27,7 @@ export interface Wording {
   readonly urlGrams: Int32Array
   /** The hash of its address up to the last slash. */
   readonly folder: Int32Array
-  /** Hashes of the words of the links to it. */
-  readonly anchorWords: Int32Array
-  /** Of those words, and of its address, to the topic's interest vector. */
+  /** Of the words in the links to it and in its address, to the topic's interest vector. */
   readonly similarity: number
 }
 

@@ -8,17 +8,18 @@ const NAMES = [
   'bestParent',
   'sequelFor',
   'sequelAgainst',
-  'company',
   'nearFor',
-  'nearAgainst',
   'farFor',
   'between',
+  'nearWording',
+  'menuFor',
 ] as const
 export type LinkEvidence = Record<(typeof NAMES)[number], Float32Array>
 
 /** How much of a link's say is left at the next place in its list. */
 const NEAR_DECAY = 0.6
 const FAR_DECAY = 0.92
+const WORDING_DECAY = 0.75
 
 function raise(values: Float32Array, index: number, value: number): void {
   if (value > values[index]!) values[index] = value
@@ -44,6 +45,7 @@ function addVotes(evidence: LinkEvidence, { links, relevance }: GraphNode): void
     evidence.votesFor[target]! += share * relevance
     evidence.votesAgainst[target]! += share * (1 - relevance)
     if (inMain(link)) raise(evidence.bestParent, target, relevance * share)
+    else raise(evidence.menuFor, target, relevance)
     if (!isSequel(link)) continue
     raise(evidence.sequelFor, target, relevance)
     raise(evidence.sequelAgainst, target, 1 - relevance)
@@ -54,7 +56,7 @@ function addVotes(evidence: LinkEvidence, { links, relevance }: GraphNode): void
 function addCompany(evidence: LinkEvidence, links: Uint32Array, relevances: Float32Array): void {
   const good = new Float32Array(links.length)
   const bad = new Float32Array(links.length)
-  let [goodSum, fetched, isOpen] = [0, 0, false]
+  let [fetched, isOpen] = [0, false]
   for (let at = 0; at < links.length; at++) {
     const relevance = relevances[targetOf(links[at]!)]!
     if (relevance < 0) {
@@ -63,11 +65,9 @@ function addCompany(evidence: LinkEvidence, links: Uint32Array, relevances: Floa
     }
     good[at] = relevance
     bad[at] = 1 - relevance
-    goodSum += relevance
     fetched++
   }
   if (!isOpen || fetched === 0) return
-  const company = goodSum / (fetched + 1 + 0.15 * (links.length - fetched))
   const [near, nearBad] = [around(good, NEAR_DECAY), around(bad, NEAR_DECAY)]
   const [far, farBad] = [around(good, FAR_DECAY), around(bad, FAR_DECAY)]
   for (let at = 0; at < links.length; at++) {
@@ -77,15 +77,29 @@ function addCompany(evidence: LinkEvidence, links: Uint32Array, relevances: Floa
     const nearAgainst = nearBad.before[at]! + nearBad.after[at]!
     const before = far.before[at]! / (far.before[at]! + farBad.before[at]! + 0.5)
     const after = far.after[at]! / (far.after[at]! + farBad.after[at]! + 0.5)
-    raise(evidence.company, target, company)
     raise(evidence.nearFor, target, nearFor / (nearFor + nearAgainst + 1))
-    raise(evidence.nearAgainst, target, nearAgainst / (nearFor + nearAgainst + 1))
     raise(evidence.farFor, target, Math.max(before, after))
     raise(evidence.between, target, Math.min(before, after))
   }
 }
 
-export function linkEvidence(graph: Graph): LinkEvidence {
+/** A link's own few words may miss the topic where those of the links around it do not. */
+function addWording(evidence: LinkEvidence, links: Uint32Array, similarities: Float32Array): void {
+  const { before, after } = around(
+    Float32Array.from(links, (link) => similarities[targetOf(link)]!),
+    WORDING_DECAY,
+  )
+  for (let at = 0; at < links.length; at++) {
+    if (inMain(links[at]!))
+      raise(
+        evidence.nearWording,
+        targetOf(links[at]!),
+        ((before[at]! + after[at]!) * (1 - WORDING_DECAY)) / 2,
+      )
+  }
+}
+
+export function linkEvidence(graph: Graph, similarities: Float32Array): LinkEvidence {
   const evidence = Object.fromEntries(
     NAMES.map((name) => [name, new Float32Array(graph.length)]),
   ) as LinkEvidence
@@ -93,6 +107,7 @@ export function linkEvidence(graph: Graph): LinkEvidence {
   for (const node of graph) {
     if (node.links.length === 0) continue
     addVotes(evidence, node)
+    addWording(evidence, node.links, similarities)
     addCompany(evidence, node.links, relevances)
   }
   return evidence

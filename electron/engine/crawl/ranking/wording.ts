@@ -1,5 +1,4 @@
 import type { Judge } from '../../filter/judge.ts'
-import { tokenise } from '../../filter/text/tokens.ts'
 import { pathOf } from '../../web/urls.ts'
 import type { Graph, Wording } from './graph.ts'
 
@@ -20,12 +19,9 @@ export function wordingOf(url: string, anchor: string, judge: Judge): Wording {
     .toLowerCase()
   const grams = new Set<number>()
   for (let at = 0; at + GRAM_CHARS <= path.length; at++) grams.add(slotOf(path, at, at + GRAM_CHARS))
-  const { stems, count } = tokenise(anchor)
-  const words = new Set(stems.slice(0, count).map((stem) => stem & (SLOTS - 1)))
   return {
     urlGrams: Int32Array.from(grams),
     folder: Int32Array.of(slotOf(url, 0, url.lastIndexOf('/'))),
-    anchorWords: Int32Array.from(words),
     similarity: judge.similarity(`${anchor} ${path.replace(/[^a-z]+/g, ' ')}`),
   }
 }
@@ -33,13 +29,15 @@ export function wordingOf(url: string, anchor: string, judge: Judge): Wording {
 /** Learns from the fetched pages which tokens go with relevance, and gives each other page its tokens' verdict. */
 export function tokenEvidence(
   graph: Graph,
-  kind: 'urlGrams' | 'folder' | 'anchorWords',
+  kind: 'urlGrams' | 'folder',
 ): { mean: Float32Array; best: Float32Array } {
-  const relevant = new Float32Array(SLOTS)
-  const fetched = new Float32Array(SLOTS)
-  const all = new Float32Array(SLOTS)
+  const slots = Math.min(SLOTS, 2 ** Math.ceil(Math.log2(64 * (graph.length + 1))))
+  const relevant = new Float32Array(slots)
+  const fetched = new Float32Array(slots)
+  const all = new Float32Array(slots)
   for (const { wording, relevance } of graph) {
-    for (const token of wording[kind]) {
+    for (const hash of wording[kind]) {
+      const token = hash & (slots - 1)
       all[token]!++
       if (relevance === undefined) continue
       relevant[token]! += relevance
@@ -52,7 +50,8 @@ export function tokenEvidence(
     if (relevance !== undefined) continue
     let sum = 0
     let weights = 1
-    for (const token of wording[kind]) {
+    for (const hash of wording[kind]) {
+      const token = hash & (slots - 1)
       // A token that most addresses have says little, whatever the fetched ones were.
       const rarity = Math.log(graph.length / all[token]!) / Math.log(graph.length + 1)
       weights += rarity

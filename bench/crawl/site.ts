@@ -1,0 +1,42 @@
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import type { Api } from '../../shared/api/contract.ts'
+import type { Task } from './tasks.ts'
+
+export interface Site {
+  readonly url: (path: string) => string
+  /** The pages asked for since the last call, in order. */
+  readonly takeLog: () => Promise<{ path: string; at: number }[]>
+}
+
+/** Serves a folder on loopback, or with none an endless made-up site. */
+export async function withSite<Result>(
+  folder: string,
+  work: (site: Site) => Promise<Result>,
+): Promise<Result> {
+  const server = fork(join(import.meta.dirname, 'site-server.ts'), [folder])
+  const answer = async <Answer>(): Promise<Answer> => ((await once(server, 'message')) as [Answer])[0]
+  try {
+    const port = await answer<number>()
+    return await work({
+      url: (path) => `http://127.0.0.1:${port}/${path}`,
+      takeLog() {
+        server.send('log')
+        return answer()
+      },
+    })
+  } finally {
+    server.kill()
+  }
+}
+
+/** Makes a topic from a task's examples. Returns its id. */
+export async function teach(api: Api, task: Task, site: Site): Promise<number> {
+  const { id: topic } = await api.topics.create({ name: task.name })
+  await api.topics.add({ topic, label: true, urls: task.positives.map(site.url) })
+  await api.topics.add({ topic, label: false, urls: task.negatives.map(site.url) })
+  await api.topics.train({ topic })
+  await site.takeLog()
+  return topic
+}

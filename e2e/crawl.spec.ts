@@ -1,0 +1,84 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { BEES, BOATS, CARS, page as webPage, prose } from '../electron/engine/crawl/testing/prose.ts'
+import { expectAccessible } from './support/accessible.ts'
+import { expect, test } from './support/test.ts'
+
+const HOSTILE = '&lt;img src=x onerror=alert(1)&gt;'
+const PAGES: Record<string, string> = {
+  '/robots.txt': 'User-agent: *\nDisallow: /members',
+  '/': webPage(BEES, 'The apiary', ['/mites', '/swarms', '/garage', '/harbour', '/members', '/plans.zip']),
+  '/mites': webPage(BEES, 'Treating mites', [], `<p>Check for varroa in spring. ${HOSTILE}</p>`),
+  '/swarms': webPage(BEES, 'Catching swarms'),
+  '/garage': webPage(CARS, 'The garage'),
+  '/harbour': webPage([...CARS.slice(0, 6), ...BOATS], 'The harbour'),
+  '/plans.zip': 'hive plans',
+}
+
+const server = createServer(({ url = '' }, response) =>
+  response
+    .writeHead(200, { 'content-type': url.endsWith('.zip') ? 'application/zip' : 'text/html' })
+    .end(PAGES[url]),
+)
+test.beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'))
+test.afterAll(() => server.close().closeAllConnections())
+
+test('trains a topic, crawls a site, labels a result and finds a kept page', async ({ cast }) => {
+  const person = await cast.person('first')
+  const { page } = person
+  const { api } = person.home
+  const show = (tab: string) => page.getByRole('radiogroup', { name: 'Show' }).getByText(tab).click()
+  await person.open('Crawl')
+  await expect(person.heading('A crawl needs a topic')).toBeVisible()
+
+  await api.topics.create({ name: 'Bees' })
+  for (const [label, words] of [
+    [true, BEES],
+    [false, CARS],
+  ] as const)
+    await api.topics.add({
+      topic: 'Bees',
+      label,
+      texts: ['a', 'b', 'c', 'd'].map((seed) => prose(words, seed)),
+    })
+
+  await person.button('Crawl: Bees').click()
+  await person.dialog.getByLabel('Start pages').fill('javascript:alert(1)')
+  await person.dialog.getByRole('button', { name: 'Start' }).click()
+  await expect(person.dialog.getByRole('alert')).toContainText('not a web address')
+  await person.dialog.getByLabel('Start pages').fill(`127.0.0.1:${(server.address() as AddressInfo).port}`)
+  await person.dialog.getByText('More limits').click()
+  await person.dialog.getByLabel('Pause, in seconds').fill('0')
+  await expectAccessible(page, 'the start form')
+  await person.confirm('Start')
+  await expect(page.getByText('No more links to follow: 5 pages fetched, 3 kept')).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Harvest rate' })).toContainText('60%')
+
+  await expect(person.row('The harbour')).toContainText('Not kept')
+  await person.button('Yes: The harbour').press('Enter')
+  await expect(person.row('The harbour')).toContainText('Kept')
+  await expect(person.button('Yes: The harbour')).toBeFocused()
+  await expectAccessible(page, 'activity')
+
+  await show('Kept pages (4 new)')
+  await page.getByRole('searchbox').fill('VARROA')
+  await expect(page.getByRole('listitem')).toHaveText([/Treating mites/])
+  await expect(page.locator('mark')).toHaveText('varroa')
+  await person.button('Read Treating mites').click()
+  await expect(person.dialog).toContainText('Check for varroa in spring. <img src=x onerror=alert(1)>')
+  await expectAccessible(page, 'reading')
+  await person.dismiss()
+
+  await show('Skipped')
+  await expect(person.row('/members')).toContainText('Barred by robots.txt')
+  await expect(page.getByText('4 new')).toBeHidden()
+  await show('Files')
+  await person.button('Save to shelf: plans.zip').click()
+  await expect.poll(async () => (await api.shelf.files({})).rows).toMatchObject([{ name: 'plans.zip' }])
+  await show('Hubs')
+  await person.itemAction('The apiary', 'Block this site…')
+  await person.confirm('Block and delete')
+  await show('Kept pages')
+  await expect(person.heading('Nothing kept yet')).toBeVisible()
+})

@@ -1,0 +1,117 @@
+import { Anchor, Button, Group, SegmentedControl } from '@mantine/core'
+import { IconAdjustments, IconBan, IconDownload } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { CrawlStatus } from '../../shared/api/crawl.ts'
+import { MAX_COUNTED, type ExportFormat } from '../../shared/crawl-options.ts'
+import { plural } from '../../shared/format.ts'
+import { goTo, hrefOf } from '../app/navigation.ts'
+import { ErrorNote } from '../components/ErrorNote.tsx'
+import { Name } from '../components/Name.tsx'
+import { attempt, notify } from '../components/notify.ts'
+import { Page } from '../components/Page.tsx'
+import { MenuButton } from '../components/popup-menu.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { Activity } from './Activity.tsx'
+import { showBlocked } from './blocking.tsx'
+import type { Crawled } from './Crawls.tsx'
+import { Files } from './Files.tsx'
+import { Hubs } from './Hubs.tsx'
+import { KeptPages } from './KeptPages.tsx'
+import { editQuota } from './quota.tsx'
+import { RunButton } from './RunButton.tsx'
+import { Skipped } from './Skipped.tsx'
+import { startCrawl } from './start.tsx'
+import { isGoing, standingOf } from './wording.ts'
+
+const TABS = {
+  activity: { label: 'Activity', View: Activity },
+  pages: { label: 'Kept pages', View: KeptPages },
+  hubs: { label: 'Hubs', View: Hubs },
+  files: { label: 'Files', View: Files },
+  skipped: { label: 'Skipped', View: Skipped },
+}
+const EXPORTS: [ExportFormat, string][] = [
+  ['csv', 'CSV'],
+  ['jsonl', 'JSON Lines'],
+  ['bookmarks', 'bookmarks'],
+]
+
+function exportPages(topic: number, format: ExportFormat): void {
+  attempt('Nothing was exported', async () => {
+    const { path, pages } = await api.crawl.export({ topic, format })
+    notify(`Exported ${plural(pages, 'page')}`, `Saved as ${path}`)
+  })
+}
+
+function Trouble({ state, cause, note }: CrawlStatus): ReactNode {
+  if (note === null) return null
+  const askForSpace = (): void => attempt('That did not work', () => api.crawl.storage().then(editQuota))
+  return (
+    <Group wrap="nowrap" gap="xs">
+      <div style={{ flex: 1 }}>
+        <ErrorNote
+          error={state === 'offline' ? `${note} The crawl goes on by itself when a site answers.` : note}
+        />
+      </div>
+      {cause === 'quota' && <Button onClick={askForSpace}>Allow more space</Button>}
+    </Group>
+  )
+}
+
+export function CrawlPage({ topic, status, tab = '' }: Crawled & { readonly tab?: string }): ReactNode {
+  const { id } = topic
+  const totals = useAsk(() => api.crawl.totals({ topic: id }), ['crawl']).data
+  const shown = (Object.hasOwn(TABS, tab) ? tab : 'activity') as keyof typeof TABS
+  const { View } = TABS[shown]
+  const waiting = totals && isGoing(status) ? totals.waiting : 0
+  const menu = [
+    {
+      label: 'Change start pages or limits…',
+      icon: IconAdjustments,
+      run: () => startCrawl({ topic, status }),
+    },
+    ...EXPORTS.map(([format, name]) => ({
+      label: `Export as ${name}`,
+      icon: IconDownload,
+      run: () => exportPages(id, format),
+    })),
+    { label: 'Blocked sites…', icon: IconBan, run: () => showBlocked(id) },
+  ]
+  return (
+    <Page
+      title={<Name>{topic.name}</Name>}
+      subtitle={
+        <>
+          <Anchor href={hrefOf('crawl')} inherit underline="always">
+            All crawls
+          </Anchor>{' '}
+          · {standingOf(status)}
+          {waiting > 0 && ` ${waiting === MAX_COUNTED ? 'Over ' : ''}${plural(waiting, 'link')} in line.`}
+        </>
+      }
+      actions={
+        <>
+          <RunButton topic={topic} status={status} />
+          <MenuButton label="More for this crawl" entries={() => menu} />
+        </>
+      }
+    >
+      <Trouble {...status} />
+      <SegmentedControl
+        aria-label="Show"
+        style={{ alignSelf: 'start', flex: 'none' }}
+        value={shown}
+        onChange={(value) => goTo('crawl', String(id), value)}
+        data={Object.entries(TABS).map(([value, { label }]) => ({
+          value,
+          label:
+            value === 'pages' && totals?.newPages
+              ? `${label} (${totals.newPages.toLocaleString('en')} new)`
+              : label,
+        }))}
+      />
+      <View topic={id} isGoing={isGoing(status)} />
+    </Page>
+  )
+}

@@ -1,0 +1,98 @@
+import { Badge, Button } from '@mantine/core'
+import type { ReactNode } from 'react'
+import type { CrawlStatus } from '../../shared/api/crawl.ts'
+import type { TopicSummary } from '../../shared/api/topics.ts'
+import { formatBytes } from '../../shared/format.ts'
+import { goTo, useRoute } from '../app/navigation.ts'
+import { Answered } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { Name } from '../components/Name.tsx'
+import { Page, Panel } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { Initial } from '../components/Tile.tsx'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { describeTopic } from '../topics/describe.tsx'
+import { CrawlPage } from './CrawlPage.tsx'
+import { editQuota } from './quota.tsx'
+import { RunButton } from './RunButton.tsx'
+import { standingOf } from './wording.ts'
+
+export interface Crawled {
+  readonly topic: TopicSummary
+  readonly status: CrawlStatus
+}
+
+function CrawlRow({ topic, status }: Crawled): ReactNode {
+  const newPages = useAsk(() => api.crawl.totals({ topic: topic.id }), ['crawl']).data?.newPages ?? 0
+  return (
+    <Row
+      icon={<Initial id={topic.name} name={topic.name} />}
+      title={<Name>{topic.name}</Name>}
+      detail={plainText(`${standingOf(status)} ${status.note ?? ''}`)}
+      open={{ label: `Open ${plainText(topic.name)}`, run: () => goTo('crawl', String(topic.id)) }}
+    >
+      {newPages > 0 && (
+        <Badge variant="default" tt="none">
+          {newPages.toLocaleString('en')} new
+        </Badge>
+      )}
+      <RunButton topic={topic} status={status} isSmall />
+    </Row>
+  )
+}
+
+function Overview({ crawls }: { readonly crawls: Crawled[] }): ReactNode {
+  const storage = useAsk(() => api.crawl.storage(), ['crawl']).data
+  return (
+    <Page
+      title="Crawl"
+      subtitle="Shelfmate follows links from your start pages, and keeps what fits a topic for you to search and read offline."
+      actions={
+        storage && (
+          <Button variant="default" onClick={() => editQuota(storage)}>
+            Space: {formatBytes(storage.usedBytes)} of {formatBytes(storage.quotaBytes)}
+          </Button>
+        )
+      }
+    >
+      <Panel>
+        {crawls.length === 0 ? (
+          <EmptyState
+            title="A crawl needs a topic"
+            actions={<Button onClick={() => describeTopic()}>Create a topic</Button>}
+          >
+            Say what you want to read about, and then come back here to collect pages on it.
+          </EmptyState>
+        ) : (
+          <VirtualList label="Crawls" rows={crawls} keyOf={({ topic }) => topic.id}>
+            {(crawl) => <CrawlRow {...crawl} />}
+          </VirtualList>
+        )}
+      </Panel>
+    </Page>
+  )
+}
+
+async function loadCrawls(): Promise<Crawled[]> {
+  const topics = await api.topics.list()
+  return Promise.all(
+    topics.map(async (topic) => ({ topic, status: await api.crawl.status({ topic: topic.id }) })),
+  )
+}
+
+/** At `#/crawl`, and at `#/crawl/TOPIC/TAB` for one topic's. */
+export function Crawls(): ReactNode {
+  const [, id, tab] = useRoute()
+  const answer = useAsk(loadCrawls, ['topics', 'crawl'])
+  return (
+    <Answered answer={answer.data ? { ...answer, error: undefined } : answer}>
+      {(crawls) => {
+        const open = crawls.find(({ topic }) => String(topic.id) === id)
+        return open ? <CrawlPage key={id} {...open} tab={tab} /> : <Overview crawls={crawls} />
+      }}
+    </Answered>
+  )
+}

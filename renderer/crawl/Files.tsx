@@ -1,0 +1,69 @@
+import { Button } from '@mantine/core'
+import { useState, type ReactNode } from 'react'
+import type { LinkedFile } from '../../shared/api/crawl.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { FileIcon } from '../components/FileIcon.tsx'
+import { FileName, Name } from '../components/Name.tsx'
+import { attempt, notify } from '../components/notify.ts'
+import { Panel } from '../components/Page.tsx'
+import { PagedList } from '../components/PagedList.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { api } from '../connection/client.ts'
+
+function FileRow({ topic, url, name, pageTitle, path }: LinkedFile & { readonly topic: number }): ReactNode {
+  const circle = useCircle()
+  const [isSaving, setSaving] = useState(false)
+
+  async function save(): Promise<void> {
+    setSaving(true)
+    await api.crawl.saveFile({ circle: circle.id, topic, url }).finally(() => setSaving(false))
+    notify('On your shelf', `${name} is now shared with ${circle.name}.`)
+  }
+
+  return (
+    <Row
+      icon={<FileIcon item={{ kind: 'file', name }} />}
+      title={<FileName>{name}</FileName>}
+      detail={
+        <>
+          {path !== null && 'Saved · '}
+          {new URL(url).host} · linked from <Name>{pageTitle}</Name>
+        </>
+      }
+    >
+      <Button
+        size="xs"
+        variant="default"
+        loading={isSaving}
+        aria-label={`Save to shelf: ${plainText(name)}`}
+        title={`Downloads it, and shares it with ${plainText(circle.name)}`}
+        onClick={() => attempt('The file was not saved', save)}
+      >
+        Save to shelf
+      </Button>
+    </Row>
+  )
+}
+
+export function Files({ topic }: { readonly topic: number }): ReactNode {
+  return (
+    <Panel>
+      <PagedList
+        label="Linked files"
+        load={(page) => api.crawl.files({ topic, ...page })}
+        subjects={['crawl']}
+        keyOf={({ url }) => url}
+        empty={
+          <EmptyState title="No files yet">
+            Documents, music and archives that kept pages link to are listed here. None is saved unless you
+            ask.
+          </EmptyState>
+        }
+      >
+        {(file) => <FileRow topic={topic} {...file} />}
+      </PagedList>
+    </Panel>
+  )
+}

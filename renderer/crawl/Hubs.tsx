@@ -1,0 +1,49 @@
+import { Progress } from '@mantine/core'
+import { IconSitemap } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { plural } from '../../shared/format.ts'
+import { Answered } from '../components/Answered.tsx'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { Name } from '../components/Name.tsx'
+import { Panel } from '../components/Page.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { Tile } from '../components/Tile.tsx'
+import { VirtualList } from '../components/VirtualList.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { PageMenu } from './blocking.tsx'
+import { shortUrl } from './wording.ts'
+
+export function Hubs({ topic }: { readonly topic: number }): ReactNode {
+  return (
+    <Panel>
+      <Answered answer={useAsk(() => api.crawl.hubs({ topic }), ['crawl'])}>
+        {(hubs) =>
+          hubs.length === 0 ? (
+            <EmptyState title="No hubs yet">
+              A hub is a page that links to many relevant ones. The crawl favours its links.
+            </EmptyState>
+          ) : (
+            <VirtualList label="Top hubs" rows={hubs} keyOf={({ url }) => url}>
+              {({ url, title, strength, relevantLinks }) => (
+                <Row
+                  icon={
+                    <Tile hue={70} size={36}>
+                      <IconSitemap size={20} />
+                    </Tile>
+                  }
+                  title={<Name>{title || shortUrl(url)}</Name>}
+                  detail={`Links to ${plural(relevantLinks, 'relevant page')} · ${shortUrl(url)}`}
+                >
+                  <Progress w={90} aria-label="Strength as a hub" value={100 * strength} />
+                  <PageMenu topic={topic} url={url} name={plainText(title || shortUrl(url))} />
+                </Row>
+              )}
+            </VirtualList>
+          )
+        }
+      </Answered>
+    </Panel>
+  )
+}

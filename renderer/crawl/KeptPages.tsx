@@ -1,0 +1,79 @@
+import { Badge } from '@mantine/core'
+import { IconArticle } from '@tabler/icons-react'
+import { useEffect, useState, type ReactNode } from 'react'
+import type { ListedPage } from '../../shared/api/crawl.ts'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { Name } from '../components/Name.tsx'
+import { Panel } from '../components/Page.tsx'
+import { PagedList } from '../components/PagedList.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { Tile } from '../components/Tile.tsx'
+import { timeAgo } from '../components/time.ts'
+import { api } from '../connection/client.ts'
+import { PageMenu } from './blocking.tsx'
+import classes from './Crawl.module.css'
+import { FindField } from './FindField.tsx'
+import { Marked } from './Marked.tsx'
+import { openKeptPage } from './open-page.tsx'
+import { shortUrl } from './wording.ts'
+
+function PageRow({ id, topic, url, title, snippet, fetchedAt, isNew, isLatest }: ListedPage): ReactNode {
+  const name = plainText(title || shortUrl(url))
+  return (
+    <Row
+      icon={
+        <Tile hue={160} size={36}>
+          <IconArticle size={20} />
+        </Tile>
+      }
+      title={<Name>{name}</Name>}
+      detail={
+        <>
+          <div className={classes.snippet}>
+            <Marked snippet={snippet} />
+          </div>
+          {timeAgo(fetchedAt)} · {shortUrl(url)}
+        </>
+      }
+      open={{ label: `Read ${name}`, run: () => openKeptPage(id) }}
+    >
+      {(isNew || !isLatest) && (
+        <Badge variant="default" tt="none">
+          {isLatest ? 'New' : 'Earlier version'}
+        </Badge>
+      )}
+      <PageMenu topic={topic} url={url} name={name} />
+    </Row>
+  )
+}
+
+export function KeptPages({ topic }: { readonly topic: number }): ReactNode {
+  const [query, setQuery] = useState('')
+  // On leaving. If that fails, the pages merely stay marked as new.
+  useEffect(() => () => void api.crawl.markSeen({ topic }).catch(() => {}), [topic])
+  return (
+    <>
+      <FindField label="Search the kept pages" onFind={setQuery} />
+      <Panel>
+        <PagedList
+          key={query}
+          label="Kept pages"
+          rowHeight={78}
+          load={(page) => api.crawl.pages({ topic, query, ...page })}
+          subjects={['crawl']}
+          keyOf={({ id }) => id}
+          empty={
+            <EmptyState title={query ? 'No page has all those words' : 'Nothing kept yet'}>
+              {query
+                ? 'Try fewer words.'
+                : 'Pages that fit the topic are kept here, to search and read offline.'}
+            </EmptyState>
+          }
+        >
+          {(page) => <PageRow {...page} />}
+        </PagedList>
+      </Panel>
+    </>
+  )
+}

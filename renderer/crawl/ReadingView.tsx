@@ -1,0 +1,39 @@
+import { Anchor, Text, Title } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { Name } from '../components/Name.tsx'
+import { plainText } from '../components/plain-text.ts'
+import classes from './Crawl.module.css'
+
+interface Props {
+  readonly title: string
+  readonly url: string
+  readonly text: string
+  /** Shown below the address. */
+  readonly note?: ReactNode
+}
+
+/** A page as plain text. Nothing in it runs, and nothing is fetched to show it. */
+export function ReadingView({ title, url, text, note }: Props): ReactNode {
+  const address = plainText(url)
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
+    <article className={classes.reading} aria-label="The page’s text" tabIndex={0} data-autofocus>
+      {title && (
+        <Title order={3} size="1.4rem">
+          <Name>{title}</Name>
+        </Title>
+      )}
+      <Text size="xs" c="dimmed" truncate>
+        {/^https?:\/\//.test(url) ? (
+          <Anchor href={url} target="_blank" rel="noreferrer" inherit underline="always">
+            {address}
+          </Anchor>
+        ) : (
+          address
+        )}
+      </Text>
+      {note}
+      <div className={classes.text}>{text.replace(/[\u202a-\u202e\u2066-\u2069]/g, '')}</div>
+    </article>
+  )
+}

@@ -1,0 +1,44 @@
+import { useState, type ReactNode } from 'react'
+import { SKIP_REASONS } from '../../shared/crawl-options.ts'
+import { EmptyState } from '../components/EmptyState.tsx'
+import { Panel } from '../components/Page.tsx'
+import { PagedList } from '../components/PagedList.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { api } from '../connection/client.ts'
+import { PageMenu } from './blocking.tsx'
+import { FindField } from './FindField.tsx'
+import { shortUrl } from './wording.ts'
+
+export function Skipped({ topic }: { readonly topic: number }): ReactNode {
+  const [containing, setContaining] = useState('')
+  return (
+    <>
+      <FindField label="Find a skipped address" onFind={setContaining} />
+      <Panel>
+        <PagedList
+          key={containing}
+          label="Skipped addresses"
+          load={(page) => api.crawl.skipped({ topic, containing, ...page })}
+          subjects={['crawl']}
+          keyOf={({ url }) => url}
+          empty={
+            <EmptyState title={containing ? 'No such address was skipped' : 'Nothing was skipped'}>
+              Links that the crawl does not follow are listed here, each with the reason.
+            </EmptyState>
+          }
+        >
+          {({ url, reason, note }) => (
+            <Row
+              icon={null}
+              title={shortUrl(url)}
+              detail={plainText(note ? `${SKIP_REASONS[reason]}: ${note}` : SKIP_REASONS[reason])}
+            >
+              <PageMenu topic={topic} url={url} name={shortUrl(url)} />
+            </Row>
+          )}
+        </PagedList>
+      </Panel>
+    </>
+  )
+}

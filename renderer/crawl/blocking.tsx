@@ -1,0 +1,79 @@
+import { Button, Group, Stack, Text } from '@mantine/core'
+import { IconBan, IconExternalLink } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { plural } from '../../shared/format.ts'
+import { Answered } from '../components/Answered.tsx'
+import { askToConfirm, openDialog } from '../components/dialog.tsx'
+import { attempt, notify } from '../components/notify.ts'
+import { MenuButton } from '../components/popup-menu.tsx'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+
+function confirmBlock(topic: number, url: string): void {
+  const site = new URL(url).host
+  askToConfirm({
+    title: 'Block this site?',
+    body: (
+      <Text>
+        This topic’s crawl stops visiting <b>{site}</b>, and deletes the pages that it kept from there. Your
+        labels stay.
+      </Text>
+    ),
+    confirm: 'Block and delete',
+    onConfirm: async () => {
+      const { purged } = await api.crawl.block({ topic, site: url })
+      notify('Site blocked', `Deleted ${plural(purged, 'page')} from ${site}.`)
+    },
+  })
+}
+
+export function PageMenu({
+  topic,
+  url,
+  name,
+}: {
+  readonly topic: number
+  readonly url: string
+  readonly name: string
+}): ReactNode {
+  const entries = [
+    {
+      label: 'Open in your browser',
+      icon: IconExternalLink,
+      run: () => void open(url, '_blank', 'noreferrer'),
+    },
+    { label: 'Block this site…', icon: IconBan, run: () => confirmBlock(topic, url) },
+  ]
+  return <MenuButton label={`More for ${name}`} entries={() => entries} />
+}
+
+function Blocked({ topic }: { readonly topic: number }): ReactNode {
+  return (
+    <Answered answer={useAsk(() => api.crawl.blocked({ topic }), ['crawl'])}>
+      {(sites) => (
+        <Stack gap="xs">
+          {sites.length === 0 && (
+            <Text c="dimmed">None. You can block a site from the menu beside any of its pages.</Text>
+          )}
+          {sites.map((site) => (
+            <Group key={site} justify="space-between" wrap="nowrap">
+              <Text truncate>{site}</Text>
+              <Button
+                size="xs"
+                variant="default"
+                aria-label={`Unblock ${site}`}
+                onClick={() => attempt('It is still blocked', () => api.crawl.unblock({ topic, site }))}
+              >
+                Unblock
+              </Button>
+            </Group>
+          ))}
+        </Stack>
+      )}
+    </Answered>
+  )
+}
+
+export function showBlocked(topic: number): void {
+  openDialog('Blocked sites', () => <Blocked topic={topic} />)
+}

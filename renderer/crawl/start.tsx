@@ -1,0 +1,97 @@
+import { NativeSelect, NumberInput, SimpleGrid, Text, Textarea } from '@mantine/core'
+import { useState, type ReactNode } from 'react'
+import type { CrawlLimits } from '../../shared/api/crawl.ts'
+import { LIMIT_RANGES } from '../../shared/crawl-options.ts'
+import { goTo } from '../app/navigation.ts'
+import { DialogForm, openDialog } from '../components/dialog.tsx'
+import { plainText } from '../components/plain-text.ts'
+import { api } from '../connection/client.ts'
+import classes from './Crawl.module.css'
+import type { Crawled } from './Crawls.tsx'
+
+const SCHEDULES: Record<number, string> = { 0: 'Never', 1: 'Every day', 7: 'Every week', 30: 'Every month' }
+const FIRST_SCHEDULE = 7
+
+function StartForm({ topic, status, close }: Crawled & { readonly close: () => void }): ReactNode {
+  const [urls, setUrls] = useState(status.urls.join('\n'))
+  const [limits, setLimits] = useState<CrawlLimits>(
+    status.state === 'new' ? { ...status.limits, revisitDays: FIRST_SCHEDULE } : status.limits,
+  )
+  const schedules = { [limits.revisitDays]: `Every ${limits.revisitDays} days`, ...SCHEDULES }
+
+  function numberField(key: keyof typeof LIMIT_RANGES, label: string, unit = 1): ReactNode {
+    const { min, max } = LIMIT_RANGES[key]
+    const set = (value: number | string): void =>
+      setLimits({ ...limits, [key]: Math.min(max, Math.max(min, Math.round(Number(value) * unit))) })
+    return (
+      <NumberInput
+        label={label}
+        min={min / unit}
+        max={max / unit}
+        allowDecimal={unit > 1}
+        hideControls
+        defaultValue={limits[key] / unit}
+        onChange={set}
+      />
+    )
+  }
+
+  async function start(): Promise<void> {
+    await api.crawl.start({ topic: topic.id, urls: urls.split(/\s+/).filter(Boolean), ...limits })
+    goTo('crawl', String(topic.id))
+  }
+
+  return (
+    <DialogForm confirm="Start" onConfirm={start} close={close}>
+      <Textarea
+        label="Start pages"
+        description="One address on each line. Pages with many good links work best."
+        placeholder="https://"
+        rows={3}
+        spellCheck={false}
+        data-autofocus
+        value={urls}
+        onChange={(event) => setUrls(event.currentTarget.value)}
+      />
+      <SimpleGrid cols={3} spacing="sm">
+        <NativeSelect
+          label="Where to look"
+          value={limits.scope}
+          data={[
+            { value: 'sites', label: 'These sites' },
+            { value: 'anywhere', label: 'Anywhere' },
+          ]}
+          onChange={(event) =>
+            setLimits({ ...limits, scope: event.currentTarget.value as CrawlLimits['scope'] })
+          }
+        />
+        {numberField('maxPages', 'Pages to fetch')}
+        <NativeSelect
+          label="Look again"
+          value={limits.revisitDays}
+          data={Object.entries(schedules).map(([value, label]) => ({ value, label }))}
+          onChange={(event) => setLimits({ ...limits, revisitDays: Number(event.currentTarget.value) })}
+        />
+      </SimpleGrid>
+      <details className={classes.more}>
+        <summary>More limits</summary>
+        <SimpleGrid cols={3} spacing="sm" mt="xs">
+          {numberField('maxDepth', 'Links from the start')}
+          {numberField('maxPageMb', 'Largest page, in MB')}
+          {numberField('delayMs', 'Pause, in seconds', 1000)}
+        </SimpleGrid>
+      </details>
+      <Text size="xs" c="dimmed">
+        {limits.scope === 'sites' &&
+          'These sites are those of the start pages and of the pages that you marked as relevant. '}
+        Sites see your internet address, as they do when you browse.
+      </Text>
+    </DialogForm>
+  )
+}
+
+export function startCrawl(crawl: Crawled): void {
+  openDialog(`Crawl for ${plainText(crawl.topic.name)}`, (close) => <StartForm {...crawl} close={close} />, {
+    size: '580px',
+  })
+}
