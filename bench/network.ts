@@ -10,15 +10,19 @@ process.env['NODE_COMPILE_CACHE'] ??= getCompileCacheDir()
 
 async function run(dir: string, options: Options & { peers: string[]; only: string[] }): Promise<void> {
   const stories = readStories(dir)
-  const table: Record<string, Record<string, string>> = {}
-  for (const peers of options.only.includes('circle') ? options.peers : []) {
-    const steps = measureCircle(stories, Number(peers), options)
-    let step = await steps.next()
-    for (let last = ''; !step.done; last = step.value, step = await steps.next())
-      if (step.value !== last) console.error(`${peers} peers: ${step.value}`)
-    for (const [name, value] of Object.entries(step.value)) (table[name] ??= {})[`${peers} peers`] = value
+  if (options.only.includes('circle')) {
+    const table: Record<string, Record<string, string>> = {}
+    let last = ''
+    for await (const { peers, note, figures = {} } of measureCircle(
+      stories,
+      options.peers.map(Number),
+      options,
+    )) {
+      if (note !== last) console.error(`${peers} peers: ${(last = note)}`)
+      for (const [name, value] of Object.entries(figures)) (table[name] ??= {})[`${peers} peers`] = value
+    }
+    console.table(table)
   }
-  if (Object.keys(table).length > 0) console.table(table)
   if (options.only.includes('crawl')) console.table(await measureCrawl(stories, options.seed))
 }
 
@@ -26,11 +30,16 @@ await program
   .name('bench:network')
   .description('measures search, finding holders and crawling together, among real engines on loopback')
   .argument('<data>', 'a folder with train.jsonl and test.jsonl, gzipped or not, of `text` and `labels`')
-  .option('--peers <counts...>', 'the sizes of circle', ['25', '50', '100', '200'])
+  .option('--peers <counts...>', 'the sizes at which the growing circle is measured', [
+    '25',
+    '50',
+    '100',
+    '200',
+  ])
   .addOption(new Option('--only <parts...>').choices(['circle', 'crawl']).default(['circle', 'crawl']))
-  .option('--queries <count>', 'searches, before and after peers go', Number, 100)
+  .option('--queries <count>', 'searches at each size, and after peers go', Number, 100)
   .option('--files <count>', 'rare files, before and after peers go', Number, 20)
-  .option('--idle <seconds>', 'how long idle traffic is counted', Number, 120)
+  .option('--idle <seconds>', 'how long idle traffic is counted at each size', Number, 60)
   .option('--seed <number>', 'of who holds what, and of the queries', Number, 1)
   .action(run)
   .parseAsync()

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Publications } from '../../electron/engine/exchange/topics/publications.ts'
-import { randomFrom, shuffle } from '../../electron/engine/filter/learn/random.ts'
+import { randomFrom, shuffle, type Random } from '../../electron/engine/filter/learn/random.ts'
 import { mean } from '../../electron/engine/filter/learn/sparse.ts'
 import { keepPages } from '../../electron/engine/search/testing/pages.ts'
 import { dealOut, type Story } from './corpus.ts'
-import { Crowd, inParallel, pick, type Member } from './crowd.ts'
+import { bytesOf, Crowd, inParallel, pick, type Member } from './crowd.ts'
 import {
   findByName,
   isFoundByLink,
@@ -15,8 +15,8 @@ import {
   type RareFile,
 } from './trials.ts'
 
-/** An engine gets through so many in about three minutes. Here they are run back to back. */
-const TRADING_ROUNDS = 5
+/** An engine takes up to eight minutes for so many. Here they are run back to back. */
+const TRADING_ROUNDS = 4
 const GONE = 0.3
 
 export interface Options {
@@ -51,107 +51,148 @@ async function stateOf(members: Member[]): Promise<Record<string, string>> {
   }
 }
 
-/** Builds a circle of so many peers and measures it. It yields a note after each step, and returns the figures. */
-export async function* measureCircle(
-  stories: Story[],
-  peers: number,
-  options: Options,
-): AsyncGenerator<string, Record<string, string>> {
-  const random = randomFrom(options.seed + peers)
-  const crowd = new Crowd()
-  const figures: Record<string, string> = {}
-  const record = (found: Record<string, string>, suffix = ''): string => {
-    for (const [name, value] of Object.entries(found)) figures[name + suffix] = value
-    return `measured${suffix} ${JSON.stringify(found)}`
-  }
-  const bytes = (): number =>
-    mean(crowd.up.map(({ circle }) => circle.traffic().sent + circle.traffic().received))
-  const stranger = ({ holder }: RareFile): Member => {
-    const others = crowd.up.filter((member) => member !== holder)
-    const far = others.filter(({ circle }) => !circle.isConnected(holder.circle.peerId))
-    return pick(far.length > 0 ? far : others, random)
+/** What was done last, and any figures that it gave. */
+export interface Step {
+  readonly peers: number
+  readonly note: string
+  readonly figures?: Record<string, string>
+}
+
+/** One circle that grows, and is measured on the way. */
+class CircleRun {
+  readonly crowd = new Crowd()
+  readonly #options: Options
+  readonly #random: Random
+  readonly #hands: Story[][]
+  readonly #holdings: Holding[] = []
+
+  constructor(stories: Story[], peers: number, options: Options) {
+    this.#options = options
+    this.#random = randomFrom(options.seed)
+    this.#hands = dealOut(stories, peers, this.#random)
   }
 
-  async function* everyone(note: string, work: (member: Member) => Promise<unknown>): AsyncGenerator<string> {
-    for (const waiting = crowd.up; waiting.length > 0; yield note)
+  async *growTo(peers: number): AsyncGenerator<Step> {
+    for (const stories of this.#hands.slice(this.#holdings.length, peers)) {
+      const holding = { member: await this.crowd.add(this.#random), stories }
+      this.#holdings.push(holding)
+      await stock(holding)
+      yield this.#step('joining')
+    }
+  }
+
+  async shareRareFiles(): Promise<RareFile[]> {
+    const files: RareFile[] = []
+    for (const holder of shuffle(this.crowd.up, this.#random).slice(0, 2 * this.#options.files))
+      files.push(await shareRareFile(holder, this.#random))
+    return files
+  }
+
+  /** Does at once what the engines would get to by themselves. */
+  async *settle(): AsyncGenerator<Step> {
+    yield* this.#everyone(
+      'summarising',
+      async ({ overlay }) => overlay.isLarge && overlay.own.refresh({ now: true }),
+    )
+    for (let round = 0; round < TRADING_ROUNDS; round++)
+      yield* this.#everyone('trading summaries', async ({ overlay }) => overlay.isLarge && overlay.round())
+    yield* this.#everyone('announcing', ({ circle }) => circle.dht.settled())
+    yield this.#step('state', await stateOf(this.crowd.up))
+  }
+
+  async *search(suffix = ''): AsyncGenerator<Step> {
+    const queries = new Queries(this.#holdings)
+    for (let asked = 0; asked < this.#options.queries; asked++) {
+      await queries.ask(this.#random)
+      yield this.#step('searching')
+    }
+    yield this.#step('search', queries.figures(), suffix)
+  }
+
+  async *findRareFiles(files: RareFile[], suffix = ''): AsyncGenerator<Step> {
+    const counts = { 'at once': 0, further: 0, not: 0, link: 0, bare: 0, moved: 0 }
+    for (const { holder, entry } of files) {
+      counts[await findByName(this.#strangerTo(holder), entry)]++
+      counts.link += Number(await isFoundByLink(this.#strangerTo(holder), entry.link))
+      counts.bare += Number(await isFoundByLink(this.#strangerTo(holder), withoutHints(entry.link)))
+      await holder.move()
+      while (holder.circle.onlinePeers().length === 0) await sleep(100)
+      await holder.circle.dht.settled()
+      counts.moved += Number(await isFoundByLink(this.#strangerTo(holder), entry.link))
+      yield this.#step('finding rare files')
+    }
+    const of = (count: number): string => `${count} of ${files.length}`
+    const figures = {
+      'rare file by name, at once': of(counts['at once']),
+      '  with "search further"': of(counts['at once'] + counts.further),
+      'rare file by link': of(counts.link),
+      '  that names no holder': of(counts.bare),
+      '  after its holder moved': of(counts.moved),
+    }
+    yield this.#step('rare files', figures, suffix)
+  }
+
+  async *idle(): AsyncGenerator<Step> {
+    const bytes = (): number => mean(this.crowd.up.map(({ circle }) => bytesOf(circle)))
+    const [before, start] = [bytes(), performance.now()]
+    do yield await sleep(1000, this.#step('idling'))
+    while (performance.now() - start < 1000 * this.#options.idle)
+    const rate = (bytes() - before) / (performance.now() - start)
+    yield this.#step('idle', { 'idle KB/s, in and out': rate.toFixed(2) })
+  }
+
+  /** They go without a word, and the others get no time to notice. */
+  async thinOut(spared: Member[]): Promise<void> {
+    const expendable = shuffle(
+      this.crowd.up.filter((member) => !spared.includes(member)),
+      this.#random,
+    )
+    await Promise.all(
+      expendable.slice(0, Math.round(GONE * this.crowd.up.length)).map((member) => member.stop()),
+    )
+  }
+
+  #step(note: string, figures?: Record<string, string>, suffix = ''): Step {
+    const named = figures && Object.entries(figures).map(([name, value]) => [name + suffix, value] as const)
+    return { peers: this.#holdings.length, note, figures: named && Object.fromEntries(named) }
+  }
+
+  async *#everyone(note: string, work: (member: Member) => Promise<unknown>): AsyncGenerator<Step> {
+    for (const waiting = this.crowd.up; waiting.length > 0; yield this.#step(note))
       await inParallel(waiting.splice(0, 12), work)
   }
 
-  async function* trials(holdings: Holding[], files: RareFile[], suffix: string): AsyncGenerator<string> {
-    const queries = new Queries(holdings)
-    for (let asked = 0; asked < options.queries; asked++, yield 'searching') await queries.ask(random)
-    yield record(queries.figures(), suffix)
-
-    const held = files.filter(({ holder }) => holder.isUp)
-    const counts = { 'at once': 0, further: 0, not: 0, link: 0, bare: 0, moved: 0 }
-    for (const file of held) {
-      counts[await findByName(stranger(file), file.entry)]++
-      counts.link += Number(await isFoundByLink(stranger(file), file.entry.link))
-      counts.bare += Number(await isFoundByLink(stranger(file), withoutHints(file.entry.link)))
-      await file.holder.move()
-      while (file.holder.circle.onlinePeers().length === 0) await sleep(100)
-      await file.holder.circle.dht.settled()
-      counts.moved += Number(await isFoundByLink(stranger(file), file.entry.link))
-      yield 'finding rare files'
-    }
-    const of = (count: number): string => `${count} of ${held.length}`
-    yield record(
-      {
-        'rare file by name, at once': of(counts['at once']),
-        '  with "search further"': of(counts['at once'] + counts.further),
-        'rare file by link': of(counts.link),
-        '  that names no holder': of(counts.bare),
-        '  after its holder moved': of(counts.moved),
-      },
-      suffix,
-    )
+  #strangerTo(holder: Member): Member {
+    const others = this.crowd.up.filter((member) => member !== holder)
+    const far = others.filter(({ circle }) => !circle.isConnected(holder.circle.peerId))
+    return pick(far.length > 0 ? far : others, this.#random)
   }
+}
 
+/** Search and state at each size, and at the last also rare files and the loss of peers. */
+export async function* measureCircle(
+  stories: Story[],
+  sizes: number[],
+  options: Options,
+): AsyncGenerator<Step> {
+  const largest = Math.max(...sizes)
+  const run = new CircleRun(stories, largest, options)
   try {
-    const holdings: Holding[] = []
-    for (const hand of dealOut(stories, peers, random)) {
-      holdings.push({ member: await crowd.add(random), stories: hand })
-      await stock(holdings.at(-1)!)
-      yield 'joining'
+    let files: RareFile[] = []
+    for (const peers of sizes.toSorted((a, b) => a - b)) {
+      yield* run.growTo(peers)
+      if (peers === largest) files = await run.shareRareFiles()
+      yield* run.settle()
+      yield* run.search()
+      yield* run.idle()
     }
-    // Half serve the whole circle and half the thinned one, whose holders have then not moved yet.
-    const files: RareFile[] = []
-    for (const holder of shuffle(crowd.up, random).slice(0, 2 * options.files)) {
-      files.push(await shareRareFile(holder, random))
-      yield 'sharing'
-    }
-    const large = (work: (member: Member) => Promise<unknown>) => async (member: Member) =>
-      member.overlay.isLarge && work(member)
-    yield* everyone(
-      'summarising',
-      large(({ overlay }) => overlay.own.refresh({ now: true })),
-    )
-    for (let round = 0; round < TRADING_ROUNDS; round++)
-      yield* everyone(
-        'trading',
-        large(({ overlay }) => overlay.round()),
-      )
-    yield* everyone('announcing', ({ circle }) => circle.dht.settled())
-    yield record({ 'KB to join and settle': (bytes() / 1000).toFixed(0), ...(await stateOf(crowd.up)) })
-
+    // Half are kept for the thinned circle, so that their holders have not moved yet.
     const later = files.splice(Math.ceil(files.length / 2))
-    yield* trials(holdings, files, '')
-
-    if (options.idle > 0) {
-      const [before, start] = [bytes(), performance.now()]
-      while (performance.now() - start < 1000 * options.idle) yield await sleep(1000, 'idling')
-      yield record({ 'idle KB/s, in and out': ((bytes() - before) / (performance.now() - start)).toFixed(2) })
-    }
-
-    const expendable = crowd.up.filter((member) => !later.some(({ holder }) => holder === member))
-    await Promise.all(
-      shuffle(expendable, random)
-        .slice(0, Math.round(GONE * peers))
-        .map((member) => member.stop()),
-    )
-    yield* trials(holdings, later, ', 30% gone')
-    return figures
+    yield* run.findRareFiles(files)
+    await run.thinOut(later.map(({ holder }) => holder))
+    yield* run.search(', 30% gone')
+    yield* run.findRareFiles(later, ', 30% gone')
   } finally {
-    await crowd.close()
+    await run.crowd.close()
   }
 }

@@ -61,8 +61,9 @@ export async function measureCrawl(stories: Story[], seed: number): Promise<Reco
       crawlers.map(async ({ calls }) => (await calls.status({ topic })).fetched),
     )
     const asker = pick(crowd.members, random).engine.api
-    const last = (await Array.fromAsync(await asker.search.circle({ query: 'type:page site:test' }))).at(-1)!
-    const holders = new Set(last.pages.flatMap((page) => page.holders.map(({ peerId }) => peerId)))
+    const holders = new Set<string>()
+    for await (const { pages: found } of await asker.search.circle({ query: 'type:page' }))
+      for (const { peerId } of found.flatMap((page) => page.holders)) holders.add(peerId)
     return {
       'pages fetched': `${web.requests.size} of ${pages.size}`,
       'fetched more than once': `${twice} (${((100 * twice) / web.requests.size).toFixed(1)}%)`,

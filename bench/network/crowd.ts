@@ -58,6 +58,11 @@ export function inParallel<Item, Result>(
   return pLimit(AT_ONCE).map(items, work)
 }
 
+export function bytesOf(circle: Circle): number {
+  const { sent, received } = circle.traffic()
+  return sent + received
+}
+
 export function pick<Item>(items: readonly Item[], random: Random): Item {
   return items[Math.floor(random() * items.length)]!
 }

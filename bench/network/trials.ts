@@ -7,7 +7,7 @@ import type { ShelfEntry } from '../../shared/api/shelf.ts'
 import { formatItemLink, parseItemLink } from '../../shared/links.ts'
 import { standardError } from '../recommend/metrics.ts'
 import { CentralIndex, makeQuery, type Story } from './corpus.ts'
-import { pick, type Member } from './crowd.ts'
+import { bytesOf, pick, type Member } from './crowd.ts'
 
 const TOP = 10
 const DOWNLOAD_DEADLINE_MS = 60_000
@@ -43,14 +43,14 @@ async function search(
     if (protocol.includes('/search/')) answering.add(peerId)
     else if (protocol.includes('/kad/')) others.add(peerId)
   }
-  const bytes = (): number => circle.traffic().sent + circle.traffic().received
-  const before = bytes()
+  const before = bytesOf(circle)
   circle.on('contacted', onContact)
   let results!: SearchResults
   for await (results of await engine.api.search.circle(asked)) if (isEnough(results)) break
   circle.off('contacted', onContact)
-  const peers = Math.max(results.asked, answering.size) + others.difference(answering).size
-  return { ...results, peers, requests, kilobytes: (bytes() - before) / 1000 }
+  const peers =
+    Math.max(results.asked, answering.size) + [...others].filter((id) => !answering.has(id)).length
+  return { ...results, peers, requests, kilobytes: (bytesOf(circle) - before) / 1000 }
 }
 
 /** Asks from any peer, and compares with a central index of what is still held. */

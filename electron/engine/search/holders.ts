@@ -2,6 +2,7 @@ import pLimit from 'p-limit'
 import { itemKey, type Item } from '../../../shared/items.ts'
 import type { Circle } from '../network/circle.ts'
 import { locateProtocol } from './messages.ts'
+import type { Referral } from './overlay/messages.ts'
 import { itemAnnouncement, type Overlay } from './overlay/overlay.ts'
 import { Walk } from './overlay/walk.ts'
 
@@ -25,31 +26,35 @@ export class Holders {
     this.#overlay = overlay
   }
 
-  /** It is called when a download is added, and again for as long as that waits. */
-  async reach(item: Item, hints: string[], isPrivate: boolean): Promise<void> {
+  /** It is called when a download is added, and again for as long as that waits. Returns the likely holders reached. */
+  async reach(item: Item, hints: string[], isPrivate: boolean): Promise<string[]> {
     const key = itemKey(item)
     const isFirst = !this.#pauses.has(key)
     const pause = this.#pauses.get(key) ?? { until: 0, nextMs: FIRST_PAUSE_MS }
     this.#pauses.set(key, pause)
     if (this.#pauses.size > MAX_REMEMBERED) this.#pauses.delete(this.#pauses.keys().next().value!)
 
-    const isReached = await this.#dial(hints)
-    if ((isReached && isFirst) || !this.#overlay.isLarge) return
-    if (pause.until > performance.now() || this.#inTurn.pendingCount >= MAX_WAITING) return
+    const named = await this.#dial(hints)
+    if ((named.length > 0 && isFirst) || !this.#overlay.isLarge) return named
+    if (pause.until > performance.now() || this.#inTurn.pendingCount >= MAX_WAITING) return named
     pause.until = performance.now() + pause.nextMs
     pause.nextMs = Math.min(LONGEST_PAUSE_MS, 2 * pause.nextMs)
     // The summaries that are kept here can be read without anyone learning the id.
     const likely = this.#overlay.referrals((summary) => summary.promiseOfItem(item.id))
-    if (isPrivate) await this.#dial(likely.slice(0, MAX_DIALLED).map(({ peerId }) => peerId))
-    else await this.#inTurn(() => this.#search(item, likely))
+    const found = isPrivate
+      ? this.#dial(likely.slice(0, MAX_DIALLED).map(({ peerId }) => peerId))
+      : this.#inTurn(() => this.#search(item, likely))
+    return [...named, ...(await found)]
   }
 
-  async #dial(peerIds: string[]): Promise<boolean> {
-    return (await Promise.all(peerIds.map((peerId) => this.#circle.reach(peerId)))).includes(true)
+  async #dial(peerIds: string[]): Promise<string[]> {
+    const isReached = await Promise.all(peerIds.map((peerId) => this.#circle.reach(peerId)))
+    return peerIds.filter((_peerId, at) => isReached[at])
   }
 
-  async #search({ kind, id, size }: Item, likely: Parameters<Walk['follow']>[0]): Promise<void> {
+  async #search({ kind, id, size }: Item, likely: Referral[]): Promise<string[]> {
     const circle = this.#circle
+    const holders: string[] = []
     const found = new AbortController()
     const signal = AbortSignal.any([found.signal, circle.lifetime.signal])
     const walk = new Walk(circle, this.#overlay.bystanders())
@@ -62,12 +67,12 @@ export class Holders {
       bar: () => 0,
       ask: async (peerId, deadline) => {
         const { holds, referrals } = await circle.ask(peerId, locateProtocol, { kind, id, size }, deadline)
-        if (holds) found.abort()
+        if (holds && holders.push(peerId)) found.abort()
         return { isFruitful: holds, referrals }
       },
     })
-    if (found.signal.aborted || circle.lifetime.ended) return
+    if (found.signal.aborted || circle.lifetime.ended) return holders
     // A likely holder that did not answer at its known addresses may have moved.
-    await this.#dial(walk.unreached.slice(0, MAX_DIALLED))
+    return this.#dial(walk.unreached.slice(0, MAX_DIALLED))
   }
 }

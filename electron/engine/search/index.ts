@@ -120,7 +120,7 @@ export function createSearch(parts: SearchParts): Search {
 
   return {
     overlayOf,
-    reachHolders: async (circle, ...wanted) => attached.get(circle)?.holders.reach(...wanted),
+    reachHolders: async (circle, ...wanted) => (await attached.get(circle)?.holders.reach(...wanted)) ?? [],
     stop: () => pageSearch.close(),
     service: {
       attach(circle) {

@@ -115,7 +115,9 @@ export class OwnSummary {
   }
 
   #sign({ scope, stamp, rests_until }: Made, contents: Contents): void {
-    const version = (this.#latest?.summary.version ?? 0) + 1
+    // The shelf's version leaps ahead when a backup is restored, and so this does.
+    const floor = this.#parts.shelf.view.version(this.#circle.number)
+    const version = Math.max(this.#latest?.summary.version ?? 0, floor) + 1
     const body = encodeMessage(summaryBody, { version, addresses: this.#addresses(), contents })
     const signature = signFor(this.#circle, SUMMARY, body)
     const row = [this.#circle.number, scope, stamp, rests_until, signature, body]
