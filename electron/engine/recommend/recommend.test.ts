@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from 'vitest'
 import type { Item } from '../../../shared/items.ts'
 import { parseItemLink } from '../../../shared/links.ts'
 import { encodeMessage } from '../network/messages.ts'
+import { removeMember } from '../network/removal.ts'
 import { circleOf, type Peer } from '../testing/engines.ts'
 import { DAY_MS, tagOf } from './card.ts'
 
@@ -114,7 +115,10 @@ describe('the card', () => {
     const item = await owner.file('b.txt')
     expect(await takenBy(reader, item)).toBe(1)
     await taker.api.circles.leave({ circle: taker.circle.id })
-    expect([await takenBy(reader, item), await takenBy(owner, item)]).toEqual([0, 0])
+    for (const peer of [reader, owner]) {
+      const { recommender } = await peer.parts.recommend.sessionOf(peer.circle)
+      expect(recommender.replica.cards.table(tagOf(item))).toEqual([])
+    }
     expect(existsSync(join(taker.downloadsDir, 'b.txt'))).toBe(true)
     expect(taker.parts.core.store.count('SELECT count(*) FROM cards')).toBe(0)
   })
@@ -201,6 +205,16 @@ test('blocking a member removes its influence at once and for good', async () =>
   await take(taker, 'c.txt')
   await reader.api.recommend.refresh({})
   expect((await reader.api.recommend.list({})).map(({ name }) => name)).toEqual(['Library'])
+})
+
+test('the card of a removed member stops counting, though it was never withdrawn', async () => {
+  const { owner, taker, reader, take } = await setUp()
+  await take(taker, 'a.txt', 'b.txt')
+  await take(reader, 'a.txt')
+  const item = await owner.file('b.txt')
+  expect(await takenBy(reader, item)).toBe(1)
+  await removeMember(owner.circle, taker.circle.peerId)
+  await expect.poll(() => takenBy(reader, item)).toBe(0)
 })
 
 test('not interested hides an item until it is undone', async () => {

@@ -4,6 +4,7 @@ import type { Item } from '../../../shared/items.ts'
 import type { Circle } from '../network/circle.ts'
 import { StoredArchive } from './archive.ts'
 import { CARD_SIZE, tagOf, type Tag } from './card.ts'
+import { MAX_CARDS } from './card-set.ts'
 import { StoredLibrary } from './library.ts'
 import { createNotary } from './notary.ts'
 import type { RecommendParts } from './parts.ts'
@@ -32,8 +33,8 @@ export class Session {
   readonly #catchUpSoon: () => void
   /** The profile as it was when its tables were last seen to. */
   #synced: ReadonlySet<Tag> = new Set()
-  /** Asked thousands of times for one list, and so remembered until the next refresh. */
-  readonly #blocked = new Map<string, boolean>()
+  /** Whether each member is blocked or gone, which one list asks thousands of times. */
+  readonly #muted = new Map<string, boolean>()
   #isBehind = false
   #refreshing: Promise<unknown> = Promise.resolve()
 
@@ -69,14 +70,17 @@ export class Session {
       recommender.screening.forget(peerId)
       prepareSoon()
     }
-    circle.on('blocked', () => {
-      this.#reconsiderBlocks()
+    const reconsider = (): void => {
+      this.#muted.clear()
+      recommender.reconsider()
       this.changed()
       prepareSoon()
-    })
+    }
+    for (const event of ['blocked', 'left'] as const) circle.on(event, reconsider)
     circle.on('offline', forget)
     circle.on('online', (peerId) => {
       forget(peerId)
+      if (this.#muted.get(peerId)) reconsider()
       // In a large circle members come and go all the time, and the regular round is enough.
       if (circle.onlinePeers().length <= NEIGHBOURS_ASKED) refreshSoon()
       lifetime.run('comparing cards', () => this.loaded.then(() => recommender.replica.meet([peerId])))
@@ -110,7 +114,6 @@ export class Session {
   }
 
   refresh(limit?: number): Promise<void> {
-    this.#reconsiderBlocks()
     return this.#inTurn(() => this.recommender.refresh(limit))
   }
 
@@ -129,11 +132,6 @@ export class Session {
     const withdrawn = this.recommender.replica.leave()
     this.circle.lifetime.run('withdrawing the card', () => withdrawn)
     await Promise.race([withdrawn, once(AbortSignal.timeout(FAREWELL_DEADLINE_MS), 'abort')])
-  }
-
-  #reconsiderBlocks(): void {
-    this.#blocked.clear()
-    this.recommender.reconsider()
   }
 
   /** One at a time, or each would fetch what the other is fetching. */
@@ -178,8 +176,14 @@ export class Session {
       onlinePeers: () => circle.onlinePeers(),
       isOnline: (peerId) => circle.isOnline(peerId),
       isBlocked: (peerId) => {
-        if (!this.#blocked.has(peerId)) this.#blocked.set(peerId, circle.members.isBlocked(peerId))
-        return this.#blocked.get(peerId)!
+        let isMuted = this.#muted.get(peerId)
+        if (isMuted !== undefined) return isMuted
+        if (this.#muted.size > 2 * MAX_CARDS) this.#muted.clear()
+        this.#muted.set(
+          peerId,
+          (isMuted = circle.members.isBlocked(peerId) || circle.members.hasLeft(peerId)),
+        )
+        return isMuted
       },
     }
   }

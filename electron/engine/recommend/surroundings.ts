@@ -13,6 +13,7 @@ export interface Transport {
   ): void
   onlinePeers(): string[]
   isOnline(peerId: string): boolean
+  /** Also true of a member who left or was removed. */
   isBlocked(peerId: string): boolean
 }
 
