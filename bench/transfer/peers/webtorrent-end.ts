@@ -28,10 +28,9 @@ const entry = pathToFileURL(
 ).href
 const { default: WebTorrent } = (await import(entry)) as { default: new (options: object) => Client }
 
-const off = ['dht', 'tracker', 'lsd', 'utPex', 'natUpnp', 'natPmp', 'utp', 'webSeeds'].map((name) => [
-  name,
-  false,
-])
+const off = ['dht', 'tracker', 'lsd', 'utPex', 'natUpnp', 'natPmp', 'utp', 'webSeeds'].map(
+  (name): [string, boolean] => [name, false],
+)
 const client = new WebTorrent({
   ...Object.fromEntries(off),
   secure: 1,

@@ -43,6 +43,16 @@ test.each([
   await expect.poll(() => [...listener.getPeers(), ...dialler.getPeers()]).toEqual([])
 })
 
+test('nodes connect although their clocks are years apart', async () => {
+  const [dialler, listener] = await Promise.all([start('raw'), start('raw')])
+  onTestFinished(() => void vi.useRealTimers())
+  // The certificates are made at the first connection, and checked at each.
+  for (const date of ['2031-01-01', '2020-01-01']) {
+    vi.useFakeTimers({ toFake: ['Date'], now: new Date(date) })
+    expect((await dialler.dial(listener.getMultiaddrs(), { force: true })).status).toBe('open')
+  }
+})
+
 test('a listener with another key than the one dialled is refused', async () => {
   const [dialler, listener, other] = await Promise.all([start('raw'), start('raw'), start('raw')])
   const address = String(listener.getMultiaddrs()[0]).replace(String(listener.peerId), String(other.peerId))

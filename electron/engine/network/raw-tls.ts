@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { Socket } from 'node:net'
-import { connect, TLSSocket, type TLSSocketOptions } from 'node:tls'
+import { connect, TLSSocket, type SecureContext } from 'node:tls'
 import type {
   AbortOptions,
   ConnectionEncrypter,
@@ -8,10 +8,11 @@ import type {
   SecureConnectionOptions,
   SecuredConnection,
 } from '@libp2p/interface'
-import { tls, type TLSComponents } from '@libp2p/tls'
-import { generateCertificate, verifyPeerCertificate } from '@libp2p/tls/utils'
+import { PROTOCOL, type TLSComponents } from '@libp2p/tls'
+import { toMessageStream, toNodeDuplex, verifyPeerCertificate } from '@libp2p/tls/utils'
 import { AbstractMessageStream, type SendResult } from '@libp2p/utils'
 import { Uint8ArrayList } from 'uint8arraylist'
+import { secureContextOf } from './raw-tls-certificate.ts'
 
 /** TLS hands over one 16 KiB record at a time. The layers above cost the same for a record as for many. */
 const GATHERED_BYTES = 2 ** 18
@@ -95,57 +96,50 @@ export class RawTlsStream extends AbstractMessageStream {
   }
 }
 
-async function secure(
-  { privateKey, upgrader }: TLSComponents,
-  connection: MessageStream & TcpConnection,
-  isServer: boolean,
-  options: SecureConnectionOptions = {},
-): Promise<SecuredConnection> {
-  const raw = takeSocket(connection)
-  const muxers = options.skipStreamMuxerNegotiation ? new Map<string, never>() : upgrader.getStreamMuxers()
-  const settings: TLSSocketOptions = {
-    ...(await generateCertificate(privateKey, options)),
-    minVersion: 'TLSv1.3',
-    // As strong as the rest of the handshake, and quicker than the 256-bit default.
-    ciphers: 'TLS_AES_128_GCM_SHA256:TLS_CHACHA20_POLY1305_SHA256:TLS_AES_256_GCM_SHA384',
-    // The certificate is self-signed. It is the peer key inside it that is checked, below.
-    rejectUnauthorized: false,
-    ALPNProtocols: [...muxers.keys(), 'libp2p'],
-  }
-  if (raw.destroyed) throw new Error('The connection closed before the handshake')
-  const socket = isServer
-    ? new TLSSocket(raw, { ...settings, isServer, requestCert: true })
-    : connect({ ...settings, socket: raw })
-  const stream = new RawTlsStream(connection, socket)
-  try {
-    const closed = new AbortController()
-    socket.once('close', () => closed.abort())
-    await once(socket, 'secure', {
-      signal: AbortSignal.any([closed.signal, ...(options.signal ? [options.signal] : [])]),
-    })
-    const remotePeer = await verifyPeerCertificate(socket.getPeerCertificate().raw, options.remotePeer)
-    return { connection: stream, remotePeer, streamMuxer: muxers.get(socket.alpnProtocol || '') }
-  } catch (error) {
-    stream.abort(error as Error)
-    throw error
-  }
-}
-
 /**
  * libp2p's TLS, the same on the wire. Over TCP it gives Node the socket itself, so that ciphertext never passes through
- * JavaScript. Other connections, such as relayed ones, take the stock way.
+ * JavaScript. Other connections, such as relayed ones, go through a JavaScript stream as usual.
  */
 export function rawTls(components: TLSComponents): ConnectionEncrypter {
-  const stock = tls()(components)
+  let context: Promise<SecureContext> | undefined
+
+  const secure = async (
+    connection: MessageStream,
+    isServer: boolean,
+    options: SecureConnectionOptions = {},
+  ): Promise<SecuredConnection> => {
+    const secureContext = await (context ??= secureContextOf(components.privateKey))
+    if (connection.status !== 'open') throw new Error('The connection closed before the handshake')
+    const muxers = options.skipStreamMuxerNegotiation
+      ? new Map<string, never>()
+      : components.upgrader.getStreamMuxers()
+    // The certificate is self-signed. It is the peer key inside it that is checked, below.
+    const settings = { secureContext, rejectUnauthorized: false, ALPNProtocols: [...muxers.keys(), 'libp2p'] }
+    const wire = isTcp(connection) ? takeSocket(connection) : toNodeDuplex(connection)
+    const socket = isServer
+      ? new TLSSocket(wire, { ...settings, isServer, requestCert: true })
+      : connect({ ...settings, socket: wire })
+    const stream = isTcp(connection)
+      ? new RawTlsStream(connection, socket)
+      : toMessageStream(connection, socket)
+    wire.on('error', (error: Error) => stream.abort(error))
+    try {
+      const closed = new AbortController()
+      socket.once('close', () => closed.abort())
+      await once(socket, 'secure', {
+        signal: AbortSignal.any([closed.signal, ...(options.signal ? [options.signal] : [])]),
+      })
+      const remotePeer = await verifyPeerCertificate(socket.getPeerCertificate().raw, options.remotePeer)
+      return { connection: stream, remotePeer, streamMuxer: muxers.get(socket.alpnProtocol || '') }
+    } catch (error) {
+      stream.abort(error as Error)
+      throw error
+    }
+  }
+
   return {
-    protocol: stock.protocol,
-    secureInbound: (connection, options) =>
-      isTcp(connection)
-        ? secure(components, connection, true, options)
-        : stock.secureInbound(connection, options),
-    secureOutbound: (connection, options) =>
-      isTcp(connection)
-        ? secure(components, connection, false, options)
-        : stock.secureOutbound(connection, options),
+    protocol: PROTOCOL,
+    secureInbound: (connection, options) => secure(connection, true, options),
+    secureOutbound: (connection, options) => secure(connection, false, options),
   }
 }

@@ -6,7 +6,7 @@ import { fs, isWithin, reasonOf } from '../store/user-fs.ts'
 import { stampOf, type Stamp } from './stamp.ts'
 
 const NEVER_SHARED =
-  /^\.|^~\$|~$|^#.*#$|\.(?:tmp|temp|part|partial|crdownload|download|swp|!qb|!ut)$|^(?:thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|lost\+found)$/i
+  /^\.|^~\$|~$|^#.*#$|\.(?:tmp|temp|part|partial|crdownload|download|swp|!qb|!ut|shelfmate)$|^(?:thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|lost\+found)$/i
 const ENTRIES_PER_CALL = 2000
 const FIELDS = 6
 

@@ -43,6 +43,7 @@ test('hidden files, temporary files, the profile and whatever a link leads out t
     'film.mkv.part': 'x',
     '~$letter.docx': 'x',
     'Thumbs.db': 'x',
+    'Backup.shelfmate': 'keys',
   }
   writeFiles(peer.home, files)
   symlinkSync(join(peer.home, 'B'), join(peer.home, 'A', 'to-b'))
