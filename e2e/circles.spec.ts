@@ -52,4 +52,6 @@ test('each circle has its own shelf, and leaving the last one keeps the files', 
   }
   await expect(person.heading('You are not in any circle')).toBeVisible()
   expect(existsSync(join(person.home.dir, 'Papers/draft.txt'))).toBe(true)
+  await person.page.getByRole('link', { name: 'Your topics' }).click()
+  await expect(person.heading('Topics')).toBeVisible()
 })

@@ -10,7 +10,8 @@ test('the demo fills every screen, axe finds nothing in either theme, and leavin
   await expectAccessible(page, 'first run')
 
   await person.button('Try the demo').click()
-  await expect(page.getByText('This is a demo')).toBeVisible()
+  // Six engines start, share and download first.
+  await expect(page.getByText('This is a demo')).toBeVisible({ timeout: 90_000 })
   await expect(rows.first()).toContainText('Because you downloaded')
 
   for (const screen of ['For you', 'Search', 'Shelf', 'Downloads', 'Peers', 'Settings']) {

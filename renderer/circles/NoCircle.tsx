@@ -1,12 +1,29 @@
-import { Button } from '@mantine/core'
-import type { ReactNode } from 'react'
+import { Anchor, Button, Flex } from '@mantine/core'
+import { Suspense, type ReactNode } from 'react'
+import { hrefOf, useRoute } from '../app/navigation.ts'
+import { Waiting } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { confirmLink } from '../links/confirm-link.ts'
 import { useLinks } from '../links/use-links.ts'
+import { topicsScreen } from '../topics/TopicsScreen.tsx'
 import { openCreateCircle, openJoinCircle } from './dialogs.tsx'
 
 export function NoCircle(): ReactNode {
   useLinks(confirmLink)
+  const [screenId] = useRoute()
+  // Topics belong to the profile, so they outlast the last circle.
+  if (screenId === topicsScreen.id) {
+    return (
+      <Flex component="main" direction="column" flex={1} mih={0}>
+        <Anchor href={hrefOf()} size="sm" ta="center" pt="sm">
+          You are not in any circle. Create or join one
+        </Anchor>
+        <Suspense fallback={<Waiting />}>
+          <topicsScreen.View />
+        </Suspense>
+      </Flex>
+    )
+  }
   return (
     <main style={{ margin: 'auto' }}>
       <EmptyState
@@ -17,6 +34,9 @@ export function NoCircle(): ReactNode {
             <Button onClick={openCreateCircle}>Create a circle</Button>
             <Button variant="default" onClick={() => openJoinCircle()}>
               Join a circle
+            </Button>
+            <Button variant="default" component="a" href={hrefOf(topicsScreen.id)}>
+              Your topics
             </Button>
           </>
         }

@@ -12,6 +12,7 @@ import {
   IconTable,
   type Icon,
 } from '@tabler/icons-react'
+import { EXTENSIONS } from '../../shared/file-types.ts'
 import type { Item } from '../../shared/items.ts'
 import { splitExtension } from './plain-text.ts'
 
@@ -24,23 +25,22 @@ export interface FileType {
 const FOLDER: FileType = { label: 'Folder', icon: IconFolder, hue: 80 }
 const OTHER: FileType = { label: 'File', icon: IconFile, hue: 200 }
 
-const KNOWN: [FileType, extensions: string][] = [
-  [{ label: 'Audio', icon: IconMusic, hue: 35 }, 'mp3 flac wav ogg opus m4a aac aiff mid'],
-  [{ label: 'Video', icon: IconMovie, hue: 320 }, 'mp4 mkv mov avi webm m4v mpg'],
-  [{ label: 'Picture', icon: IconPhoto, hue: 155 }, 'jpg jpeg png gif webp avif heic svg bmp tif tiff dng'],
-  [{ label: 'Book', icon: IconBook2, hue: 10 }, 'epub mobi azw3 djvu cbz cbr'],
-  [{ label: 'Document', icon: IconFileText, hue: 245 }, 'pdf txt md rtf doc docx odt ppt pptx odp tex srt'],
-  [{ label: 'Table', icon: IconTable, hue: 125 }, 'csv tsv xls xlsx ods'],
-  [{ label: 'Archive', icon: IconFileZip, hue: 60 }, 'zip tar gz xz bz2 zst 7z rar iso'],
-  [{ label: 'Code', icon: IconCode, hue: 285 }, 'html htm css json xml yml yaml ts py c rs go java'],
-  [
-    { label: 'Program', icon: IconAppWindow, hue: 25 },
-    'exe msi bat cmd com scr lnk ps1 vbs js jar sh dmg pkg apk deb appimage',
-  ],
-]
+const KNOWN: Record<keyof typeof EXTENSIONS, FileType> = {
+  audio: { label: 'Audio', icon: IconMusic, hue: 35 },
+  video: { label: 'Video', icon: IconMovie, hue: 320 },
+  picture: { label: 'Picture', icon: IconPhoto, hue: 155 },
+  book: { label: 'Book', icon: IconBook2, hue: 10 },
+  document: { label: 'Document', icon: IconFileText, hue: 245 },
+  table: { label: 'Table', icon: IconTable, hue: 125 },
+  archive: { label: 'Archive', icon: IconFileZip, hue: 60 },
+  code: { label: 'Code', icon: IconCode, hue: 285 },
+  program: { label: 'Program', icon: IconAppWindow, hue: 25 },
+}
 
 const byExtension = new Map(
-  KNOWN.flatMap(([type, extensions]) => extensions.split(' ').map((extension) => [`.${extension}`, type])),
+  (Object.keys(KNOWN) as (keyof typeof KNOWN)[]).flatMap((type) =>
+    EXTENSIONS[type].split(' ').map((extension) => [`.${extension}`, KNOWN[type]]),
+  ),
 )
 
 export function fileTypeOf({ kind, name }: Pick<Item, 'kind' | 'name'>): FileType {
