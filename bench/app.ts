@@ -17,6 +17,10 @@ const LAUNCHES = 5
 const CALLS = 11
 /** Long enough for the first look through the shares, and for its threads to end. */
 const SETTLE_MS = 35_000
+/** Playwright's own waits look ever more rarely, which would add to the time. */
+const SIDEBAR_PAINTED = `new Promise(function look(done) {
+  requestAnimationFrame(document.querySelector('nav a[aria-current]') ? done : () => look(done))
+})`
 
 await ensureFreshBuild()
 const dir = mkdtempSync(join(tmpdir(), 'shelfmate-bench-'))
@@ -33,6 +37,7 @@ async function serve(): Promise<Node> {
   const args = [...shelfmate, 'serve', '--downloads', join(dir, 'downloads')]
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] })
   const exited = once(child, 'exit')
+  process.once('exit', () => child.kill())
   for await (const line of createInterface(child.stdout)) {
     return { ...(JSON.parse(line) as { ui: string }), pid: child.pid, stop: () => (child.kill(), exited) }
   }
@@ -71,7 +76,7 @@ async function timeLaunches(): Promise<void> {
     const node = await serve()
     ready.push((performance.now() - startedAt) / 1000)
     await page.goto(node.ui, { waitUntil: 'commit' })
-    await page.waitForFunction(`document.querySelector('nav a[aria-current]')`)
+    await page.evaluate(SIDEBAR_PAINTED)
     usable.push((performance.now() - startedAt) / 1000)
     await Promise.all([page.close(), node.stop()])
   }
