@@ -1,7 +1,7 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import manifest from './package.json' with { type: 'json' }
-import { bundleWorkers, COMPACT } from './scripts/bundle-workers.ts'
+import { bundleWorkers, FOR_NODE } from './scripts/bundle-workers.ts'
 
 // Packages in `dependencies` are loaded from node_modules at run time. All others are bundled, which starts faster.
 export default defineConfig({
@@ -12,7 +12,7 @@ export default defineConfig({
       rolldownOptions: {
         input: { cli: 'electron/cli/main.ts', desktop: 'electron/desktop/main.ts' },
         // One flat folder: a module finds its worker, the preload and the renderer from its own place.
-        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', minify: COMPACT },
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js', ...FOR_NODE },
       },
     },
   },

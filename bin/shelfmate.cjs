@@ -12,10 +12,9 @@ function onlyTalksToNode() {
 
 function main() {
   require('node:module').enableCompileCache?.()
-  // Unlike import(), this starts no threads to read with.
   require(`${__dirname}/../out/main/cli.js`)
 }
 
-// Node 20.19 runs the other commands as it is, which spares each call the start of a second process.
+// From 20.19 on, which this feature marks, Node runs the other commands itself and spares each a second process.
 if (process.features.require_module && onlyTalksToNode()) main()
 else require('./launcher.cjs').launch([22, 12], main)

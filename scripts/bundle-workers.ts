@@ -6,11 +6,17 @@ import { build, type Plugin } from 'vite'
  * V8 keeps a module's text for as long as it runs, at two bytes a character unless all are ASCII. Names stay, for the
  * sake of the log's stack traces.
  */
-export const COMPACT = {
+const COMPACT = {
   compress: false,
   mangle: false,
   codegen: { removeWhitespace: true, asciiOnly: true },
 }
+
+/**
+ * CommonJS, because importing a built-in as an ES module loads all its lazy parts, and because Electron then runs the
+ * entry before it starts any thread.
+ */
+export const FOR_NODE = { format: 'cjs', strict: true, minify: COMPACT } as const
 
 /**
  * Builds each worker entry into one file beside the main bundle. It shares no chunk with that, so a thread
@@ -19,6 +25,9 @@ export const COMPACT = {
 export function bundleWorkers(external: string[]): Plugin {
   return {
     name: 'shelfmate:bundle-workers',
+    generateBundle() {
+      this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "commonjs" }\n' })
+    },
     async writeBundle({ dir }) {
       for (const entry of globSync('electron/**/*.worker.ts')) {
         await build({
@@ -30,10 +39,12 @@ export function bundleWorkers(external: string[]): Plugin {
             outDir: dir,
             emptyOutDir: false,
             rolldownOptions: {
+              // unpdf looks for an optional package with this, and does without.
+              transform: { define: { 'import.meta.resolve': 'undefined' } },
               output: {
                 entryFileNames: `${basename(entry, '.ts')}.js`,
                 codeSplitting: false,
-                minify: COMPACT,
+                ...FOR_NODE,
               },
             },
           },

@@ -1,6 +1,9 @@
 // Shelfmate as a user gets it: outside the checkout, with production dependencies only, on the machine's own Node.
 import { execFile } from 'node:child_process'
+import { once } from 'node:events'
 import { cpSync, existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
@@ -8,6 +11,7 @@ import { promisify } from 'node:util'
 import { afterAll, test, type ExpectStatic } from 'vitest'
 import { Sandbox, type CommandLine } from '../../electron/cli/testing/processes.ts'
 import { playStory } from '../../electron/cli/testing/story.ts'
+import { pdfOf } from '../../electron/engine/web/testing/pdf.ts'
 import manifest from '../../package.json' with { type: 'json' }
 import { root } from '../../scripts/project.ts'
 
@@ -62,7 +66,7 @@ async function expectEveryModuleToLoad(expect: ExpectStatic, modules: string) {
     for (const name of ${JSON.stringify(imports)}) await import(name)`
   await run(main, process.execPath, '--input-type=module', '--eval', script)
   for (const name of built)
-    expect(readFileSync(join(main, name), 'utf8'), name).not.toMatch(/from ?["`]electron["`]/)
+    expect(readFileSync(join(main, name), 'utf8'), name).not.toMatch(/require\(["`]electron["`]\)/)
 }
 
 async function expectUiAndUpkeep(expect: ExpectStatic, command: CommandLine) {
@@ -86,6 +90,40 @@ async function expectUiAndUpkeep(expect: ExpectStatic, command: CommandLine) {
   }
 }
 
+/** Reading pages, training and ranking links each run on a worker of their own. */
+async function expectCrawl(expect: ExpectStatic, command: CommandLine) {
+  const bees = (page: string) =>
+    `Bees bring nectar and pollen to the hive, and the queen lays eggs. ${page}. `.repeat(8)
+  const site = createServer(({ url }, response) => {
+    if (url === '/')
+      response.setHeader('content-type', 'text/html').end(`<p>${bees('Home')}<a href="/a.pdf">Bees</a>`)
+    else if (url === '/a.pdf')
+      response.setHeader('content-type', 'application/pdf').end(pdfOf('Bees hive nectar pollen'))
+    else response.writeHead(404).end()
+  })
+  await once(site.listen(0, '127.0.0.1'), 'listening')
+  const box = new Sandbox(command)
+  try {
+    const trainer = box.profile('trainer')
+    await trainer.serve()
+    box.write({
+      'yes.txt': bees('Honey'),
+      'no.txt': 'The bank raised its rates, and shares fell. '.repeat(8),
+    })
+    await trainer.json('topic', 'add', 'Bees')
+    for (const label of ['yes', 'no'])
+      await trainer.json('topic', 'label', 'Bees', `--${label}`, `${label}.txt`)
+    const start = `http://127.0.0.1:${(site.address() as AddressInfo).port}/`
+    expect(await trainer.json('crawl', 'Bees', start, '--delay', '0')).toMatchObject({ fetched: 2, kept: 2 })
+    expect(await trainer.json('search', 'nectar')).toContainEqual(
+      expect.objectContaining({ url: `${start}a.pdf` }),
+    )
+  } finally {
+    await box.close()
+    site.close()
+  }
+}
+
 test.concurrent('from npm pack', async ({ expect }) => {
   await run(root, 'npm', 'pack', '--pack-destination', scratch)
   const { command, modules } = await install('packed', join(scratch, `shelfmate-${manifest.version}.tgz`))
@@ -93,6 +131,7 @@ test.concurrent('from npm pack', async ({ expect }) => {
   await expectEveryModuleToLoad(expect, modules)
   await playStory(command)
   await expectUiAndUpkeep(expect, command)
+  await expectCrawl(expect, command)
 })
 
 test.concurrent('from a git URL', async ({ expect }) => {

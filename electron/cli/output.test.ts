@@ -15,14 +15,14 @@ const anyText = fc.string({
   ),
 })
 
-test('no text reaches a terminal as a control, and JSON keeps its value', () => {
+test('no text reaches a terminal as a control, and JSON keeps its value', async () => {
   const check = (text: string) => {
     expect(toText([text]).slice(0, -1)).not.toMatch(DRIVES_TERMINAL)
     expect(toText([[text, text]]).slice(0, -1)).not.toMatch(DRIVES_TERMINAL)
     expect(toJson({ text })).not.toMatch(DRIVES_TERMINAL)
     expect(JSON.parse(toJson({ text }))).toEqual({ text })
   }
-  fc.assert(fc.property(anyText, check), { seed: 1 })
+  await fc.assert(fc.property(anyText, check), { seed: 1 })
 })
 
 test('columns line up, and ordinary names are left alone', () => {

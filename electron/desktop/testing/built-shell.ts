@@ -1,7 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs'
-import { createRequire, registerHooks } from 'node:module'
+import { readFileSync } from 'node:fs'
+import { createRequire, Module } from 'node:module'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import { runInNewContext } from 'node:vm'
 import { expect, onTestFinished, vi } from 'vitest'
 import manifest from '../../../package.json' with { type: 'json' }
@@ -13,26 +12,13 @@ import { fakeElectron, type FakeElectron } from './fake-electron.ts'
 
 const require = createRequire(import.meta.url)
 const main = join(root, manifest.main)
-let runs = 0
 
-/** Evaluates the built entry afresh. Being synchronous, this refuses one with a top-level await, which would deadlock. */
+/** Evaluates the built entry afresh. The engine's own chunks stay loaded. */
 function evaluateMain({ module }: FakeElectron) {
-  const run = ++runs
-  Object.assign(globalThis, { fakeElectron: module })
-  const source = `export const { ${Object.keys(module).join()} } = globalThis.fakeElectron // ${run}`
-  const hooks = registerHooks({
-    resolve(specifier, context, next) {
-      if (specifier !== 'electron') return next(specifier, context)
-      return { url: `data:text/javascript,${encodeURIComponent(source)}`, shortCircuit: true }
-    },
-  })
-  const entry = join(scratch(), 'entry.mjs')
-  writeFileSync(entry, `import '${pathToFileURL(main).href}?run=${run}'`)
-  try {
-    require(entry)
-  } finally {
-    hooks.deregister()
-  }
+  const fake = Object.assign(new Module('electron'), { exports: module, loaded: true })
+  require.cache[require.resolve('electron')] = fake
+  delete require.cache[main]
+  require(main)
 }
 
 /** Starts the built app against a fake Electron that is not ready yet, in a home folder of its own. */

@@ -37,6 +37,8 @@ export function leapShelfVersions(db: Db, lastKnown: number): void {
   const version = Math.max(highestShelfVersion(db) + VERSION_LEAP, lastKnown + 1, Date.now())
   db.prepare('REPLACE INTO shelf_versions SELECT number, ? FROM circles').run(version)
   db.prepare('UPDATE entries SET version = ? WHERE nonce IS NOT NULL').run(version)
+  // Each is signed anew, with a version that follows the shelf's.
+  db.exec('DELETE FROM own_summaries')
 }
 
 /** A backup lists its own device among the members, for the sake of a device that is added from it. */
