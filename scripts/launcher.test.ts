@@ -18,7 +18,7 @@ beforeEach(() => {
 })
 
 /** Stands in for conda's installers, and puts the Node of these tests where they would put theirs. */
-function addInstaller({ name = 'micromamba', then = '' } = {}) {
+function addInstaller({ name = 'micromamba', lastStep = '' } = {}) {
   const script = `#!/bin/sh
     [ "$1" = --version ] && exit 0
     PATH=/bin:/usr/bin
@@ -26,7 +26,7 @@ function addInstaller({ name = 'micromamba', then = '' } = {}) {
     echo chatter
     while [ "$1" != --prefix ]; do shift; done
     mkdir -p "$2/bin" && ln -s "${process.execPath}" "$2/bin/node"
-    ${then}`
+    ${lastStep}`
   fs.writeFileSync(inFolder('path', name), script, { mode: 0o755 })
 }
 
@@ -74,21 +74,21 @@ describe.skipIf(process.platform === 'win32')('an old Node', () => {
   })
 
   test('keeps one install when three start at once', async () => {
-    addInstaller({ then: `until [ "$(wc -l < "${inFolder('installs')}")" -eq 3 ]; do sleep 0.05; done` })
+    addInstaller({ lastStep: `until [ "$(wc -l < "${inFolder('installs')}")" -eq 3 ]; do sleep 0.05; done` })
     const results = await Promise.all([1, 2, 3].map(() => run(PRINT_VERSION).ended))
     expect(results).toMatchObject([current, current, current])
     expect(fs.readdirSync(cache()).toSorted()).toEqual(['node-24', expect.stringMatching(/^node-24-/)])
   })
 
   test('leaves nothing of a failed install', async () => {
-    addInstaller({ then: 'exit 1' })
+    addInstaller({ lastStep: 'exit 1' })
     const failure = { status: 1, stderr: expect.stringContaining('micromamba could not fetch Node 24') }
     expect(await run(PRINT_VERSION).ended).toMatchObject(failure)
     expect(fs.readdirSync(cache())).toEqual([])
   })
 
   test('never uses an install that was cut short, and clears it away once it is old', async () => {
-    addInstaller({ then: 'kill -9 $PPID' })
+    addInstaller({ lastStep: 'kill -9 $PPID' })
     expect(await run(PRINT_VERSION).ended).toMatchObject({ signal: 'SIGKILL' })
     const [abandoned] = fs.readdirSync(cache())
     fs.utimesSync(join(cache(), abandoned), 0, 0)

@@ -30,7 +30,9 @@ export function contextOf(command: Command): Context {
     circle,
     json,
     ...clientsFor(profile),
-    print: async (value, lines) => void (await write(json ? `${toJson(value)}\n` : toText(lines))),
+    print: async (value, lines) => {
+      await write(json ? `${toJson(value)}\n` : toText(lines))
+    },
   }
 }
 

@@ -21,7 +21,7 @@ function nameTheCause(error: unknown): never {
 
 /** Answers `router` below `prefix`. A call has no deadline; its signal aborts when the client goes away. */
 export function rpcRoute(prefix: `/${string}`, router: AnyRouter): RpcRoute {
-  const handler = new RPCHandler(router, { clientInterceptors: [({ next }) => next().catch(nameTheCause)] })
+  const handler = new RPCHandler(router, { clientInterceptors: [(call) => call.next().catch(nameTheCause)] })
   return async (request, reply) => {
     const { matched } = await handler.handle(request, reply, { prefix, context: {} })
     if (matched) return

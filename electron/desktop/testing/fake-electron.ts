@@ -35,7 +35,7 @@ export function fakeElectron({ appDir = '', isFirstInstance = true, isPackaged =
     tooEarly: [] as string[],
   }
 
-  function use(file: string) {
+  function handOver(file: string) {
     if (!existsSync(file)) throw new Error(`${file} does not exist`)
     state.files.push(file)
   }
@@ -58,7 +58,7 @@ export function fakeElectron({ appDir = '', isFirstInstance = true, isPackaged =
     constructor(options: { icon: string; webPreferences: { preload: string } }) {
       super()
       this.options = options
-      for (const file of [options.icon, options.webPreferences.preload]) use(file)
+      for (const file of [options.icon, options.webPreferences.preload]) handOver(file)
       state.windows.push(this)
     }
 
@@ -80,7 +80,7 @@ export function fakeElectron({ appDir = '', isFirstInstance = true, isPackaged =
 
     constructor(icon: string) {
       super()
-      use(icon)
+      handOver(icon)
       state.trays.push(this)
     }
 
@@ -95,7 +95,7 @@ export function fakeElectron({ appDir = '', isFirstInstance = true, isPackaged =
     constructor(options: { title: string; body: string; icon: string }) {
       super()
       this.options = options
-      use(options.icon)
+      handOver(options.icon)
     }
 
     show = (): unknown => state.notifications.push(this)

@@ -116,8 +116,8 @@ describe('a restore', () => {
     expect(id).toBe(old.circle.id)
     expect(peerId).not.toBe(old.circle.peerId)
     await expect
-      .poll(() => member.circle.onlinePeers().toSorted())
-      .toEqual([peerId, old.circle.peerId].toSorted())
+      .poll(() => new Set(member.circle.onlinePeers()))
+      .toEqual(new Set([peerId, old.circle.peerId]))
     await expect
       .poll(() => old.api.circles.peers({}))
       .toContainEqual(expect.objectContaining({ peerId, online: true }))

@@ -77,9 +77,11 @@ function refusalOf(backup: Db): Refusal {
 /** Checks a backup, and copies it with its tables brought up to date. */
 export async function draftRestore({ source, draft }: Files): Promise<Refusal> {
   try {
-    const refusal = withDatabase(source, 'read', (db) => refusalOf(db) ?? void copyDatabase(db, draft))
-    if (refusal === undefined) await migrate(draft)
-    return refusal
+    const refusal = withDatabase(source, 'read', refusalOf)
+    if (refusal !== undefined) return refusal
+    withDatabase(source, 'read', (db) => copyDatabase(db, draft))
+    await migrate(draft)
+    return undefined
   } catch (error) {
     if (codeOf(error) === 'SQLITE_NOTADB') return NOT_A_BACKUP
     return isDamage(error) ? 'it is damaged' : reasonOf(error)
