@@ -5,8 +5,18 @@ import { existsSync } from 'node:fs'
 import { vi } from 'vitest'
 
 const BEFORE_READY = new Set([
-  ...['on', 'once', 'whenReady', 'quit', 'exit', 'getVersion', 'getAppPath', 'getPath', 'setPath'],
-  ...['requestSingleInstanceLock', 'setAsDefaultProtocolClient', 'setAppUserModelId'],
+  'on',
+  'once',
+  'whenReady',
+  'quit',
+  'exit',
+  'getVersion',
+  'getAppPath',
+  'getPath',
+  'setPath',
+  'requestSingleInstanceLock',
+  'setAsDefaultProtocolClient',
+  'setAppUserModelId',
 ])
 
 export interface MenuItem {
