@@ -6,7 +6,7 @@ import { CIRCLE, expect, test } from './support/test.ts'
 test('a damaged database is explained, and a backup brings the profile back', async ({ cast, shell }) => {
   const person = await cast.person('first')
   const { home, window } = person
-  const [{ peerId }] = await home.api.circles.list()
+  const circles = await home.api.circles.list()
   const folder = home.write('Backups', { '.keep': '' })
 
   await person.open('Settings')
@@ -39,5 +39,5 @@ test('a damaged database is explained, and a backup brings the profile back', as
 
   await expect(person.switcher).toContainText(CIRCLE)
   await expect(notice).toBeHidden()
-  expect(await home.api.circles.list()).toMatchObject([{ peerId }])
+  expect(await home.api.circles.list()).toEqual(circles)
 })
