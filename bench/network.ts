@@ -39,7 +39,7 @@ await program
   .addOption(new Option('--only <parts...>').choices(['circle', 'crawl']).default(['circle', 'crawl']))
   .option('--queries <count>', 'searches at each size, and after peers go', Number, 100)
   .option('--files <count>', 'rare files, before and after peers go', Number, 20)
-  .option('--idle <seconds>', 'how long idle traffic is counted at each size', Number, 60)
+  .option('--idle <seconds>', 'how long idle traffic is counted', Number, 60)
   .option('--seed <number>', 'of who holds what, and of the queries', Number, 1)
   .action(run)
   .parseAsync()

@@ -4,7 +4,7 @@ import { randomFrom, shuffle, type Random } from '../../electron/engine/filter/l
 import { mean } from '../../electron/engine/filter/learn/sparse.ts'
 import { keepPages } from '../../electron/engine/search/testing/pages.ts'
 import { dealOut, type Story } from './corpus.ts'
-import { bytesOf, Crowd, inParallel, pick, type Member } from './crowd.ts'
+import { bytesOf, calm, Crowd, inParallel, pick, type Member } from './crowd.ts'
 import {
   findByName,
   isFoundByLink,
@@ -15,8 +15,8 @@ import {
   type RareFile,
 } from './trials.ts'
 
-/** An engine takes up to eight minutes for so many. Here they are run back to back. */
-const TRADING_ROUNDS = 4
+/** An engine takes up to twenty minutes for so many. Here they are run back to back. */
+const TRADING_ROUNDS = 10
 const GONE = 0.3
 
 export interface Options {
@@ -103,6 +103,7 @@ class CircleRun {
   async *search(suffix = ''): AsyncGenerator<Step> {
     const queries = new Queries(this.#holdings)
     for (let asked = 0; asked < this.#options.queries; asked++) {
+      await calm()
       await queries.ask(this.#random)
       yield this.#step('searching')
     }
@@ -169,7 +170,7 @@ class CircleRun {
   }
 }
 
-/** Search and state at each size, and at the last also rare files and the loss of peers. */
+/** Search and state at each size, and at the last also idle traffic, rare files and the loss of peers. */
 export async function* measureCircle(
   stories: Story[],
   sizes: number[],
@@ -184,8 +185,8 @@ export async function* measureCircle(
       if (peers === largest) files = await run.shareRareFiles()
       yield* run.settle()
       yield* run.search()
-      yield* run.idle()
     }
+    yield* run.idle()
     // Half are kept for the thinned circle, so that their holders have not moved yet.
     const later = files.splice(Math.ceil(files.length / 2))
     yield* run.findRareFiles(files)

@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import Database from 'better-sqlite3'
 import pLimit from 'p-limit'
 import type { Random } from '../../electron/engine/filter/learn/random.ts'
@@ -58,6 +59,15 @@ export function inParallel<Item, Result>(
   return pLimit(AT_ONCE).map(items, work)
 }
 
+/** Waits until the shared thread has caught up with the engines' background work, or their deadlines would pass. */
+export async function calm(): Promise<void> {
+  for (let tries = 0; tries < 100; tries++) {
+    const before = performance.eventLoopUtilization()
+    await sleep(50)
+    if (performance.eventLoopUtilization(before).utilization < 0.8) return
+  }
+}
+
 export function bytesOf(circle: Circle): number {
   const { sent, received } = circle.traffic()
   return sent + received
@@ -79,11 +89,14 @@ export class Crowd {
   /** Each newcomer is invited by any one of those before it. */
   async add(random: Random): Promise<Member> {
     const member = new Member(join(this.#dir, `${this.members.length}`))
+    const inviter = pick(this.members, random)
+    await calm()
     await member.start()
-    const { circles } = member.engine.api
-    if (this.members.length === 0) await circles.create({ name: 'Benchmark' })
-    else await circles.join(await pick(this.members, random).engine.api.circles.invite({}))
     this.members.push(member)
+    const { circles } = member.engine.api
+    const enter = async (): Promise<unknown> => circles.join(await inviter.engine.api.circles.invite({}))
+    if (this.members.length === 1) await circles.create({ name: 'Benchmark' })
+    else await enter().catch(() => calm().then(enter))
     return member
   }
 

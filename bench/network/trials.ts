@@ -58,7 +58,7 @@ export class Queries {
   readonly #holdings: Holding[]
   readonly #stories: Story[]
   readonly #central: CentralIndex
-  readonly #rows: (Cost & { found: number; inTop: number })[] = []
+  readonly #rows: (Cost & Record<'found' | 'inTop' | 'silent', number>)[] = []
 
   constructor(all: Holding[]) {
     this.#holdings = all.filter(({ member }) => member.isUp)
@@ -72,15 +72,22 @@ export class Queries {
     const { pages, ...cost } = await search(pick(this.#holdings, random).member, { query })
     const shareIn = (places: number): number =>
       pages.slice(0, places).filter(({ url }) => wanted.includes(url)).length / wanted.length
-    this.#rows.push({ ...cost, found: shareIn(Infinity), inTop: shareIn(TOP) })
+    this.#rows.push({
+      ...cost,
+      found: shareIn(Infinity),
+      inTop: shareIn(TOP),
+      silent: cost.asked - cost.answered,
+    })
   }
 
   figures(): Record<string, string> {
-    const column = (key: keyof Cost | 'found' | 'inTop'): number[] => this.#rows.map((row) => row[key])
+    const column = (key: keyof Cost | 'found' | 'inTop' | 'silent'): number[] =>
+      this.#rows.map((row) => row[key])
     return {
       'share of the central top 10 found': `${mean(column('found')).toFixed(3)} ± ${standardError(column('found')).toFixed(3)}`,
       '  and shown in the first 10': mean(column('inTop')).toFixed(3),
       'peers contacted, mean (most)': `${mean(column('peers')).toFixed(1)} (${Math.max(...column('peers'))})`,
+      '  of which did not answer': mean(column('silent')).toFixed(1),
       'requests for a search': mean(column('requests')).toFixed(1),
       'KB for a search': mean(column('kilobytes')).toFixed(0),
     }

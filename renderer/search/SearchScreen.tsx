@@ -1,9 +1,9 @@
 import { Button, Group, Text, TextInput } from '@mantine/core'
 import { IconSearch } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
-import { MAX_QUERY_LENGTH } from '../../shared/search-results.ts'
+import { MAX_FURTHER, MAX_QUERY_LENGTH } from '../../shared/search-results.ts'
+import type { SearchResults } from '../../shared/api/search.ts'
 import { plural } from '../../shared/format.ts'
-import { itemKey } from '../../shared/items.ts'
 import { looksLikeLink } from '../../shared/links.ts'
 import type { Screen } from '../app/navigation.ts'
 import { useCircle } from '../circles/current-circle.ts'
@@ -15,7 +15,10 @@ import { VirtualList } from '../components/VirtualList.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { confirmLink } from '../links/confirm-link.ts'
-import { HitRow } from './HitRow.tsx'
+import { rowsOf } from './result-rows.ts'
+import { ResultLine } from './ResultLine.tsx'
+import { Tips } from './Tips.tsx'
+import { TopicChoice, type Ranking } from './TopicChoice.tsx'
 import { useCircleSearch, type CircleSearch, type Question } from './use-circle-search.ts'
 
 export const searchScreen: Screen = { id: 'search', label: 'Search', icon: IconSearch, View: Search }
@@ -24,25 +27,32 @@ function Search(): ReactNode {
   const circle = useCircle().id
   const [text, setText] = useState('')
   const [question, setQuestion] = useState<Question>()
+  const [ranking, setRanking] = useState<Ranking>({ hideIrrelevant: false })
+  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set())
   const query = text.trim()
   const local = useAsk(
-    async () => (query ? api.search.local({ circle, query }) : undefined),
-    ['shelf'],
-    query,
+    async () =>
+      query && !looksLikeLink(query) ? api.search.local({ circle, query, ...ranking }) : undefined,
+    ['shelf', 'crawl'],
+    JSON.stringify([query, ranking]),
   )
   const remote = useCircleSearch(question)
-  const hits = (remote?.results ?? local.data)?.hits
+  const error = remote?.error ?? local.error
+  const results = query && error === undefined ? (remote?.results ?? local.data) : undefined
+  const rows = results ? rowsOf(results, unfolded) : []
+  const canGoFurther = remote?.finished && results?.canGoFurther && question && question.further < MAX_FURTHER
 
   function askCircle(): void {
     // An invite holds a secret, so a link is never sent out as a query.
     if (looksLikeLink(query)) confirmLink(query)
-    else if (query) setQuestion({ circle, query })
+    else if (query) setQuestion({ circle, query, further: 0, ...ranking })
   }
 
   return (
     <Page
       title="Search"
-      subtitle="Typing searches your shelf and those you have browsed. Press Enter to ask the circle."
+      subtitle="Typing searches your shelf, your pages and shelves you have browsed. Press Enter to ask the circle."
+      actions={<Tips />}
     >
       <Group
         component="form"
@@ -56,7 +66,7 @@ function Search(): ReactNode {
         <TextInput
           type="search"
           aria-label="Search"
-          placeholder="Names of files and folders"
+          placeholder="Files, folders and pages"
           size="md"
           flex={1}
           autoFocus
@@ -66,35 +76,68 @@ function Search(): ReactNode {
           onChange={(event) => {
             setText(event.currentTarget.value)
             setQuestion(undefined)
+            setUnfolded(new Set())
           }}
         />
         <Button type="submit" size="md">
           Ask the circle
         </Button>
       </Group>
-      <ErrorNote error={remote?.error ?? local.error} />
+      <TopicChoice
+        ranking={ranking}
+        onChange={(chosen) => {
+          setRanking(chosen)
+          setQuestion(question && { ...question, ...chosen })
+        }}
+      />
+      <ErrorNote error={error} />
       <Panel>
-        {query && hits?.length ? (
-          <VirtualList key={query} label="Results" rows={hits} keyOf={itemKey}>
-            {(hit) => <HitRow hit={hit} />}
+        {rows.length > 0 ? (
+          <VirtualList key={query} label="Results" rows={rows} keyOf={({ key }) => key}>
+            {(row) => (
+              <ResultLine row={row} unfold={(folder) => setUnfolded(new Set([...unfolded, folder]))} />
+            )}
           </VirtualList>
         ) : (
-          <NoHits typed={query !== ''} searched={hits !== undefined} remote={remote} />
+          error === undefined && (
+            <NoHits
+              typed={query !== '' && !looksLikeLink(query)}
+              searched={results !== undefined}
+              remote={remote}
+            />
+          )
         )}
       </Panel>
-      <Text role="status" size="xs" c="dimmed" mih="1lh" my={-6}>
-        {query && hits && `${plural(hits.length, 'result')} · ${describeReach(remote)}`}
-      </Text>
+      <Group justify="space-between" wrap="nowrap" my={-6}>
+        <Text role="status" size="xs" c="dimmed" mih="1lh">
+          {results && `${describeCount(results)} · ${describeReach(remote)}`}
+        </Text>
+        {canGoFurther && (
+          <Button
+            variant="light"
+            size="compact-sm"
+            flex="none"
+            onClick={() => setQuestion({ ...question, further: question.further + 1 })}
+          >
+            Search further
+          </Button>
+        )}
+      </Group>
     </Page>
   )
 }
 
+function describeCount({ hits, pages, hidden }: SearchResults): string {
+  const count = plural(hits.length + pages.length, 'result')
+  return hidden > 0 ? `${count}, and ${plural(hidden, 'page')} hidden as off topic` : count
+}
+
 function describeReach(remote: CircleSearch | undefined): string {
-  if (remote === undefined) return 'Only shelves known here so far. Nothing has left this computer.'
+  if (remote === undefined) return 'Only what is known here so far. Nothing has left this computer.'
   if (remote.results === undefined)
     return remote.finished ? 'The circle could not be asked.' : 'Asking the circle…'
   const { asked, answered } = remote.results
-  if (asked === 0) return 'Nobody else is online to ask.'
+  if (asked === 0) return remote.finished ? 'Nobody else is online to ask.' : 'Asking the circle…'
   return `${answered} of ${plural(asked, 'member')} answered${remote.finished ? '.' : ' so far…'}`
 }
 
@@ -115,7 +158,9 @@ function NoHits({ typed, searched, remote }: NoHitsProps): ReactNode {
   if (remote?.finished) {
     return (
       <EmptyState title="Nothing found">
-        Try fewer or shorter words, or ask again when more members are online.
+        {remote.results?.canGoFurther
+          ? 'Only the likeliest members were asked. Search further, or try fewer words.'
+          : 'Try fewer or shorter words, or ask again when more members are online.'}
       </EmptyState>
     )
   }

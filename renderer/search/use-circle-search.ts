@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react'
 import type { SearchResults } from '../../shared/api/search.ts'
 import { messageOf } from '../../shared/errors.ts'
 import { api } from '../connection/client.ts'
+import type { Ranking } from './TopicChoice.tsx'
 
 export interface CircleSearch {
   readonly results?: SearchResults
@@ -10,9 +11,10 @@ export interface CircleSearch {
 }
 
 /** One press of Enter. A new object asks again, even with the same words. */
-export interface Question {
+export interface Question extends Ranking {
   readonly circle: string
   readonly query: string
+  readonly further: number
 }
 
 /** Follows the answers to a question as they come in, and gives up on it when it is replaced. */

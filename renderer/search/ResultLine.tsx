@@ -1,0 +1,161 @@
+import { Button } from '@mantine/core'
+import { IconWorld } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import type { FoundPage, Holder, SearchHit } from '../../shared/api/search.ts'
+import { plural } from '../../shared/format.ts'
+import { useCircle } from '../circles/current-circle.ts'
+import { FileIcon } from '../components/FileIcon.tsx'
+import { Name } from '../components/Name.tsx'
+import { memberName, plainText } from '../components/plain-text.ts'
+import { Row } from '../components/Row.tsx'
+import { Tile } from '../components/Tile.tsx'
+import { Marked } from '../crawl/Marked.tsx'
+import { downloadFolder } from '../items/actions/download-folder.ts'
+import { DownloadButton } from '../items/DownloadButton.tsx'
+import { ItemRow } from '../items/ItemRow.tsx'
+import { lookInside } from '../items/look-inside.tsx'
+import { openFoundPage } from './open-found-page.tsx'
+import { folderOf, type ResultRow } from './result-rows.ts'
+import classes from './Search.module.css'
+
+const PAGE_HUE = 215
+
+function From({
+  holders: [holder, ...others],
+  own,
+}: {
+  readonly holders: Holder[]
+  readonly own: string
+}): ReactNode {
+  if (!holder) return own
+  return (
+    <>
+      From <Name>{memberName(holder)}</Name>
+      {others.length > 0 && ` and ${others.length} more`}
+    </>
+  )
+}
+
+function Within({ folders }: { readonly folders: string[] }): ReactNode {
+  return (
+    folders.length > 0 && (
+      <>
+        {' '}
+        · in <Name>{folders.join(' / ')}</Name>
+      </>
+    )
+  )
+}
+
+function HitRow({ hit, isGrouped }: { readonly hit: SearchHit; readonly isGrouped: boolean }): ReactNode {
+  const circle = useCircle()
+  return (
+    <ItemRow
+      item={hit}
+      onOpen={hit.kind === 'folder' ? () => lookInside(hit, circle) : undefined}
+      note={
+        <>
+          <From holders={hit.holders} own="On your shelf" />
+          <Within folders={isGrouped ? [] : folderOf(hit)} />
+        </>
+      }
+    >
+      <DownloadButton item={hit} />
+    </ItemRow>
+  )
+}
+
+function FolderRow({ files }: { readonly files: [SearchHit, ...SearchHit[]] }): ReactNode {
+  const circle = useCircle()
+  const [first] = files
+  const folders = folderOf(first)
+  const name = folders.at(-1) ?? ''
+  return (
+    <Row
+      icon={<FileIcon item={{ kind: 'folder', name }} />}
+      title={<Name>{name}</Name>}
+      detail={
+        <>
+          {plural(files.length, 'match', 'matches')} in this folder
+          <Within folders={folders.slice(0, -1)} />
+        </>
+      }
+    >
+      {downloadFolder.appliesTo(first) && (
+        <Button
+          variant="default"
+          size="xs"
+          aria-label={`Download folder ${plainText(name)}`}
+          onClick={() => downloadFolder.run(first, circle)}
+        >
+          Download folder
+        </Button>
+      )}
+    </Row>
+  )
+}
+
+function PageRow({ page }: { readonly page: FoundPage }): ReactNode {
+  const circle = useCircle().id
+  return (
+    <Row
+      icon={
+        <Tile hue={PAGE_HUE} size={38}>
+          <IconWorld size={21} stroke={1.7} />
+        </Tile>
+      }
+      title={<Name>{page.name}</Name>}
+      detail={<Marked snippet={page.snippet} />}
+      open={{ label: `Read ${plainText(page.name)}`, run: () => openFoundPage(page, circle) }}
+    >
+      <div className={classes.source}>
+        <Name>{new URL(page.url).host}</Name>
+        <span>
+          {page.relevant === false && 'Off topic · '}
+          <From holders={page.holders} own="In your collection" />
+        </span>
+      </div>
+    </Row>
+  )
+}
+
+export function ResultLine({
+  row,
+  unfold,
+}: {
+  readonly row: ResultRow
+  readonly unfold: (folder: string) => void
+}): ReactNode {
+  switch (row.shows) {
+    case 'page':
+      return <PageRow page={row.page} />
+    case 'folder':
+      return <FolderRow files={row.files} />
+    case 'item':
+      return row.isGrouped ? (
+        <div className={classes.grouped}>
+          <HitRow hit={row.hit} isGrouped />
+        </div>
+      ) : (
+        <HitRow hit={row.hit} isGrouped={false} />
+      )
+    case 'more':
+      return (
+        <div className={classes.grouped}>
+          <div className={classes.more}>
+            <Button
+              variant="subtle"
+              size="xs"
+              onClick={({ currentTarget }) => {
+                // The button is about to go, and the keyboard's place with it.
+                currentTarget.closest('li')?.previousElementSibling?.querySelector('button')?.focus()
+                unfold(row.folder)
+              }}
+            >
+              Show {row.count} more in this folder
+            </Button>
+          </div>
+        </div>
+      )
+  }
+}

@@ -1,0 +1,35 @@
+import { Button, Code, Popover } from '@mantine/core'
+import { Fragment, type ReactNode } from 'react'
+import classes from './Search.module.css'
+
+const TIPS = {
+  '"blue train"': 'these words, side by side',
+  'hive OR honey': 'either word',
+  '-wasp': 'without this word',
+  'type:audio': 'or video, picture, book, folder, page, pdf…',
+  'size:>100mb': 'or <2gb, or 1mb..5mb',
+  'site:example.org': 'pages of that site',
+  'topic:Bees': 'pages of that topic',
+}
+
+export function Tips(): ReactNode {
+  return (
+    <Popover position="bottom-end" shadow="md" trapFocus returnFocus>
+      <Popover.Target>
+        <Button variant="default">Search tips</Button>
+      </Popover.Target>
+      <Popover.Dropdown>
+        <dl className={classes.tips}>
+          {Object.entries(TIPS).map(([example, meaning]) => (
+            <Fragment key={example}>
+              <dt>
+                <Code>{example}</Code>
+              </dt>
+              <dd>{meaning}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      </Popover.Dropdown>
+    </Popover>
+  )
+}

@@ -1,0 +1,50 @@
+import { Checkbox, Group, NativeSelect, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import { plainText } from '../components/plain-text.ts'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+
+export interface Ranking {
+  readonly topic?: number
+  readonly hideIrrelevant: boolean
+}
+
+interface Props {
+  readonly ranking: Ranking
+  readonly onChange: (ranking: Ranking) => void
+}
+
+/** Which of the user's filters ranks the pages. There is none to choose until a topic has something to learn from. */
+export function TopicChoice({ ranking, onChange }: Props): ReactNode {
+  const topics = useAsk(() => api.topics.list(), ['topics']).data?.filter(
+    ({ yes, keywords }) => yes > 0 || keywords,
+  )
+  if (!topics?.length) return null
+  return (
+    <Group gap="sm">
+      <Text component="label" htmlFor="search-topic" size="sm" c="dimmed">
+        Rank pages by
+      </Text>
+      <NativeSelect
+        id="search-topic"
+        size="xs"
+        maw={260}
+        value={ranking.topic ?? ''}
+        data={[
+          { value: '', label: 'The words alone' },
+          ...topics.map(({ id, name }) => ({ value: String(id), label: `My topic: ${plainText(name)}` })),
+        ]}
+        onChange={({ currentTarget: { value } }) =>
+          onChange({ ...ranking, topic: value ? Number(value) : undefined })
+        }
+      />
+      {ranking.topic !== undefined && (
+        <Checkbox
+          label="Hide pages that are off topic"
+          checked={ranking.hideIrrelevant}
+          onChange={({ currentTarget }) => onChange({ ...ranking, hideIrrelevant: currentTarget.checked })}
+        />
+      )}
+    </Group>
+  )
+}

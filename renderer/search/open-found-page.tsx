@@ -1,0 +1,46 @@
+import { Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import type { FoundPage } from '../../shared/api/search.ts'
+import { Answered } from '../components/Answered.tsx'
+import { openDialog } from '../components/dialog.tsx'
+import { Name } from '../components/Name.tsx'
+import { memberName } from '../components/plain-text.ts'
+import { timeAgo } from '../components/time.ts'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
+import { openKeptPage } from '../crawl/open-page.tsx'
+import { ReadingView } from '../crawl/ReadingView.tsx'
+
+function MemberCopy({
+  page: { url, holders },
+  circle,
+}: {
+  readonly page: FoundPage
+  readonly circle: string
+}): ReactNode {
+  const answer = useAsk(
+    () => api.search.read({ circle, url, holders: holders.map(({ peerId }) => peerId) }),
+    [],
+  )
+  return (
+    <Answered answer={answer}>
+      {({ title, text, fetchedAt, holder }) => (
+        <ReadingView
+          title={title}
+          url={url}
+          text={text}
+          note={
+            <Text size="xs" c="dimmed">
+              As <Name>{memberName(holder)}</Name> fetched it {timeAgo(fetchedAt)}
+            </Text>
+          }
+        />
+      )}
+    </Answered>
+  )
+}
+
+export function openFoundPage(page: FoundPage, circle: string): void {
+  if (page.ownId !== undefined) openKeptPage(page.ownId)
+  else openDialog('A member’s copy', () => <MemberCopy page={page} circle={circle} />, { size: '760px' })
+}

@@ -1,0 +1,52 @@
+import type { FoundPage, SearchHit, SearchResults } from '../../shared/api/search.ts'
+import { itemKey } from '../../shared/items.ts'
+import { inOrder } from '../../shared/search-results.ts'
+
+/** Or one large folder would bury all other results. */
+const SHOWN_PER_FOLDER = 5
+
+export type ResultRow = { readonly key: string } & (
+  | { readonly shows: 'item'; readonly hit: SearchHit; readonly isGrouped: boolean }
+  | { readonly shows: 'page'; readonly page: FoundPage }
+  | { readonly shows: 'folder'; readonly files: [SearchHit, ...SearchHit[]] }
+  | { readonly shows: 'more'; readonly folder: string; readonly count: number }
+)
+
+export function folderOf({ path }: SearchHit): string[] {
+  return path.split('/').slice(0, -1)
+}
+
+/** A file's folder, or a folder itself, on the shelf that it was found on. */
+function placeOf(hit: SearchHit | FoundPage): string {
+  if (hit.kind === 'page') return hit.url
+  const shelf = hit.localPath === undefined ? hit.holders[0]?.peerId : 'own'
+  const folder = hit.kind === 'folder' ? hit.path : folderOf(hit).join('/')
+  return folder ? `${shelf} ${folder}` : itemKey(hit)
+}
+
+/** Best first. Files of one folder stand together under it, where the best of them would. */
+export function rowsOf(results: SearchResults, unfolded: ReadonlySet<string>): ResultRow[] {
+  return [...Map.groupBy(inOrder(results), placeOf)].flatMap(([place, found]): ResultRow[] => {
+    const [first] = found
+    if (first?.kind === 'page') return [{ key: place, shows: 'page', page: first }]
+    const hits = found as SearchHit[]
+    const row = (hit: SearchHit, isGrouped = false): ResultRow => ({
+      key: itemKey(hit),
+      shows: 'item',
+      hit,
+      isGrouped,
+    })
+    const [best, ...others] = hits.filter(({ kind }) => kind === 'file')
+    if (!best || hits.length === 1) return hits.map((hit) => row(hit))
+
+    const files: [SearchHit, ...SearchHit[]] = [best, ...others]
+    const folders = hits.filter(({ kind }) => kind === 'folder').map((hit) => row(hit))
+    const isWhole = unfolded.has(place) || files.length <= SHOWN_PER_FOLDER + 1
+    const count = files.length - SHOWN_PER_FOLDER
+    return [
+      ...(folders.length > 0 ? folders : [{ key: place, shows: 'folder', files } as const]),
+      ...(isWhole ? files : files.slice(0, SHOWN_PER_FOLDER)).map((hit) => row(hit, true)),
+      ...(isWhole ? [] : [{ key: `more ${place}`, shows: 'more', folder: place, count } as const]),
+    ]
+  })
+}
