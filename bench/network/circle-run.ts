@@ -102,6 +102,11 @@ class CircleRun {
 
   async *search(suffix = ''): AsyncGenerator<Step> {
     const queries = new Queries(this.#holdings)
+    // A small circle is asked all at once, and so many threads cannot start on one machine within the deadline.
+    yield* this.#everyone(
+      'warming up',
+      async ({ engine, overlay }) => overlay.isLarge || engine.api.search.local({ query: 'warm' }),
+    )
     for (let asked = 0; asked < this.#options.queries; asked++) {
       await calm()
       await queries.ask(this.#random)

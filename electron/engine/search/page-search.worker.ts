@@ -94,7 +94,10 @@ export function search(asked: Asked): { pages: MatchedPage[]; sample: Sample } {
       const count = (sum: number, form: string): number =>
         sum + TITLE_WEIGHT * occurrences(head, form) + occurrences(body, form)
       return {
-        ...{ id, topic, url, title },
+        id,
+        topic,
+        url,
+        title,
         snippet: snippet ?? snippetOf(text, []),
         opening: text.slice(0, OPENING_CHARS).toWellFormed(),
         counts: forms.map((each) => each.reduce(count, 0)),

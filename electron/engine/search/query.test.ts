@@ -96,5 +96,8 @@ test('whatever is typed is refused in words, or survives the wire and the index'
     const match = without(expressionOf(groups, ({ words }) => [`"${words}"*`]) || 'a', excluded, 'name')
     return db.prepare('SELECT * FROM words WHERE words MATCH ?').all(match).length === 0
   }
-  expect((await fc.check(fc.property(texts, check), { seed: 1, numRuns: 1000 })).counterexample).toBeNull()
+  await fc.assert(
+    fc.property(texts, (text) => void expect(check(text), text).toBe(true)),
+    { seed: 1, numRuns: 1000 },
+  )
 })

@@ -79,7 +79,7 @@ test('pages of all members rank on one scale, merge, open, and bow to the userâ€
   ])
   await bo.share('Smoke', {})
   const titles = async (query: string, more = {}) =>
-    inOrder((await Array.fromAsync(await asker.api.search.circle({ query, ...more }))).at(-1)!).map(
+    inOrder((await Array.fromAsync(await asker.api.search.circle({ query, ...more }))).at(-1)).map(
       ({ name }) => name,
     )
 

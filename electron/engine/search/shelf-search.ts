@@ -41,7 +41,11 @@ export async function bestMatches(
   const matching = (...more: string[]): Promise<Match[]> =>
     store.query<Match>(MATCHING, {
       match: without([...conditions, ...more].join(' AND '), excluded, '{name context}'),
-      ...{ state, least, most, types: JSON.stringify(types), extensions: JSON.stringify(extensions) },
+      state,
+      least,
+      most,
+      types: JSON.stringify(types),
+      extensions: JSON.stringify(extensions),
     })
 
   const whole = expressionOf(groups, ({ words }) => [`"${words}"`])

@@ -54,7 +54,8 @@ export class HeldSummaries {
     this.#store.transaction(() => {
       for (const offer of offers) {
         const { peerId, version, age } = offer
-        if (peerId === self || age > LIFE_MINUTES || members.isBlocked(peerId)) continue
+        if (peerId === self || age > LIFE_MINUTES || members.isBlocked(peerId) || members.hasLeft(peerId))
+          continue
         const held = this.#held.get(peerId)
         if (version > (held?.summary.version ?? 0)) newer.add(offer)
         else if (version === held?.summary.version) this.#vouch(held, age)

@@ -54,7 +54,7 @@ export class Walk {
   follow(referrals: Referral[], referrer = ''): void {
     for (const { peerId, addresses, promise } of referrals) {
       if (this.#tried.has(peerId) || this.#circle.members.isBlocked(peerId)) continue
-      const lead = this.#leads.get(peerId) ?? { addresses: new Set(), promises: new Map() }
+      const lead = this.#leads.get(peerId) ?? { addresses: new Set(), promises: new Map<string, number>() }
       for (const address of addresses) lead.addresses.add(address)
       lead.promises.set(referrer, Math.max(promise, lead.promises.get(referrer) ?? 0))
       this.#leads.set(peerId, lead)

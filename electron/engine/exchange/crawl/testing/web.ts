@@ -40,9 +40,10 @@ export async function crawlTogetherOn({ parts, api }: Engine, wire: Wire) {
   const together = createCrawlExchange({ core, circles, crawl, published })
   together.service.attach(circle)
   await circle.exchanges.registered()
+  const calls: Api['crawl'] = createRouterClient(crawl.api)
   return {
     together,
-    calls: createRouterClient(crawl.api) as Api['crawl'],
+    calls,
     stop: () => together.stop().then(() => crawl.stop()),
   }
 }
