@@ -70,13 +70,14 @@ function amongPool({ yes, no, learnt, pool }: Outputs): { threshold: number; typ
   )
   let threshold = between(ordinary, typical, 0.45)
   if (yes.length > 1) {
-    const shown = Math.min(bestForPool(yes, sorted), between(ordinary, mean(yes), 0.75))
+    const shown = Math.min(bestForPool(yes, sorted), between(ordinary, mean(yes), 0.8))
     threshold = between(threshold, shown, yes.length / (yes.length + 3))
   }
-  return {
-    typical,
-    threshold: no.length > 0 ? Math.max(threshold, Math.min(PINNED, mean(no) + 0.15)) : threshold,
-  }
+  if (no.length === 0) return { typical, threshold }
+  // The nearer the "no" labels lie to the boundary, the more surely they came from the queue.
+  const nearness = Math.min(1, Math.max(0, (mean(no) - ordinary) / Math.max(0.1, PINNED - ordinary)) / 0.7)
+  const drawn = between(threshold, PINNED, nearness * nearness)
+  return { typical, threshold: Math.max(drawn, Math.min(PINNED, mean(no) + 0.15)) }
 }
 
 function withoutPool({ yes, no, learnt, blank }: Outputs): number {

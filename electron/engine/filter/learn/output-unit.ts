@@ -1,8 +1,10 @@
 import { shuffle, type Random } from './random.ts'
 import { addTo, dot, range, squaredLength, type SparseVector } from './sparse.ts'
 
-/** Members are averaged, so each need only come near its optimum. */
-const EFFORT = { epochs: 10, tolerance: 0.25 }
+/** With many rows, a few passes come near enough to the optimum, since members are averaged. */
+function effortFor(rows: number): { epochs: number; tolerance: number } {
+  return rows < 1500 ? { epochs: 30, tolerance: 0.1 } : { epochs: 10, tolerance: 0.25 }
+}
 
 /** A weighted sum of a network's inputs and of the hidden units before it. */
 export interface Unit {
@@ -38,7 +40,7 @@ export function fitOutputUnit(
   lesson: Lesson,
   activations: Activations,
   random: Random,
-  { epochs, tolerance } = EFFORT,
+  { epochs, tolerance } = effortFor(lesson.rows.length),
 ): Unit {
   const { rows, signs, margins, costs } = lesson
   const unit = {

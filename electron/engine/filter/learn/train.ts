@@ -22,9 +22,6 @@ export const VIEWS: readonly ViewName[] = [
 ]
 export const COST = 2
 export const PENALTY = 0.2
-/** Up to this many labels each has the full cost. More from the queue are hard cases, and are fitted more loosely. */
-const FULL_COST_LABELS = 20
-const LEAST_COST_SHARE = 0.4
 /** When cross-validation comes to be believed: by the geometric mean of the two kinds' counts, and by the rarer one. */
 const TRUST = { from: 60, full: 180, rarer: 30 }
 /** Until it is, these are the votes once there are texts enough for all the concepts. The words have the rest. */
@@ -67,9 +64,8 @@ export interface Learnt {
 
 function rowsOf({ space, labels, pool, keywords }: Material, yes: number, trust: number): Row[] {
   const no = labels.length - yes
-  const loosened = Math.max(LEAST_COST_SHARE, Math.min(1, Math.sqrt(FULL_COST_LABELS / labels.length)))
   // Few labels say nothing of how common the topic is, so each class counts alike.
-  const costOf = (count: number): number => COST * ((loosened * labels.length) / 2 / count) ** (1 - trust)
+  const costOf = (count: number): number => COST * (labels.length / 2 / count) ** (1 - trust)
   const rows = labels.map((label) => ({ ...label, labelled: true, cost: costOf(label.relevant ? yes : no) }))
   const standIn = (text: Encoded, relevant: boolean, cost: number): void => {
     if (cost > 0) rows.push({ text, relevant, cost, labelled: false })
