@@ -5,7 +5,7 @@ import { absolutePath, fs, reasonOf } from '../../store/user-fs.ts'
 
 export const MAX_FILE_BYTES = 64e6
 
-export function isBookmarks(bytes: Uint8Array): boolean {
+function isBookmarks(bytes: Uint8Array): boolean {
   return /^\s*<!DOCTYPE\s+NETSCAPE-Bookmark-file/i.test(decodeText(bytes.subarray(0, 400)))
 }
 
