@@ -42,6 +42,7 @@ interface CircleEvents {
   left: [peerId: string]
   /** The user blocked the member: whatever came from it should go. */
   blocked: [peerId: string]
+  unblocked: [peerId: string]
   /** This peer is opening a stream, whether or not that will succeed. */
   contacted: [peerId: string, protocolId: string]
   /** This peer's own addresses have changed. */
@@ -127,9 +128,9 @@ export class Circle extends EventEmitter<CircleEvents> {
     this.secrets = parts.secrets
     this.peerId = node.peerId.toString()
     this.lifetime = new Lifetime(core.log)
-    this.members = new Members(core.store, row.number, (peerId) => {
-      this.wires.cut(peerId)
-      this.emit('blocked', peerId)
+    this.members = new Members(core.store, row.number, (change, peerId) => {
+      if (change === 'blocked') this.wires.cut(peerId)
+      this.emit(change, peerId)
       core.changes.notify('peers')
     })
     this.switchboard = new Switchboard({

@@ -11,6 +11,7 @@ export interface Member extends NamedContact {
   readonly lastSeen: number | null
 }
 
+type Tell = (change: 'blocked' | 'unblocked', peerId: string) => void
 type MemberRow = Omit<Member, 'addresses'> & { readonly addresses: string }
 
 const SELECT = `SELECT peer_id AS peerId, name, addresses, last_seen AS lastSeen FROM members WHERE circle = ? AND NOT has_left`
@@ -23,10 +24,10 @@ function fromRow(row: MemberRow): Member {
 export class Members {
   readonly #store: Store
   readonly #circle: number
-  readonly #onBlocked: (peerId: string) => void
+  readonly #tell: Tell
 
-  constructor(store: Store, circle: number, onBlocked: (peerId: string) => void) {
-    this.#onBlocked = onBlocked
+  constructor(store: Store, circle: number, tell: Tell) {
+    this.#tell = tell
     this.#store = store
     this.#circle = circle
   }
@@ -121,11 +122,12 @@ export class Members {
       peerId,
       this.nameOf(peerId),
     )
-    this.#onBlocked(peerId)
+    this.#tell('blocked', peerId)
   }
 
   unblock(peerId: string): void {
     this.#store.run('DELETE FROM blocked_members WHERE circle = ? AND peer_id = ?', this.#circle, peerId)
+    this.#tell('unblocked', peerId)
   }
 
   /** With the names that they had when they were blocked. */

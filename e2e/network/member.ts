@@ -1,0 +1,70 @@
+import { execFile, type ChildProcess } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { promisify } from 'node:util'
+import type { NetworkStatus, PeerInfo } from '../../shared/api/circles.ts'
+import type { Machine } from './namespaces.ts'
+
+const CLI = join(import.meta.dirname, '../../out/main/cli.js')
+
+/** The built `shelfmate serve` on a machine, with default settings, driven through the command line. */
+export class Member {
+  readonly machine: Machine
+  #child: ChildProcess | undefined
+
+  constructor(machine: Machine) {
+    this.machine = machine
+  }
+
+  #command(args: string[]) {
+    return [process.execPath, CLI, ...args, '--json', '--profile', join(this.machine.dir, 'profile')]
+  }
+
+  async start(...options: string[]) {
+    const command = this.#command(['serve', '--downloads', join(this.machine.dir, 'Downloads'), ...options])
+    const child = (this.#child = this.machine.spawn(command, { SHELFMATE_LOCAL_ONLY: undefined }))
+    for await (const _line of createInterface(child.stdout)) return this
+    throw new Error('shelfmate serve ended before it was ready')
+  }
+
+  /** Returns the exit status. */
+  async stop() {
+    const exited = once(this.#child!, 'exit')
+    this.#child!.kill()
+    return (await exited)[0] as number | null
+  }
+
+  async run<Result = unknown>(...args: string[]) {
+    const { stdout } = await promisify(execFile)('ip', this.machine.inside(...this.#command(args)))
+    return JSON.parse(stdout) as Result
+  }
+
+  async invite() {
+    return (await this.run<{ invite: string }>('invite')).invite
+  }
+
+  /** It leaves the circle that `serve` made. */
+  async join(member: Member) {
+    await this.run('circle', 'leave')
+    await this.run('join', await member.invite())
+  }
+
+  status(...options: string[]) {
+    return this.run<NetworkStatus>('network', ...options)
+  }
+
+  /** How each of the other members is connected. */
+  async links() {
+    const peers = await this.run<PeerInfo[]>('peers')
+    return peers
+      .map(({ online, isRelayed }) => (online ? (isRelayed ? 'relayed' : 'direct') : 'offline'))
+      .toSorted()
+  }
+}
+
+export function startOn<const Machines extends Machine[]>(...machines: Machines) {
+  return Promise.all(machines.map((machine) => new Member(machine).start())) as Promise<{
+    [Index in keyof Machines]: Member
+  }>
+}
