@@ -37,8 +37,8 @@ const links = fc.oneof(invites.map(formatInvite), itemLinks.map(formatItemLink))
 const [invite] = fc.sample(invites, seeded)
 const [itemLink] = fc.sample(itemLinks, seeded)
 
-test('a link gives back what it was made of', () => {
-  fc.assert(
+test('a link gives back what it was made of', async () => {
+  await fc.assert(
     fc.property(invites, itemLinks, (oneInvite, oneItem) => {
       expect(parseInvite(formatInvite(oneInvite))).toEqual({ type: 'join', ...oneInvite })
       expect(parseItemLink(formatItemLink(oneItem))).toEqual({ type: 'item', ...oneItem })
@@ -47,11 +47,11 @@ test('a link gives back what it was made of', () => {
   )
 })
 
-test('spaces, line breaks and invisible marks anywhere in a link do no harm', () => {
+test('spaces, line breaks and invisible marks anywhere in a link do no harm', async () => {
   const strays = fc.array(
     fc.tuple(fc.nat(), fc.constantFrom(' ', '\r\n', '\n> ', '\t', '\u00a0', '\u200b', '\u00ad')),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(links, strays, (link, inserted) => {
       const pieces = link.split('')
       for (const [at, stray] of inserted) pieces[at % link.length] += stray
@@ -71,8 +71,8 @@ test.each(['<%>', '"%"', '“%”', '‘%’', '«%»', '(%)', '[%]', '`%`', '%.
   },
 )
 
-test('a link that is cut short anywhere is refused', () => {
-  fc.assert(
+test('a link that is cut short anywhere is refused', async () => {
+  await fc.assert(
     fc.property(links, fc.nat(), (link, at) => {
       expect(() => parseLink(link.slice(0, at % link.length))).toThrow(UserError)
     }),
@@ -80,12 +80,12 @@ test('a link that is cut short anywhere is refused', () => {
   )
 })
 
-test('any other content is refused with a message for the user', () => {
+test('any other content is refused with a message for the user', async () => {
   const payloads = fc.oneof(
     fc.uint8Array({ maxLength: 200 }),
     fc.jsonValue().map((value) => encode(value)),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom('join', 'item'), payloads, (type, payload) => {
       expect(() => parseLink(`shelfmate://${type}/1/${toString(payload, 'base64url')}`)).toThrow(
         /cut short or damaged/,

@@ -1,13 +1,16 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { execFileSync, spawn, type ChildProcess } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { networkInterfaces } from 'node:os'
 import { join } from 'node:path'
+import { afterAll } from 'vitest'
 
 // Some addresses below look public, as UPnP and Kubo demand. They must never be able to lead to their real owners.
 if (Object.keys(networkInterfaces()).join() !== 'lo')
   throw new Error('These tests run only in a closed network. Start them with "node scripts/test-network.ts".')
 
 let made = 0
+const children: ChildProcess[] = []
+afterAll(() => children.forEach((child) => child.kill('SIGKILL')))
 
 function run(program: string, args: string[], input?: string) {
   return execFileSync(program, args, { input, encoding: 'utf8' })
@@ -46,10 +49,12 @@ export class Machine {
   }
 
   spawn(command: string[], env: NodeJS.ProcessEnv = {}) {
-    return spawn('ip', this.inside(...command), {
+    const child = spawn('ip', this.inside(...command), {
       env: { ...process.env, ...env },
       stdio: ['ignore', 'pipe', 'inherit'],
     })
+    children.push(child)
+    return child
   }
 
   plug(bridge: string, address: string, { device = 'eth0', gateway = '' } = {}) {

@@ -20,7 +20,8 @@ async function startKubo(internet: string, host: string, bootstrap: string[]) {
   Object.assign(config, { Bootstrap: bootstrap, Routing: { Type: 'dhtserver' } })
   config.Addresses.Swarm = [`/ip4/${host}/tcp/4001`]
   writeFileSync(path, JSON.stringify(config))
-  for await (const line of createInterface(machine.spawn([KUBO, 'daemon'], env).stdout))
+  const daemon = machine.spawn([KUBO, 'daemon'], env)
+  for await (const line of createInterface(daemon.stdout))
     if (line.includes('Daemon is ready'))
       return { ipfs, address: `/ip4/${host}/tcp/4001/p2p/${config.Identity.PeerID}` }
   throw new Error('Kubo ended before it was ready')

@@ -159,6 +159,7 @@ export class Circle extends EventEmitter<CircleEvents> {
     await this.relayServer.start()
     await this.exchanges.registered()
     await this.node.start()
+    await this.relays.start()
     await this.ownAddresses.listen()
   }
 

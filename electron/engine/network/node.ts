@@ -45,7 +45,7 @@ export interface Node {
 export async function createNode({ useTls, privateKey, gate, routes, isFull }: NodeOptions): Promise<Node> {
   let inner!: Omit<Node, 'node'>
   const relayTransport: RelayFactory = (components) => {
-    const transport = circuitRelayTransport({ maxInboundStopStreams: 128 })(components)
+    const transport = circuitRelayTransport()(components)
     inner = { components, reservations: Reflect.get(transport, 'reservationStore') as Reservations }
     return transport
   }

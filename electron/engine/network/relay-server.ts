@@ -17,7 +17,7 @@ const SLICE_BYTES = 65_536
 /** Above the muxer's largest window, all of which may arrive while a stream is paused. */
 const MAX_UNREAD_BYTES = 64 * 2 ** 20
 const MAX_REQUEST_BYTES = 4096
-const MAX_CIRCUITS_PER_PEER = 64
+export const CIRCUIT_LIMITS = { maxInboundStreams: 64, rate: { perSecond: 10, burst: 100 } }
 
 interface Hop {
   readonly source: Stream
@@ -115,7 +115,7 @@ export class RelayServer {
         hop.isOpen = true
         this.#hops.add(hop)
       },
-      { maxInboundStreams: MAX_CIRCUITS_PER_PEER, rate: { perSecond: 10, burst: 100 } },
+      CIRCUIT_LIMITS,
     )
   }
 

@@ -1,7 +1,9 @@
+import { RELAY_V2_STOP_CODEC } from '@libp2p/circuit-relay-v2'
 import { peerIdFromString } from '@libp2p/peer-id'
 import { isPublic, parseAddress, withoutPeerId } from './addresses.ts'
 import type { Circle } from './circle.ts'
 import type { Reservations } from './node.ts'
+import { CIRCUIT_LIMITS } from './relay-server.ts'
 import { isOnOwnNetwork } from './routes.ts'
 
 const WANTED_RELAYS = 2
@@ -30,6 +32,24 @@ export class Relays {
       for (const offer of this.#offers.values()) offer.refused = false
       this.#reviewSoon()
     })
+  }
+
+  /** Puts the circuits that relays bring under the same limits as every other protocol. For a started node. */
+  async start(): Promise<void> {
+    const { components, node } = this.#circle
+    const { handler } = components.registrar.getHandler(RELAY_V2_STOP_CODEC)
+    await node.unhandle(RELAY_V2_STOP_CODEC)
+    this.#circle.handleStream(
+      RELAY_V2_STOP_CODEC,
+      async (stream, peerId, connection) => {
+        // The transport would take a place at any peer that sends a circuit, asked for or not.
+        if (!this.#reservations.hasReservation(connection.remotePeer))
+          throw new Error(`${peerId} is not our relay`)
+        await handler(stream, connection)
+      },
+      CIRCUIT_LIMITS,
+    )
+    await this.#circle.exchanges.registered()
   }
 
   addresses(): string[] {

@@ -87,6 +87,21 @@ test.each(['dials', 'is dialled'])(
   },
 )
 
+test('a founder whose profile is from before a removal gets the newer secret back', async () => {
+  const [ann, bo] = await circleOf('Ann', 'Bo', 'Cy')
+  const { secret } = ann.circle.row
+  await ann.api.circles.remove({ peer: 'Cy' })
+  await expect.poll(() => bo.circle.secrets.rollNumber).toBe(2)
+
+  ann.parts.core.store.run(
+    'UPDATE circles SET secret = ?, secret_number = 1, secret_signature = NULL',
+    secret,
+  )
+  ann.parts.core.store.run('DELETE FROM rolls')
+  await ann.restart()
+  await expect.poll(() => [secretOf(ann), ann.circle.secrets.rollNumber]).toEqual([secretOf(bo), 2])
+})
+
 test('nobody but the founder can change the secret: not by envelope, roll or invite', async () => {
   const [ann, bo, cy] = await circleOf('Ann', 'Bo', 'Cy')
   const before = secretOf(cy)

@@ -49,5 +49,6 @@ export async function removeMember(circle: Circle, peerId: string): Promise<void
     throw new UserError(
       `This circle has over ${MAX_REMEMBERED} members, and a removal would lock out those that you have not met. Block the member instead.`,
     )
-  await secrets.replace(peerId, () => members.list().map((member) => member.peerId))
+  // The founder gets one too, in case its profile is later restored from an older backup.
+  await secrets.replace(peerId, () => [circle.peerId, ...members.list().map((member) => member.peerId)])
 }

@@ -5,7 +5,7 @@ import { peerIdFromPublicKey, peerIdFromString } from '@libp2p/peer-id'
 import type { Circle } from './circle.ts'
 
 /** Keeps a signature made for one kind of thing from passing for another. */
-export type Purpose = 'card' | 'listing' | 'secret' | 'roll'
+export type Purpose = 'card' | 'listing' | 'summary' | 'secret' | 'roll'
 
 const signingKeys = new WeakMap<PrivateKey, KeyObject>()
 

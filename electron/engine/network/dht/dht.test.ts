@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
-import { circleOf, Peer } from '../../testing/engines.ts'
-import { moveToAnotherPort } from '../testing/peers.ts'
+import { parseInvite } from '../../../../shared/links.ts'
+import { circleOf } from '../../testing/engines.ts'
+import { BarePeer } from '../testing/bare-peer.ts'
+import { REPLICAS } from './keys.ts'
 import { MAX_ANNOUNCED_KEYS, MAX_PROVIDERS, ProviderRecords } from './records.ts'
 
 test('in a small circle every provider is found at once, and nothing is published', async () => {
@@ -19,12 +21,13 @@ test('in a small circle every provider is found at once, and nothing is publishe
 })
 
 test('a peer announces and stores a bounded number of keys', async () => {
-  const [ann] = await circleOf('Ann')
+  const ann = await BarePeer.start()
+  await ann.circles.create('Alone')
   const keys = Array.from({ length: MAX_ANNOUNCED_KEYS + 10 }, (_, index) => `key ${index}`)
   ann.circle.dht.announce('some', keys.slice(0, MAX_ANNOUNCED_KEYS))
   expect(() => ann.circle.dht.announce('more', ['one more'])).toThrow(/up to 128/)
 
-  const records = new ProviderRecords(ann.parts.core.store, ann.circle.number)
+  const records = new ProviderRecords(ann.core.store, ann.circle.number)
   for (const key of keys) records.add(key, 'greedy')
   expect(records.count()).toBe(MAX_ANNOUNCED_KEYS)
   for (const peerId of keys) records.add('popular', peerId)
@@ -32,15 +35,15 @@ test('a peer announces and stores a bounded number of keys', async () => {
 })
 
 test('a circle larger than the cap finds keys and moved members, also with a third of it gone', async () => {
-  const CAP = 5
-  const peers = await Promise.all(Array.from({ length: 15 }, (_, index) => Peer.start(`Peer ${index}`)))
-  for (const peer of peers) await peer.api.circles.configure({ maxConnections: CAP })
-  const [founder, seeker, holder] = peers as [Peer, Peer, Peer]
-  await founder.api.circles.create({ name: 'Large' })
-  for (const peer of peers.slice(1)) await peer.join(founder)
-  holder.circle.dht.announce('items', ['rare'])
+  const CAP = 6
+  const peers = await Promise.all(Array.from({ length: 15 }, () => BarePeer.start(CAP)))
+  const [founder, seeker, holder] = peers as [BarePeer, BarePeer, BarePeer]
+  await founder.circles.create('Large')
+  for (const peer of peers.slice(1))
+    await peer.circles.join(parseInvite(founder.circles.inviteTo(founder.circle)))
   for (const peer of peers) await peer.circle.dht.settled()
-  await holder.circle.dht.settled({ again: true })
+  holder.circle.dht.announce('items', ['rare'])
+  await holder.circle.dht.settled()
   await expect
     .poll(() => Math.max(...peers.map(({ circle }) => circle.node.getConnections().length)))
     .toBeLessThanOrEqual(CAP)
@@ -50,15 +53,17 @@ test('a circle larger than the cap finds keys and moved members, also with a thi
   seeker.circle.on('contacted', (other, protocol) => protocol.includes('/kad/') && contacted.add(other))
   expect(await seeker.circle.dht.findProviders('rare')).toEqual([peerId])
   expect(contacted.size).toBeLessThan(peers.length / 2)
+  const records = await Promise.all(peers.map(async ({ circle }) => (await circle.dht.size()).records))
+  expect(records.filter((count) => count > 0).length).toBeGreaterThanOrEqual(REPLICAS - 1)
 
-  await seeker.stop()
-  await moveToAnotherPort(holder)
+  // Both move, so neither can dial the other at a remembered address.
+  await seeker.circles.stop()
+  await holder.moveToAnotherPort()
   await expect.poll(() => holder.circle.onlinePeers().length).toBeGreaterThan(0)
   holder.circle.dht.announce('items', ['rare'])
   await holder.circle.dht.settled({ again: true })
-  await Promise.all(peers.slice(-5).map((peer) => peer.stop()))
-  // On a new port, so that the holder cannot be the one who dials.
-  await moveToAnotherPort(seeker)
+  await Promise.all(peers.slice(-5).map(({ circles }) => circles.stop()))
+  await seeker.moveToAnotherPort()
   await expect.poll(() => seeker.circle.onlinePeers().length).toBeGreaterThan(0)
   expect(await seeker.circle.dht.findProviders('rare')).toEqual([peerId])
   expect(await seeker.circle.reach(peerId)).toBe(true)

@@ -1,0 +1,71 @@
+import { formatInvite, parseInvite } from '../shared/links.ts'
+import { expectAccessible } from './support/accessible.ts'
+import { expect, test } from './support/test.ts'
+
+test('the founder blocks, unblocks and removes a member, and changes network settings', async ({ cast }) => {
+  const [founder, guest] = await Promise.all([cast.person('founder'), cast.headless('guest')])
+  const { page, home } = founder
+  await guest.join(home)
+  await founder.open('Peers')
+  await expect(founder.row('guest')).toContainText('Online, directly')
+
+  await founder.itemAction('guest', 'Block')
+  await founder.confirm('Block')
+  await expect(founder.row('guest')).toContainText('Blocked')
+  await founder.itemAction('guest', 'Unblock')
+  await expect(founder.row('guest')).toContainText('Online')
+  await founder.itemAction('guest', 'Remove from circle')
+  await expect(founder.dialog).toContainText('Every invite sent so far stops working')
+  await founder.confirm('Remove')
+  await expect(founder.heading('Only you so far')).toBeVisible()
+  await expect.poll(async () => (await guest.api.circles.status({})).trouble).toBe('refused')
+
+  await founder.button('Invite someone').click()
+  await expect(founder.dialog).toContainText('works only on this computer')
+  const before = await page.getByLabel('Invite link').inputValue()
+  await founder.dialog.getByText('Use a forwarded port').click()
+  await page.getByLabel('Your public name or address').fill('home.example.org:80')
+  await founder.button('Save address').click()
+  await expect(founder.dialog.getByRole('alert')).toContainText('with no port')
+  await expectAccessible(page, 'the invite')
+  await page.getByLabel('Your public name or address').fill('home.example.org')
+  await founder.button('Save address').click()
+  await expect(founder.dialog).toContainText('should work from anywhere')
+  await expect(page.getByLabel('Invite link')).not.toHaveValue(before)
+  await founder.dismiss()
+
+  await founder.open('Settings')
+  const publicDht = page.getByRole('switch', { name: 'Find members through the public IPFS network' })
+  await publicDht.press('Space')
+  await expect(founder.dialog).toContainText('will see your IP address')
+  await founder.dismiss()
+  await expect(publicDht).not.toBeChecked()
+  await page.getByLabel('Speed of relaying').selectOption('No limit')
+  await page.getByLabel('Connections for each circle').selectOption('Up to 30')
+  await expect
+    .poll(() => home.api.circles.settings())
+    .toMatchObject({ publicDht: false, relayLimit: 0, maxConnections: 30 })
+})
+
+test('when nobody answers an invite, a reply link is offered, and Peers says why nobody is there', async ({
+  cast,
+}) => {
+  const [founder, guest] = await Promise.all([cast.headless('founder'), cast.newcomer()])
+  const real = parseInvite((await founder.api.circles.invite({})).invite)
+  const invite = formatInvite({ ...real, members: [{ peerId: real.founder, addresses: [] }] })
+  const { page } = guest
+  await page.getByLabel('Your name').fill('guest')
+  await page.getByText('Join a circle').click()
+  await page.getByLabel('Invite link').fill(invite)
+  await guest.button('Join circle').click()
+  await guest.button('Join anyway and make a reply link').click()
+  const reply = await page.getByLabel('Reply link', { exact: true }).inputValue()
+  await guest.dismiss()
+  const trouble = page.getByRole('status').filter({ hasText: 'Nobody can be reached' })
+  await expect(trouble).toContainText('for this computer only')
+  await expectAccessible(page, 'Peers in trouble')
+
+  await founder.api.circles.join({ invite: reply })
+  await expect(guest.row('founder')).toContainText('Online')
+  await expect(trouble).toBeHidden()
+})

@@ -1,0 +1,54 @@
+import { join } from 'node:path'
+import { pino } from 'pino'
+import { onTestFinished } from 'vitest'
+import { Changes } from '../../store/changes.ts'
+import type { Core } from '../../store/core.ts'
+import { settingsSchema, SettingsStore } from '../../store/settings.ts'
+import { Store } from '../../store/store.ts'
+import { scratch } from '../../testing/engines.ts'
+import { Circles } from '../circles.ts'
+import { networkSchema } from '../schema.ts'
+
+/** The network alone, with none of the parts above it: cheap enough to run many. */
+export class BarePeer {
+  readonly core: Core
+  circles!: Circles
+
+  static async start(maxConnections?: number) {
+    const peer = new BarePeer()
+    onTestFinished(async () => {
+      await peer.circles.stop()
+      await peer.core.store.close()
+    })
+    await peer.#open()
+    peer.circles.settings.update({ maxConnections })
+    return peer
+  }
+
+  private constructor() {
+    const profileDir = scratch()
+    const store = new Store(join(profileDir, 'shelfmate.db'), [settingsSchema + networkSchema])
+    this.core = {
+      profileDir,
+      store,
+      settings: new SettingsStore(store),
+      changes: new Changes(),
+      log: pino({ enabled: false }),
+    }
+  }
+
+  get circle() {
+    return this.circles.resolve()
+  }
+
+  async moveToAnotherPort() {
+    await this.circles.stop()
+    this.core.store.run('UPDATE circles SET port = 0')
+    await this.#open()
+  }
+
+  async #open() {
+    this.circles = new Circles(this.core, { localOnly: true, useTls: true })
+    await this.circles.start([], 0)
+  }
+}
