@@ -34,8 +34,8 @@ const itemLinks = fc.record({
   holders: fc.array(peerId, { maxLength: 4 }),
 })
 const links = fc.oneof(invites.map(formatInvite), itemLinks.map(formatItemLink))
-const [invite] = fc.sample(invites, seeded)
-const [itemLink] = fc.sample(itemLinks, seeded)
+const [invite] = await fc.sample(invites, seeded)
+const [itemLink] = await fc.sample(itemLinks, seeded)
 
 test('a link gives back what it was made of', async () => {
   await fc.assert(
@@ -108,9 +108,9 @@ test('each kind of wrong link names its fault', () => {
   expect(() => parseItemLink(join)).toThrow(/is an invite/)
 })
 
-test('a link keeps only as many holders, members and addresses as can be read back', () => {
-  const many = fc.sample(peerId, { seed: 1, numRuns: 9 })
-  const addresses = fc.sample(address, { seed: 1, numRuns: 20 })
+test('a link keeps only as many holders, members and addresses as can be read back', async () => {
+  const many = await fc.sample(peerId, { seed: 1, numRuns: 9 })
+  const addresses = await fc.sample(address, { seed: 1, numRuns: 20 })
   expect(parseItemLink(formatItemLink({ ...itemLink!, holders: many })).holders).toEqual(many.slice(0, 4))
   const { members } = parseInvite(
     formatInvite({ ...invite!, members: many.map((id) => ({ peerId: id, addresses })) }),
