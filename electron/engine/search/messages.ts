@@ -84,7 +84,6 @@ export const searchProtocol = defineProtocol({
   maxReplyBytes: 2 ** 21,
   rate: { perSecond: 10, burst: 100 },
 })
-export type Answer = z.infer<typeof searchProtocol.reply>
 
 export const pageProtocol = defineProtocol({
   id: '/shelfmate/page/1',

@@ -4,7 +4,7 @@ import { indexedWords, termsOf } from '../store/words.ts'
 
 export const MAX_TERMS = 32
 export const MAX_TERM_CHARS = 2000
-export const MAX_TYPES = 16
+const MAX_TYPES = 16
 export const MAX_FILTER_CHARS = 255
 export const TYPE = /^[a-z0-9]{1,16}(\.[a-z0-9]{1,16})?$/
 
