@@ -1,4 +1,4 @@
-import { Alert, Button, CopyButton, Stack, Text, Textarea } from '@mantine/core'
+import { Button, CopyButton, Stack, Text, Textarea } from '@mantine/core'
 import { IconCheck, IconCopy, IconUserPlus, IconWorld, IconWorldOff } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { CircleInfo, NetworkStatus } from '../../shared/api/circles.ts'
@@ -11,6 +11,7 @@ import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { useTask } from '../connection/use-task.ts'
 import { HostnameForm } from '../peers/HostnameForm.tsx'
+import { Notice } from '../peers/Notice.tsx'
 import { useCircle } from './current-circle.ts'
 
 type Kind = 'invite' | 'reply'
@@ -99,22 +100,15 @@ function ReachNote({
 }): ReactNode {
   const isWide = reach === 'direct' || reach === 'hostname' || reach === 'member'
   return (
-    <Alert
-      role="status"
-      p="sm"
-      color={isWide ? 'teal' : 'yellow'}
-      icon={isWide ? <IconWorld /> : <IconWorldOff />}
-    >
+    <Notice icon={isWide ? IconWorld : IconWorldOff} isGood={isWide}>
       {REACH_TEXT[reach]} {(reach === 'network' || reach === 'ipv6') && WORDS[kind].otherwise}
       {reach !== 'direct' && reach !== 'member' && (
         <details>
-          <summary style={{ cursor: 'pointer', marginBlock: 6, fontWeight: 600 }}>
-            Use a forwarded port
-          </summary>
+          <summary>Use a forwarded port</summary>
           <HostnameForm port={port} />
         </details>
       )}
-    </Alert>
+    </Notice>
   )
 }
 

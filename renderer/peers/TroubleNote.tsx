@@ -1,4 +1,4 @@
-import { Alert, Button, Group } from '@mantine/core'
+import { Button, Group, Text } from '@mantine/core'
 import { IconPlugConnectedX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { Trouble } from '../../shared/api/circles.ts'
@@ -8,20 +8,15 @@ import { useCircle } from '../circles/current-circle.ts'
 import { openReply } from '../circles/invite.tsx'
 import { attempt } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
+import { Notice } from './Notice.tsx'
 
 /** Why nobody is connected, and what to try. */
 export function TroubleNote({ trouble }: { readonly trouble: Trouble }): ReactNode {
   const circle = useCircle()
   const retry = (): void => attempt('Nobody could be called', () => api.circles.retry({ circle: circle.id }))
   return (
-    <Alert
-      role="status"
-      color="yellow"
-      title="Nobody can be reached"
-      icon={<IconPlugConnectedX />}
-      mb="md"
-      flex="none"
-    >
+    <Notice icon={IconPlugConnectedX}>
+      <Text fw={600}>Nobody can be reached</Text>
       {TROUBLE_TEXT[trouble]}
       <Group gap="xs" mt="xs">
         <Button size="xs" variant="default" onClick={retry}>
@@ -36,6 +31,6 @@ export function TroubleNote({ trouble }: { readonly trouble: Trouble }): ReactNo
           Open Settings
         </Button>
       </Group>
-    </Alert>
+    </Notice>
   )
 }

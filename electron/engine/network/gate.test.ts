@@ -47,7 +47,7 @@ async function stranger(useTls: boolean, says: (self: string) => Uint8Array, eno
       }
     }),
   })
-  onTestFinished(async () => void (await node.stop()))
+  onTestFinished(async () => node.stop())
   return { node, self, heard: heard.promise }
 }
 

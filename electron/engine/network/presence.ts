@@ -28,7 +28,7 @@ export const helloProtocol = defineProtocol({
   rate: { perSecond: 2, burst: 30 },
 })
 
-export const goodbyeProtocol = defineProtocol({
+const goodbyeProtocol = defineProtocol({
   id: '/shelfmate/goodbye/1',
   request: z.null(),
   reply: z.null(),

@@ -5,7 +5,7 @@ import { MAX_REMEMBERED } from './members.ts'
 import { defineProtocol } from './messages.ts'
 import { signedRollField } from './secrets.ts'
 
-export const rollProtocol = defineProtocol({
+const rollProtocol = defineProtocol({
   id: '/shelfmate/roll/1',
   request: z.null(),
   reply: signedRollField.nullable(),

@@ -3,6 +3,7 @@ import { bareAddresses, isPublic, parseAddress, scopeOf, tcpAddress } from './ad
 import { Pacer } from './limits.ts'
 import { Routes } from './routes.ts'
 import type { NetworkSettingsStore } from './settings.ts'
+import { tlsWorks } from './tls-probe.ts'
 import { firstSuccess, within } from './waiting.ts'
 
 const RELAY = '12D3KooWDpJ7As7BWAwRMfu1VU2WCqNjvq387JEYKDBj4kx6nXTN'
@@ -53,6 +54,10 @@ test('a local-only peer dials nothing but loopback, by name or through a relay e
   expect(await Promise.all(others.map((address) => routes.allows(address)))).toEqual([false, false, false])
   expect(await routes.allows('/ip4/127.0.0.1/tcp/1')).toBe(true)
   expect([routes.listenHosts(), routes.isOpen]).toEqual([['127.0.0.1'], false])
+})
+
+test("the probe finds that Node's TLS works", async () => {
+  expect(await tlsWorks()).toBe(true)
 })
 
 test('a pacer lets a burst through, then spaces the rest, for each key apart', () => {

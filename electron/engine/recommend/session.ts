@@ -76,7 +76,7 @@ export class Session {
       this.changed()
       prepareSoon()
     }
-    for (const event of ['blocked', 'left'] as const) circle.on(event, reconsider)
+    for (const event of ['blocked', 'unblocked', 'left'] as const) circle.on(event, reconsider)
     circle.on('offline', forget)
     circle.on('online', (peerId) => {
       forget(peerId)

@@ -86,7 +86,7 @@ function Reaching({ settings, status }: Props): ReactNode {
   return (
     <>
       <Text>
-        When you invite someone: {REACH_TEXT[status.reach]}
+        <b>Inviting:</b> {REACH_TEXT[status.reach]}
         {status.isConfirmed && ' A member has already reached you from another network.'}
       </Text>
       <Switch

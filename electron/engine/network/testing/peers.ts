@@ -34,7 +34,7 @@ export async function outsider(encryption: 'tls' | 'noise') {
     streamMuxers: [yamux()],
     services: { identify: identify() },
   })
-  onTestFinished(async () => void (await node.stop()))
+  onTestFinished(async () => node.stop())
   return node
 }
 
