@@ -1,0 +1,29 @@
+// npm runs this after `npm ci`, before `npm pack`, and in its own clone when it installs from a git URL.
+import { execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { ensureFreshBuild } from './fresh-build.ts'
+import { root } from './project.ts'
+
+/**
+ * For `npm install --global` of a git URL, npm starts a second npm to fetch the build tools. That one inherits
+ * --global, so it fetches nothing, and leaves a link to the temporary clone where the package is about to go.
+ */
+function mendGlobalInstall(npm: string): void {
+  const run = (...args: string[]): string =>
+    execFileSync(process.execPath, [npm, ...args], { cwd: root, encoding: 'utf8' }).trim()
+  const target = join(run('root', '--global'), 'shelfmate')
+  if (existsSync(target) && realpathSync(target) === realpathSync(root)) {
+    unlinkSync(target)
+    mkdirSync(target)
+  }
+  run('ci', '--global=false', '--location=project', `--prefix=${root}`, '--include=dev', '--ignore-scripts')
+}
+
+const { npm_config_global, npm_config_location, npm_execpath } = process.env
+const isGlobal = npm_config_global === 'true' || npm_config_location === 'global'
+const isNpmsClone = basename(root).startsWith('git-clone')
+// The first npm runs this again once the second has ended.
+if (isNpmsClone && '_PACOTE_NO_PREPARE_' in process.env) process.exit()
+if (isNpmsClone && isGlobal && npm_execpath !== undefined) mendGlobalInstall(npm_execpath)
+await ensureFreshBuild()
