@@ -1,6 +1,6 @@
 // npm runs this after `npm ci`, before `npm pack`, and in its own clone when it installs from a git URL.
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdirSync, realpathSync, unlinkSync } from 'node:fs'
+import { cpSync, existsSync, realpathSync, unlinkSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { ensureFreshBuild } from './fresh-build.ts'
 import { root } from './project.ts'
@@ -12,12 +12,16 @@ import { root } from './project.ts'
 function mendGlobalInstall(npm: string): void {
   const run = (...args: string[]): string =>
     execFileSync(process.execPath, [npm, ...args], { cwd: root, encoding: 'utf8' }).trim()
+  const installIn = (folder: string, choice: string): string =>
+    run('ci', '--global=false', '--location=project', `--prefix=${folder}`, choice, '--ignore-scripts')
   const target = join(run('root', '--global'), 'shelfmate')
   if (existsSync(target) && realpathSync(target) === realpathSync(root)) {
     unlinkSync(target)
-    mkdirSync(target)
+    // The link took the place of the folder into which the first npm had unpacked the dependencies.
+    for (const file of ['package.json', 'package-lock.json']) cpSync(join(root, file), join(target, file))
+    installIn(target, '--omit=dev')
   }
-  run('ci', '--global=false', '--location=project', `--prefix=${root}`, '--include=dev', '--ignore-scripts')
+  installIn(root, '--include=dev')
 }
 
 const { npm_config_global, npm_config_location, npm_execpath } = process.env
