@@ -26,8 +26,9 @@ function mendGlobalInstall(npm: string): void {
 
 const { npm_config_global, npm_config_location, npm_execpath } = process.env
 const isGlobal = npm_config_global === 'true' || npm_config_location === 'global'
-const isNpmsClone = basename(root).startsWith('git-clone')
-// The first npm runs this again once the second has ended.
-if (isNpmsClone && '_PACOTE_NO_PREPARE_' in process.env) process.exit()
-if (isNpmsClone && isGlobal && npm_execpath !== undefined) mendGlobalInstall(npm_execpath)
+if (isGlobal && basename(root).startsWith('git-clone') && npm_execpath !== undefined) {
+  // The first npm runs this again once the second has ended.
+  if ('_PACOTE_NO_PREPARE_' in process.env) process.exit()
+  mendGlobalInstall(npm_execpath)
+}
 await ensureFreshBuild()
