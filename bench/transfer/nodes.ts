@@ -1,9 +1,6 @@
-import { join } from 'node:path'
 import { clientsFor } from '../../electron/cli/client.ts'
 import { Sandbox } from '../../electron/cli/testing/processes.ts'
 import type { Api } from '../../shared/api/contract.ts'
-
-const COMMAND = join(import.meta.dirname, '..', '..', 'bin', 'shelfmate.cjs')
 
 /** A real `shelfmate serve` process. */
 export interface Node {
@@ -19,7 +16,7 @@ export type Serve = (name: string) => Promise<Node>
 
 /** `work` starts nodes by name; all are stopped and deleted afterwards. */
 export async function withNodes<Result>(work: (serve: Serve) => Promise<Result>): Promise<Result> {
-  const box = new Sandbox([process.execPath, COMMAND])
+  const box = new Sandbox()
   const serve: Serve = async (name) => {
     const profile = box.profile(name)
     const { child, stop } = await profile.serve()

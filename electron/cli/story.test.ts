@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { FROM_SOURCE } from './testing/processes.ts'
+import { BUILT } from './testing/processes.ts'
 import { playStory } from './testing/story.ts'
 
 test(
   'three people share, find, download, get a recommendation and restart',
   { timeout: 240_000 },
   async () => {
-    await expect(playStory(FROM_SOURCE)).resolves.toBeUndefined()
+    await expect(playStory(BUILT)).resolves.toBeUndefined()
   },
 )

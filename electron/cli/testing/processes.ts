@@ -9,6 +9,8 @@ import { createInterface } from 'node:readline'
 export type CommandLine = readonly [program: string, ...args: string[]]
 
 export const FROM_SOURCE: CommandLine = [process.execPath, join(import.meta.dirname, '../main.ts')]
+/** As users run it. It starts several times faster, and the test runner builds it first. */
+export const BUILT: CommandLine = [process.execPath, join(import.meta.dirname, '../../../bin/shelfmate.cjs')]
 
 /** A temporary folder in which real `shelfmate` processes run, local-only and with no display. */
 export class Sandbox {
@@ -16,7 +18,7 @@ export class Sandbox {
   readonly #command: CommandLine
   readonly #stops = new Set<() => Promise<unknown>>()
 
-  constructor(command = FROM_SOURCE) {
+  constructor(command = BUILT) {
     this.#command = command
   }
 

@@ -1,0 +1,1 @@
+export { ensureFreshBuild as setup } from './fresh-build.ts'
