@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, join, resolve } from 'node:path'
 import { chromium } from '@playwright/test'
 import { UserError } from '../shared/errors.ts'
+import { installFromDebian } from './apt.ts'
 import { runTool } from './project.ts'
 
 // Being there is not enough: a browser may lack a library, or be a stub that asks for a snap.
@@ -16,10 +17,6 @@ function findChromium(): string | undefined {
   return [...onPath, chromium.executablePath()].find(runs)
 }
 
-function aptGet(...args: string[]): void {
-  spawnSync('apt-get', args, { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } })
-}
-
 /** The path of a Chromium that runs, installed if there is none. */
 export async function ensureChromium(): Promise<string> {
   const chosen = process.env.SHELFMATE_CHROMIUM
@@ -30,8 +27,7 @@ export async function ensureChromium(): Promise<string> {
   let found = findChromium()
   if (found === undefined && process.getuid?.() === 0) {
     console.log('There is no Chromium for the tests. Installing the system’s package…')
-    aptGet('update')
-    aptGet('install', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation')
+    installFromDebian(['chromium', 'fonts-liberation'])
     found = findChromium()
   }
   if (found === undefined) {
