@@ -10,7 +10,8 @@ const FURTHER_BACK = 6
 /** A table of contents is worth fetching for the relevant pages that it brings to light. */
 const WORTH_PER_FIND = 0.2
 const RIDGE = 0.0005
-const NAMES = Object.keys(WEIGHTS) as (keyof Weights)[]
+/** The practice sites have no translations to learn the weight of `namesake` from. */
+const NAMES = (Object.keys(WEIGHTS) as (keyof Weights)[]).filter((name) => name !== 'namesake')
 
 export interface Sample {
   readonly clues: number[]
@@ -66,7 +67,10 @@ export function regress(samples: Sample[]): Weights {
     }
     weights = solve(rows).map((change, at) => weights[at]! + change)
   }
-  return Object.fromEntries(NAMES.map((name, at) => [name, Number(weights[at]!.toFixed(2))])) as Weights
+  return {
+    ...WEIGHTS,
+    ...Object.fromEntries(NAMES.map((name, at) => [name, Number(weights[at]!.toFixed(2))])),
+  }
 }
 
 /** Crawls with the present weights, fits new ones to all the choices met so far, and repeats. */

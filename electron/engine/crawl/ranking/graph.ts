@@ -27,6 +27,8 @@ export interface Wording {
   readonly urlGrams: Int32Array
   /** The hash of its address up to the last slash. */
   readonly folder: Int32Array
+  /** The hash of its file name, or 0 for a name that any folder may have. */
+  readonly name: number
   /** Of the words in the links to it and in its address, to the topic's interest vector. */
   readonly similarity: number
 }

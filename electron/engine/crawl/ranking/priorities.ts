@@ -1,29 +1,30 @@
 import { sigmoid } from '../../filter/learn/sparse.ts'
 import { distil } from './distiller.ts'
-import type { Graph } from './graph.ts'
+import { targetOf, type Graph } from './graph.ts'
 import { linkEvidence } from './link-evidence.ts'
 import { tokenEvidence } from './wording.ts'
 
 /** A logistic regression's, from `npm run bench:crawl -- --fit`. docs/crawling.md says what each is, and what they were fitted on. */
 export const WEIGHTS = {
-  bias: -4.3,
-  parents: -0.6,
-  parentRelevance: 0.5,
-  votesFor: 1.3,
-  votesAgainst: -1,
-  bestParent: 1,
-  menuFor: 1.2,
-  sequelFor: 1.6,
-  sequelAgainst: 1,
-  nearFor: 1.5,
-  farFor: 0.5,
-  between: 0.4,
-  authority: 3,
-  url: 3,
-  urlBest: 1.1,
-  folder: 5,
-  wording: 0.6,
-  nearWording: 1,
+  bias: -3.57,
+  parents: -1.03,
+  parentRelevance: -0.32,
+  votesFor: 1.43,
+  votesAgainst: -0.77,
+  bestParent: 0.79,
+  menuFor: 1.73,
+  sequelFor: 1.15,
+  sequelAgainst: 0.71,
+  nearFor: 0.96,
+  farFor: 0.92,
+  between: -0.11,
+  authority: 2.08,
+  url: 2.45,
+  urlBest: 0.8,
+  folder: 2.52,
+  wording: 0.57,
+  nearWording: 0.7,
+  namesake: -3,
 }
 export type Weights = typeof WEIGHTS
 export type Clues = Record<keyof Weights, Float32Array>
@@ -40,6 +41,19 @@ function standardised(values: Float32Array): Float32Array {
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length
   const spread = Math.sqrt(values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length)
   return values.map((value) => Math.asinh((value - mean) / (spread + 0.01)))
+}
+
+/** Marks links to a page of the same name in another folder: a translation, or another version. */
+function namesakes(graph: Graph): Float32Array {
+  const marks = new Float32Array(graph.length)
+  for (const { links, wording } of graph) {
+    for (const link of links) {
+      const other = graph[targetOf(link)]!.wording
+      if (wording.name !== 0 && other.name === wording.name && other.folder[0] !== wording.folder[0])
+        marks[targetOf(link)] = 1
+    }
+  }
+  return marks
 }
 
 /** Each clue, for every node. Only the values of pages yet to be fetched mean anything. */
@@ -60,6 +74,7 @@ export function cluesOf(graph: Graph): { clues: Clues; hubs: Float32Array } {
     urlBest: url.best,
     folder: tokenEvidence(graph, 'folder').mean,
     wording,
+    namesake: namesakes(graph),
   }
   return { clues, hubs }
 }

@@ -17,11 +17,13 @@ export function wordingOf(url: string, anchor: string, judge: Judge): Wording {
     .replace(/\.[a-z]{3,5}$/, '')
     .slice(-MAX_PATH_CHARS)
     .toLowerCase()
+  const name = url.slice(url.lastIndexOf('/') + 1)
   const grams = new Set<number>()
   for (let at = 0; at + GRAM_CHARS <= path.length; at++) grams.add(slotOf(path, at, at + GRAM_CHARS))
   return {
     urlGrams: Int32Array.from(grams),
     folder: Int32Array.of(slotOf(url, 0, url.lastIndexOf('/'))),
+    name: name === '' || /^(index|default)\./.test(name) ? 0 : slotOf(name, 0, name.length),
     similarity: judge.similarity(`${anchor} ${path.replace(/[^a-z]+/g, ' ')}`),
   }
 }
