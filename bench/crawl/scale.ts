@@ -19,7 +19,7 @@ import { OfflineSite } from './offline-site.ts'
 import { withSite } from './site.ts'
 import type { Task } from './tasks.ts'
 
-const MADE_UP_PAGES = 4020
+const MADE_UP_PAGES = 4030
 const STORED_PAGES = 100_000
 const PAGE_CHARS = 3000
 const HITS = 20

@@ -11,7 +11,8 @@ const NEAR = 0.9
 const NEAR_IF_CANONICAL = 0.5
 const ROW_BYTES = 150
 const KEYS_BYTES = 400
-const INDEX_BYTES_PER_CHAR = 0.4
+/** The index, and the slack in the database’s pages. */
+const INDEX_BYTES_PER_CHAR = 0.9
 
 export interface PageRow {
   readonly id: number

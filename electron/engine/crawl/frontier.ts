@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { SkipReason } from '../../../shared/crawl-options.ts'
 import type { Store } from '../store/store.ts'
 import { siteOf } from '../web/urls.ts'
@@ -9,7 +8,7 @@ import type { SiteRow, Sites } from './sites.ts'
 /** Priorities are log-odds of relevance. From here up they are orders, which the ranker leaves alone. */
 export const PINNED = 100
 const MAX_ANCHOR_CHARS = 160
-const ROWS_PER_STEP = 1000
+const ROWS_PER_STEP = 400
 /** A row and its index entries, beyond its text. */
 const ROW_BYTES = 90
 const DEPENDS_ON_TRAIL = new Set<SkipReason | null>(['trap', 'depth', 'off-topic'])
@@ -123,7 +122,7 @@ export class Frontier {
 
   async reprioritise(changes: [id: number, priority: number][]): Promise<void> {
     for (let from = 0; from < changes.length; from += ROWS_PER_STEP) {
-      if (from > 0) await nextTurn()
+      if (from > 0) await this.#store.breathe()
       this.#update(
         `priority = value ->> 1 FROM json_each(?)
          WHERE crawl_urls.id = value ->> 0 AND state = 'queued' AND priority < ${PINNED - 10}`,
@@ -153,7 +152,7 @@ export class Frontier {
          WHERE id IN (SELECT value FROM json_each(?))`,
         JSON.stringify(rows.slice(from, from + ROWS_PER_STEP).map(({ id }) => id)),
       )
-      await nextTurn()
+      await this.#store.breathe()
     }
   }
 

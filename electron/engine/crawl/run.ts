@@ -23,7 +23,7 @@ const SITES_CONSIDERED = 128
 const POOR = -3
 const SHORT_WAIT_MS = 5000
 const MAX_WAIT_MS = 10 * 60_000
-const LINKS_PER_STEP = 1000
+const LINKS_PER_STEP = 400
 const TRIM_EVERY_PAGES = 100
 
 export interface Stop {
@@ -229,7 +229,7 @@ export class Run {
     events.emit('found', topic)
     this.wake()
     // The next batch gathers meanwhile, and the window gets its turn.
-    await nextTurn()
+    await core.store.breathe()
     return []
   }
 }

@@ -6,8 +6,8 @@ import { relevanceOf } from './priorities.ts'
 import { wordingOf } from './wording.ts'
 
 /** Ranking looks at this much of a crawl, so its time and memory stay the same however large that grows. */
-const MAX_LINKS = 150_000
-const MAX_NODES = 20_000
+const MAX_LINKS = 100_000
+const MAX_NODES = 6000
 const MAX_VISITS = { labelled: 300, hubs: 100, recent: 2000 }
 const NO_LINKS = new Uint32Array()
 
