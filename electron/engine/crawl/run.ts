@@ -26,6 +26,8 @@ const MAX_WAIT_MS = 10 * 60_000
 const LINKS_PER_STEP = 400
 const TRIM_EVERY_PAGES = 100
 
+const linksIn = (outcome: Outcome): number => (outcome.kind === 'page' ? outcome.reading.links.length : 0)
+
 export interface Stop {
   readonly cause: StopCause
   readonly note?: string
@@ -229,7 +231,10 @@ export class Run {
     events.emit('found', topic)
     this.wake()
     // The next batch gathers meanwhile, and the window gets its turn.
-    await core.store.breathe()
+    // Only pages with many links write fast enough to outrun the checkpoints.
+    await (outcomes.some(([, outcome]) => linksIn(outcome) > LINKS_PER_STEP / 2)
+      ? core.store.breathe()
+      : nextTurn())
     return []
   }
 }

@@ -10,7 +10,7 @@ const IDLE_PER_RANKING = 10
 const MIN_GAP_MS = 500
 
 /** How many pages may be asked of one site before the first of them is known. */
-export function strideAt(visits: number): number {
+function strideAt(visits: number): number {
   return Math.min(MAX_STRIDE, 1 + Math.floor(visits / (visits < CAREFUL_PAGES ? 24 : 8)))
 }
 
