@@ -41,7 +41,7 @@ function Harvest({ topic }: { readonly topic: number }): ReactNode {
           curveType="linear"
           withDots={false}
           valueFormatter={percent}
-          xAxisProps={{ minTickGap: 50, height: 22 }}
+          xAxisProps={{ minTickGap: 50 }}
           yAxisProps={{ domain: [0, 1], ticks: [0, 0.5, 1], width: 44 }}
           accessibilityLayer={false}
         />

@@ -80,8 +80,7 @@ export class Run {
     this.#offers = new Offers(parts.filter, topic, this.#lifetime)
     this.#records = new Batches(
       (outcomes) => this.#record(outcomes),
-      ([, outcome]) =>
-        outcome.kind === 'page' ? 0.05 + outcome.reading.links.length / LINKS_PER_STEP : 0.05,
+      ([, outcome]) => 0.05 + linksIn(outcome) / LINKS_PER_STEP,
     )
     this.#readBudget()
     this.steering.turn()
