@@ -3,7 +3,6 @@ import type { Circle } from '../../network/circle.ts'
 import { isSignedBy, keyOfPeer } from '../../network/signatures.ts'
 import type { Store } from '../../store/store.ts'
 import { MAX_HELD, type Offer, type Signed } from './messages.ts'
-import { SUMMARY } from './own-summary.ts'
 import { Summary } from './summary.ts'
 
 const MINUTE_MS = 60_000
@@ -69,7 +68,7 @@ export class HeldSummaries {
   /** Throws unless the member signed it. */
   keep({ peerId, age }: Offer, signed: Signed): void {
     const circle = this.#circle
-    if (!isSignedBy(keyOfPeer(peerId), circle.id, SUMMARY, signed)) throw new Error('The summary is forged')
+    if (!isSignedBy(keyOfPeer(peerId), circle.id, 'summary', signed)) throw new Error('The summary is forged')
     // A copy, or it would keep the whole message that it came in alive.
     const summary = new Summary({ body: signed.body.slice(), signature: signed.signature.slice() })
     if (summary.version <= (this.get(peerId)?.version ?? 0) || circle.members.isBlocked(peerId)) return

@@ -5,7 +5,7 @@ import { IN_SCOPE, scopeValues } from '../../crawl/page-scope.ts'
 import { fileOf } from '../../crawl/snapshot.ts'
 import type { Circle } from '../../network/circle.ts'
 import { encodeMessage } from '../../network/messages.ts'
-import { signFor, type Purpose } from '../../network/signatures.ts'
+import { signFor } from '../../network/signatures.ts'
 import { WorkerPool, workerUrl } from '../../store/worker-pool.ts'
 import type { SearchParts } from '../parts.ts'
 import type { Contents } from './format.ts'
@@ -13,7 +13,6 @@ import { summaryBody, type Signed } from './messages.ts'
 import { Summary } from './summary.ts'
 import type * as tasks from './summary.worker.ts'
 
-export const SUMMARY = 'summary' as Purpose
 const LEAST_REST_MS = 60_000
 /** However much there is to summarise, and however often it changes, this takes under a hundredth of the time. */
 const REST_PER_MS = 200
@@ -119,7 +118,7 @@ export class OwnSummary {
     const floor = this.#parts.shelf.view.version(this.#circle.number)
     const version = Math.max(this.#latest?.summary.version ?? 0, floor) + 1
     const body = encodeMessage(summaryBody, { version, addresses: this.#addresses(), contents })
-    const signature = signFor(this.#circle, SUMMARY, body)
+    const signature = signFor(this.#circle, 'summary', body)
     const row = [this.#circle.number, scope, stamp, rests_until, signature, body]
     this.#parts.core.store.run('REPLACE INTO own_summaries VALUES (?, ?, ?, ?, ?, ?)', ...row)
     this.#latest = { scope, stamp, rests_until, summary: new Summary({ body, signature }) }
