@@ -52,8 +52,8 @@ export class WorkerPool<Module extends Tasks<Module>> {
       maxThreads: this.#threads,
       concurrentTasksPerWorker: this.#tasksPerThread,
       idleTimeout: IDLE_MS,
-      // Left alone, each thread's nursery grows to tens of megabytes.
-      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+      // Left alone, a thread's nursery grows to tens of megabytes, and its heap to four times what is live.
+      resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1536 },
       recordTiming: false,
       trackUnmanagedFds: true,
     }))
