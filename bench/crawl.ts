@@ -1,9 +1,9 @@
 // npm run bench:crawl -- TASKS_DIR [PART...] [--rounds N] [--only CONTENDER]. Linux only.
 // npm run bench:crawl -- --fit /usr/share fits the link scoring's weights on the practice tasks.
-import { spawnSync } from 'node:child_process'
 import { networkInterfaces } from 'node:os'
 import { parseArgs } from 'node:util'
 import { ensureFreshBuild } from '../scripts/fresh-build.ts'
+import { rerunEnclosed } from './enclosure.ts'
 import { fit } from './crawl/fit.ts'
 import { practiceTasks } from './crawl/practice-tasks.ts'
 import { measureRecall } from './crawl/recall.ts'
@@ -46,10 +46,7 @@ async function measure([dir, ...named]: string[]): Promise<void> {
   }
   await ensureFreshBuild()
   if (asked.includes('speed')) installRivals()
-  // A network namespace of its own, so that no contender can reach anything.
-  const enclose = [process.getuid?.() === 0 ? '-n' : '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', '-']
-  process.exitCode =
-    spawnSync('unshare', [...enclose, ...process.argv, '--enclosed'], { stdio: 'inherit' }).status ?? 1
+  rerunEnclosed()
 }
 
 if (values.fit === undefined) await measure(positionals)

@@ -1,10 +1,10 @@
 // npm run bench:transfer -- [PART...] [--rounds N] [--only CONTENDER,...]. Linux only.
-import { spawnSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { networkInterfaces, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { ensureFreshBuild } from '../scripts/fresh-build.ts'
+import { rerunEnclosed } from './enclosure.ts'
 import { cappedHolders, limits, slowLink } from './transfer/links.ts'
 import { race } from './transfer/race.ts'
 import { installRivals } from './transfer/rivals.ts'
@@ -45,8 +45,5 @@ if (values.enclosed) {
 } else {
   await ensureFreshBuild()
   if (asked.includes('race')) installRivals()
-  // A network namespace of its own, so that no contender can reach anything.
-  const enclose = [process.getuid?.() === 0 ? '-n' : '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', '-']
-  const { status } = spawnSync('unshare', [...enclose, ...process.argv, '--enclosed'], { stdio: 'inherit' })
-  process.exitCode = status ?? 1
+  rerunEnclosed()
 }

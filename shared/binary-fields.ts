@@ -2,7 +2,7 @@ import { fromString, toString } from 'uint8arrays'
 import { z } from 'zod'
 
 export const MAX_FILE_BYTES = 2 ** 40
-export const MAX_NAME_LENGTH = 1024
+const MAX_NAME_LENGTH = 1024
 
 export function bytesField(min: number, max = min): z.ZodType<Uint8Array, Uint8Array> {
   return z.custom<Uint8Array>(

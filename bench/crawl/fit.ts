@@ -13,13 +13,13 @@ const RIDGE = 0.0005
 /** The practice sites have no translations to learn the weight of `namesake` from. */
 const NAMES = (Object.keys(WEIGHTS) as (keyof Weights)[]).filter((name) => name !== 'namesake')
 
-export interface Sample {
+interface Sample {
   readonly clues: number[]
   readonly worth: number
   readonly weight: number
 }
 
-export function practise(practice: Practice, weights: Weights): { recall: Recall; samples: Sample[] } {
+function practise(practice: Practice, weights: Weights): { recall: Recall; samples: Sample[] } {
   const { task, site } = practice
   const relevant = new Set(task.relevant)
   const samples: Sample[] = []
@@ -47,7 +47,7 @@ function solve(rows: number[][]): number[] {
 }
 
 /** Logistic regression, by Newton's method. */
-export function regress(samples: Sample[]): Weights {
+function regress(samples: Sample[]): Weights {
   const size = NAMES.length
   const ridge = RIDGE * samples.reduce((sum, { weight }) => sum + weight, 0)
   let weights = NAMES.map(() => 0)

@@ -94,7 +94,7 @@ export function addDownloadCommands(program: Command): void {
     .option(
       '--only <path>',
       'of a folder, take just this file or folder in it; may be repeated',
-      (one: string, others: string[] = []) => [...others, one],
+      (one: string, others: string[] | undefined) => [...(others ?? []), one],
     )
     .allowUnknownOption()
     .addHelpText('after', examples({ 'get shelfmate://item/... --to .': 'save it in this folder' }))

@@ -97,7 +97,9 @@ test('whatever is typed is refused in words, or survives the wire and the index'
     return db.prepare('SELECT * FROM words WHERE words MATCH ?').all(match).length === 0
   }
   await fc.assert(
-    fc.property(texts, (text) => void expect(check(text), text).toBe(true)),
+    fc.property(texts, (text) => {
+      expect(check(text), text).toBe(true)
+    }),
     { seed: 1, numRuns: 1000 },
   )
 })

@@ -27,7 +27,7 @@ export interface BrowseRequest {
 
 type ItemRef = Omit<Item, 'name'>
 
-export function itemOf({ kind, id, size, name }: EntryRow): Item {
+function itemOf({ kind, id, size, name }: EntryRow): Item {
   return { kind, id: toHex(id), size, name }
 }
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { Sandbox } from '../../cli/testing/processes.ts'
-import { answer, serve } from '../web/testing/sites.ts'
-import { BEES, CARS, page } from './testing/prose.ts'
+import { Sandbox } from '../testing/processes.ts'
+import { answer, serve } from '../../engine/web/testing/sites.ts'
+import { BEES, CARS, page } from '../../engine/crawl/testing/prose.ts'
 
 test('`shelfmate crawl` counts no example, and goes on after a kill', async () => {
   const box = new Sandbox()
