@@ -83,6 +83,6 @@ test('a download outlives the command that waits for it, and its name cannot dri
   expect(await second.json('downloads')).toContainEqual(listed)
 
   const { stdout } = await second.run('downloads')
-  expect(stdout).toMatch(/^waiting +0% +6 bytes +red/m)
+  expect(stdout).toMatch(/^2 +waiting +0% +6 bytes +red/m)
   expect(stdout.replaceAll('\n', '')).not.toMatch(/\p{Cc}/u)
 })

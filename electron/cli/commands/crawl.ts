@@ -118,7 +118,13 @@ function addCrawlCommand(program: Command): void {
 
 export function addCrawlCommands(program: Command): void {
   addCrawlCommand(program)
-  const crawls = program.command('crawls').description('manage crawls and the pages that they have kept')
+  const crawls = program
+    .command('crawls')
+    .description('manage crawls and the pages that they have kept')
+    .addHelpText(
+      'after',
+      examples({ crawls: 'list them', 'crawls quota': 'show the room that they may take' }),
+    )
   const ofTopic = (name: string, description: string): Command =>
     crawls.command(name).description(description).argument('<topic>', 'its name', nonEmpty)
 

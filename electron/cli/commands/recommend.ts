@@ -89,6 +89,10 @@ function linkCommand(program: Command, name: string, description: string): Comma
     .description(description)
     .argument('<link...>', 'an item link')
     .allowUnknownOption()
+    .addHelpText(
+      'after',
+      examples({ [`${name} shelfmate://item/...`]: 'a link from search, recommend or history' }),
+    )
 }
 
 export function addRecommendCommands(program: Command): void {
@@ -137,6 +141,7 @@ export function addRecommendCommands(program: Command): void {
   program
     .command('history')
     .description('list the downloads that your recommendations and your card are made from')
+    .addHelpText('after', examples({ history: 'newest first' }))
     .action((_options: unknown, command: Command) => history(contextOf(command)))
 
   program
@@ -149,5 +154,6 @@ export function addRecommendCommands(program: Command): void {
       wholeNumber(0, MAX_WINDOW_DAYS),
     )
     .addOption(new Option('--ranker <name>', 'how recommendations are ordered').choices(RANKERS))
+    .addHelpText('after', examples({ 'card --history off': 'tell the circle nothing of your downloads' }))
     .action((options: CardOptions, command: Command) => card(contextOf(command), options))
 }
