@@ -29,6 +29,7 @@ export class Store {
   readonly #inTransaction: (work: () => unknown) => unknown
   readonly #readers = new WorkerPool<typeof queryTasks>(workerUrl('query', import.meta.url), 2)
   #writes = 0
+  #lastBreath = Promise.resolve()
   #checkpoint = Promise.resolve()
 
   /** `migrations[n]` is the SQL that takes a database from version n to n + 1. */
@@ -123,9 +124,9 @@ export class Store {
    * Long work calls this between its transactions. It gives the event loop a turn, and lets a checkpoint finish, since
    * the log only starts over when one has caught up.
    */
-  async breathe(): Promise<void> {
-    await this.#checkpoint
-    await setImmediate()
+  breathe(): Promise<void> {
+    // One caller to a turn, or all who waited for the checkpoint would write in the same one.
+    return (this.#lastBreath = this.#lastBreath.then(() => this.#checkpoint).then(() => setImmediate()))
   }
 
   /** For a caller that will soon `query`. */
