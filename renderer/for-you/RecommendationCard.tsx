@@ -27,7 +27,7 @@ interface CardProps extends Props {
 export function RecommendationCard({ item, isRestored, onDismiss }: CardProps): ReactNode {
   const dismissButton = useRef<HTMLButtonElement>(null)
   useEffect(() => {
-    if (isRestored) dismissButton.current?.focus()
+    if (isRestored && document.activeElement === document.body) dismissButton.current?.focus()
   }, [isRestored])
   const { icon: Icon, hue } = fileTypeOf(item)
   return (

@@ -32,6 +32,8 @@ function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
   const [chosenType, setChosenType] = useState(ALL)
   // The last one that was dismissed keeps its place, so that undoing is right where the click was.
   const [last, setLast] = useState<{ item: Recommendation; place: number; undoneAt?: Recommendation[] }>()
+  // Kept apart from `last`, which a list that arrives during the undo clears before the card is drawn.
+  const [restoredKey, setRestoredKey] = useState<string>()
   const isLast = (item: Recommendation): boolean => last !== undefined && itemKey(item) === itemKey(last.item)
   const offers = last ? listed.filter((item) => !isLast(item)).toSpliced(last.place, 0, last.item) : listed
   if (last?.undoneAt && last.undoneAt !== listed) setLast(undefined)
@@ -40,6 +42,7 @@ function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
     const place = offers.filter((other) => other === item || !isLast(other)).indexOf(item)
     attempt(undo ? 'It was not brought back' : 'It was not hidden', async () => {
       await api.recommend.dismiss({ link: item.link, undo })
+      setRestoredKey(undo ? itemKey(item) : undefined)
       setLast({ item, place, ...(undo && { undoneAt: listed }) })
     })
   }
@@ -64,7 +67,7 @@ function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
       <RecommendationCard
         key={itemKey(item)}
         item={item}
-        isRestored={isLast(item)}
+        isRestored={itemKey(item) === restoredKey}
         onDismiss={() => dismiss(item, false)}
       />
     )
