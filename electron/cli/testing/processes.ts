@@ -85,8 +85,12 @@ export class Sandbox {
     }
   }
 
-  async close() {
+  async stopAll() {
     await Promise.allSettled([...this.#stops].map((stop) => stop()))
+  }
+
+  async close() {
+    await this.stopAll()
     rmSync(this.dir, { recursive: true, force: true })
   }
 }

@@ -21,7 +21,7 @@ type Row = Record<string, unknown>
 
 const column = (rows: Row[], field: string) => rows.map((row) => String(row[field])).toSorted()
 
-async function eventually(check: () => Promise<void>) {
+export async function eventually(check: () => Promise<void>) {
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(100)) {
     try {
       return await check()
