@@ -1,6 +1,7 @@
 // npm run bench:soak -- [--minutes N] [--seed N]. Linux only.
+import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { Sandbox } from '../electron/cli/testing/processes.ts'
+import { BUILT, Sandbox } from '../electron/cli/testing/processes.ts'
 import { ensureFreshBuild } from '../scripts/fresh-build.ts'
 import { withSite } from './crawl/site.ts'
 import { soak } from './soak/run.ts'
@@ -14,7 +15,8 @@ if (!(minutes >= 1) || !Number.isInteger(seed))
   throw new Error('--minutes takes a number from 1 up, and --seed a whole number.')
 
 await ensureFreshBuild()
-const box = new Sandbox()
+const [node, ...launcher] = BUILT
+const box = new Sandbox([node, '--require', join(import.meta.dirname, 'soak/probe.cjs'), ...launcher])
 let faults: string[] | undefined
 try {
   faults = await withSite(writeSite(box), (site) => soak(box, site, { minutes, seed }))

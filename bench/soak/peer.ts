@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { clientsFor } from '../../electron/cli/client.ts'
 import type { Sandbox } from '../../electron/cli/testing/processes.ts'
@@ -70,6 +71,14 @@ export class Peer {
     await this.stop(signal)
     await sleep(downMs)
     await this.start()
+  }
+
+  /** What the main thread still holds after a full collection. */
+  async liveMegabytes(): Promise<number> {
+    const child = this.#process?.child
+    if (!child) return NaN
+    child.kill('SIGUSR2')
+    return Number((await once(child.stdout, 'data'))[0]) / 1e6
   }
 
   #forget(): void {

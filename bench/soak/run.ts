@@ -11,7 +11,7 @@ import { Originals } from './originals.ts'
 import { Peer } from './peer.ts'
 import { act, disturb } from './schedule.ts'
 import { createTopic, topic } from './topics.ts'
-import { cellsOf, growth, tableRow, watch, type Period, type Usage } from './usage.ts'
+import { growth, headings, rowOf, watch, watchAtRest, type Period, type Usage } from './usage.ts'
 import type { World } from './world.ts'
 
 const PEERS = 10
@@ -26,7 +26,7 @@ const REST_MS = 30_000
 /** From the end of the first half to the end of the second. Under load, worker threads come and go. */
 const ALLOWED_GROWTH: Record<'busy' | 'resting', Usage> = {
   busy: { megabytes: 40, descriptors: 15, threads: 3 },
-  resting: { megabytes: 20, descriptors: 3, threads: 1 },
+  resting: { megabytes: 30, descriptors: 3, threads: 1, liveMegabytes: 5 },
 }
 
 async function formCircle(world: World, dice: Dice): Promise<void> {
@@ -87,9 +87,8 @@ export async function soak(
   const dice = new Dice(seed)
   const periodMinutes = minutes / (2 * PERIODS_PER_HALF)
 
-  async function measure(title: string, durationMs: number): Promise<Period> {
-    const period = await watch(peers, durationMs)
-    console.log(tableRow(title, [...cellsOf(period, steady), ...cellsOf(period, restarting)]))
+  function shown(title: string, period: Period): Period {
+    console.log(rowOf(title, period, [steady, restarting]))
     return period
   }
 
@@ -103,18 +102,18 @@ export async function soak(
     let busy!: Period
     for (let period = 1; period <= PERIODS_PER_HALF; period++) {
       const minute = (half * PERIODS_PER_HALF + period) * periodMinutes
-      busy = await measure(`to min ${minute.toFixed(1)}`, periodMinutes * 60_000)
+      busy = shown(`to min ${minute.toFixed(1)}`, await watch(peers, periodMinutes * 60_000))
     }
     end.abort()
     await load
     await settle(world)
     await sleep(REST_MS)
-    return { busy, resting: await measure('at rest', 5000) }
+    return { busy, resting: shown('at rest', await watchAtRest(peers)) }
   }
 
   await formCircle(world, dice)
   console.log(`Means of the ${STEADY} steady peers, then of the ${restarting.length} that restart`)
-  console.log(tableRow('', ['MB', 'fds', 'threads', 'MB', 'fds', 'threads']))
+  console.log(headings([steady, restarting]))
   const [first, second] = [await runHalf(0), await runHalf(1)]
   for (const state of ['busy', 'resting'] as const)
     for (const grown of growth(first[state], second[state], steady, ALLOWED_GROWTH[state]))

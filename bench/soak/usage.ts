@@ -4,9 +4,12 @@ import { median } from '../transfer/measure.ts'
 import type { Peer } from './peer.ts'
 
 const SAMPLE_MS = 1000
-const MEASURES = ['megabytes', 'descriptors', 'threads'] as const
+/** With the heading of each one's column. */
+const MEASURES = { megabytes: 'MB', descriptors: 'fds', threads: 'threads', liveMegabytes: 'live MB' }
+type Measure = keyof typeof MEASURES
+const measures = Object.keys(MEASURES) as Measure[]
 
-export type Usage = Record<(typeof MEASURES)[number], number>
+export type Usage = Partial<Record<Measure, number>>
 /** Each peer's median over a stretch of time. */
 export type Period = Map<Peer, Usage>
 
@@ -21,7 +24,7 @@ function usageOf(pid: number): Usage {
 }
 
 function combined(usages: Usage[], combine: (values: number[]) => number): Usage {
-  const entries = MEASURES.map((measure) => [measure, combine(usages.map((usage) => usage[measure]))])
+  const entries = measures.map((measure) => [measure, combine(usages.map((usage) => usage[measure] ?? NaN))])
   return Object.fromEntries(entries) as Usage
 }
 
@@ -33,24 +36,41 @@ export async function watch(peers: Peer[], durationMs: number): Promise<Period> 
   return new Map(seen.map(([peer, usages]) => [peer, combined(usages, median)]))
 }
 
+export async function watchAtRest(peers: Peer[]): Promise<Period> {
+  const live = await Promise.all(peers.map((peer) => peer.liveMegabytes()))
+  const period = await watch(peers, 5 * SAMPLE_MS)
+  return new Map(peers.map((peer, index) => [peer, { ...period.get(peer), liveMegabytes: live[index] }]))
+}
+
 function meanOf(period: Period, peers: Peer[]): Usage {
   const usages = peers.flatMap((peer) => period.get(peer) ?? [])
   return combined(usages, (values) => values.reduce((sum, value) => sum + value, 0) / values.length)
 }
 
-export function tableRow(title: string, cells: string[]): string {
-  return title.padEnd(14) + cells.map((cell) => cell.padStart(9)).join('')
+function tableRow(title: string, cells: string[]): string {
+  return (title.padEnd(12) + cells.map((cell) => cell.padStart(9)).join('')).trimEnd()
 }
 
-export function cellsOf(period: Period, peers: Peer[]): string[] {
-  const mean = meanOf(period, peers)
-  return MEASURES.map((measure) => mean[measure].toFixed(0))
+export function headings(groups: Peer[][]): string {
+  return tableRow(
+    '',
+    groups.flatMap(() => Object.values(MEASURES)),
+  )
+}
+
+export function rowOf(title: string, period: Period, groups: Peer[][]): string {
+  const cells = groups
+    .flatMap((peers) => Object.values(meanOf(period, peers)))
+    .map((value) => (Number.isNaN(value) ? '' : value.toFixed(1)))
+  return tableRow(title, cells)
 }
 
 /** Says which of the peers' means have grown by more than is allowed. */
 export function growth(before: Period, after: Period, peers: Peer[], allowed: Usage): string[] {
-  const [from, to] = [meanOf(before, peers), meanOf(after, peers)]
-  return MEASURES.filter((measure) => !(to[measure] - from[measure] <= allowed[measure])).map(
-    (measure) => `${measure} grew from ${from[measure].toFixed(0)} to ${to[measure].toFixed(0)}`,
-  )
+  const [first, second] = [meanOf(before, peers), meanOf(after, peers)]
+  return measures.flatMap((measure) => {
+    const [from = NaN, to = NaN, most] = [first[measure], second[measure], allowed[measure]]
+    if (most === undefined || to - from <= most) return []
+    return `${MEASURES[measure]} grew from ${from.toFixed(1)} to ${to.toFixed(1)}, by more than ${most}`
+  })
 }
