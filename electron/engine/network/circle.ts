@@ -25,6 +25,8 @@ import { PING_PROTOCOL, Wires, type Traffic } from './wires.ts'
 /** How long remembered addresses are tried before the DHT is asked as well. */
 const LOOKUP_AFTER_MS = 1500
 const MAX_REFUSALS_KEPT = 100
+/** A circle with no more members than this, and room for them, is fully connected. */
+const SMALL_CIRCLE = 40
 
 /** What all of a profile's circles share. */
 export interface Network extends NetworkOptions {
@@ -173,6 +175,11 @@ export class Circle extends EventEmitter<CircleEvents> {
 
   traffic(): Traffic {
     return this.wires.traffic()
+  }
+
+  /** Too large for everyone to be connected to everyone. Then `online` and `offline` tell only of connections. */
+  get isLarge(): boolean {
+    return this.members.count() > Math.min(SMALL_CIRCLE, this.network.settings.current.maxConnections - 2)
   }
 
   /** In a large circle these are only the members that this peer happens to be connected to. */

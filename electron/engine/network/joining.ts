@@ -42,7 +42,7 @@ export async function connect(circle: Circle, presence: Presence, invite: Invite
       `Nobody in "${invite.circleName}" answered. Ask whoever invited you to keep Shelfmate running, and try again. ${REPLY_ADVICE}`,
     )
   })
-  if (!presence.redialler.isSmallCircle()) return
+  if (circle.isLarge) return
   // So that a search straight after joining reaches the whole of a small circle.
   const brief = AbortSignal.timeout(INTRODUCTIONS_DEADLINE_MS)
   await Promise.allSettled(

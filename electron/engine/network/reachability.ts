@@ -65,6 +65,6 @@ export function statusOf(circle: Circle, presence: Presence): NetworkStatus {
     addresses: circle.addresses(),
     connections: circle.switchboard.all().length,
     relayed: circle.relayServer.carried,
-    isLarge: !presence.redialler.isSmallCircle(),
+    isLarge: circle.isLarge,
   }
 }

@@ -1,8 +1,6 @@
 import type { Circle } from './circle.ts'
 
-/** A circle with no more members than this, and room for them, is fully connected. */
-const SMALL_CIRCLE = 40
-/** In a larger one a peer dials no further than this, which leaves room for lookups and for those who dial in. */
+/** In a large circle a peer dials no further than this, which leaves room for lookups and for those who dial in. */
 const LARGE_CIRCLE_CONNECTIONS = 12
 const ROUND_MS = 1000
 const MAX_BACKOFF_MS = 60_000
@@ -24,7 +22,8 @@ export class Redialler {
     this.#greet = greet
     circle.on('offline', (peerId) => {
       // In a large circle it has most likely closed an idle connection, and would only have to close another.
-      this.#delay(peerId, this.isSmallCircle() ? ROUND_MS / 2 : MAX_BACKOFF_MS)
+      const canDoWithout = circle.isLarge && circle.onlinePeers().length > 0
+      this.#delay(peerId, canDoWithout ? MAX_BACKOFF_MS : ROUND_MS / 2)
       this.#nextDue = 0
     })
     const tryAllSoon = circle.lifetime.coalesced(50, 'redialling', () => this.tryAgain())
@@ -42,18 +41,13 @@ export class Redialler {
     lifetime.every(WANDER_MS, 'wandering', () => this.#round(1))
   }
 
-  isSmallCircle(): boolean {
-    const { members, network } = this.#circle
-    return members.count() <= Math.min(SMALL_CIRCLE, network.settings.current.maxConnections - 2)
-  }
-
   /** How many more members this peer would like to be connected to. */
   room(): number {
-    const { network, switchboard } = this.#circle
+    const { network, switchboard, isLarge } = this.#circle
     const { maxConnections } = network.settings.current
-    const wanted = this.isSmallCircle()
-      ? maxConnections
-      : Math.min(LARGE_CIRCLE_CONNECTIONS, Math.floor(maxConnections / 2))
+    const wanted = isLarge
+      ? Math.min(LARGE_CIRCLE_CONNECTIONS, Math.floor(maxConnections / 2))
+      : maxConnections
     return wanted - switchboard.peerCount - this.#dialling.size
   }
 
