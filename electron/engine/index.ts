@@ -14,6 +14,7 @@ import { withShowableErrors, type Handlers } from './store/procedures.ts'
 import { lockProfile } from './store/profile-lock.ts'
 import { SettingsStore } from './store/settings.ts'
 import { Store } from './store/store.ts'
+import { UndoStack } from './undo-stack.ts'
 import { wire, type Parts } from './wiring.ts'
 
 export interface EngineOptions {
@@ -52,16 +53,8 @@ function noticingDamage(log: Logger, onDamage?: () => void): Logger {
 
 /** Everything that Shelfmate does, on one profile. Many can run in one process. */
 export async function createEngine(options: EngineOptions): Promise<Engine> {
-  const undoSteps: (() => Promise<void> | void)[] = [lockProfile(options.profileDir)]
-  // Last first, and all of it even when a step fails: the profile must always be released.
-  const undo = async (): Promise<void> => {
-    try {
-      await undoSteps.pop()?.()
-    } finally {
-      if (undoSteps.length > 0) await undo()
-    }
-  }
-
+  const undoSteps = new UndoStack()
+  undoSteps.push(lockProfile(options.profileDir))
   try {
     const profileDir = realpathSync.native(options.profileDir)
     const store = new Store(join(profileDir, 'shelfmate.db'), migrations)
@@ -80,17 +73,16 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     await parts.circles.start(services, options.port ?? 0)
 
     const router = withShowableErrors(handlers, log)
-    let stopping: Promise<void> | undefined
     return {
       router,
       api: createRouterClient(router),
       parts,
       log,
       onChange: (listener) => core.changes.subscribe(listener),
-      stop: () => (stopping ??= undo()),
+      stop: () => undoSteps.undo(),
     }
   } catch (error) {
-    await undo()
+    await undoSteps.undo()
     throw error
   }
 }

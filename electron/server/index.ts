@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events'
 import type { Engine, EngineOptions } from '../engine/index.ts'
+import { UndoStack } from '../engine/undo-stack.ts'
 import { ensureToken, LOOPBACK, readAddress, writeAddress } from './access.ts'
 import { createApp, portOf } from './app.ts'
 import { demoOnly, demoOnRequest } from './demo-slot.ts'
@@ -40,16 +41,8 @@ interface Served {
 
 async function serve(served: Served, { uiPort, rendererDir, version }: ServerOptions): Promise<Host> {
   const { slot, profileDir } = served
-  // Undone last first, and all of it even when a step fails: the engine must always release the profile.
-  const undoSteps = [() => slot.stop()]
-  const undo = async (): Promise<void> => {
-    try {
-      await undoSteps.pop()?.()
-    } finally {
-      if (undoSteps.length > 0) await undo()
-    }
-  }
-
+  const undoSteps = new UndoStack()
+  undoSteps.push(() => slot.stop())
   try {
     const token = ensureToken(profileDir)
     const listeners = new Listeners(token)
@@ -66,9 +59,8 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
 
     const port = portOf(server)
     writeAddress(profileDir, { port, running: true })
-    undoSteps.push(async () => writeAddress(profileDir, { port, running: false }))
+    undoSteps.push(() => writeAddress(profileDir, { port, running: false }))
 
-    let stopping: Promise<void> | undefined
     return {
       get engine(): Engine {
         return slot.engine
@@ -80,10 +72,10 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
       profileDir,
       origin: `http://${LOOPBACK}:${port}`,
       loginUrl,
-      stop: () => (stopping ??= undo()),
+      stop: () => undoSteps.undo(),
     }
   } catch (error) {
-    await undo()
+    await undoSteps.undo()
     throw error
   }
 }
