@@ -9,8 +9,9 @@ type Process = Awaited<ReturnType<Sandbox['start']>>
 export interface SharedFolder {
   readonly path: string
   readonly link: string
-  /** Those that it had when it was shared, which every listing of it has. */
+  /** Those that it had when it was shared. */
   readonly firstFiles: string[]
+  readonly edited: Set<string>
   readonly files: string[]
 }
 

@@ -43,7 +43,7 @@ async function formCircle(world: World, dice: Dice): Promise<void> {
   }
 }
 
-async function checkEach(world: World, check: (peer: Peer) => Promise<void> | void): Promise<void> {
+async function checkEach(world: World, check: (peer: Peer) => unknown): Promise<void> {
   await Promise.all(
     world.peers.map(async (peer) => {
       try {
@@ -119,7 +119,7 @@ export async function soak(
     for (const grown of growth(first[state], second[state], steady, ALLOWED_GROWTH[state]))
       fault(`While ${state}, ${grown}`)
 
-  await checkEach(world, async (peer) => void (await tidy(peer, world, 0)))
+  await checkEach(world, (peer) => tidy(peer, world, 0))
   await checkEach(world, async (peer) => {
     await peer.stop('SIGTERM')
     count('kept pages', peer.keptPages.size)

@@ -9,7 +9,7 @@ import type { Action, World } from './world.ts'
 
 const CALL_DEADLINE_MS = 60_000
 
-const tidy: Action = async (peer, _dice, world) => void (await files.tidy(peer, world))
+const tidy: Action = (peer, _dice, world) => files.tidy(peer, world)
 
 const WEIGHTS: [Action, number][] = [
   [files.share, 2],

@@ -13,4 +13,4 @@ export interface World {
 }
 
 /** Something that a member does. */
-export type Action = (peer: Peer, dice: Dice, world: World) => Promise<void> | void
+export type Action = (peer: Peer, dice: Dice, world: World) => unknown
