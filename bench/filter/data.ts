@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { accuracyOf } from '../../electron/engine/filter/learn/accuracy.ts'
@@ -6,6 +6,7 @@ import { buildCorpus, type Corpus } from '../../electron/engine/filter/learn/cor
 import { encode, type Encoded } from '../../electron/engine/filter/learn/space.ts'
 import { bagOf } from '../../electron/engine/filter/text/terms.ts'
 import type { Accuracy } from '../../shared/api/topics.ts'
+import { readManual } from './manual.ts'
 
 const VALIDATION_SHARE = 0.3
 
@@ -36,12 +37,13 @@ function readStories(dir: string, name: string): Story[] {
     .map((line) => JSON.parse(line) as Story)
 }
 
-/** For validation, the last of the training stories stand in for the test stories, which are not read. */
+/** For validation, the last of the training stories stand in for the test stories, which are not used. */
 export function readDataSet(dir: string, validation: boolean): DataSet {
-  const train = readStories(dir, 'train')
+  const manual = globSync('train.jsonl*', { cwd: dir }).length > 0 ? undefined : readManual(dir)
+  const train = manual?.train ?? readStories(dir, 'train')
   const test = validation
     ? train.splice(Math.round((1 - VALIDATION_SHARE) * train.length))
-    : readStories(dir, 'test')
+    : (manual?.test ?? readStories(dir, 'test'))
   const groups = Map.groupBy(
     train.flatMap(({ labels }) => labels),
     (label) => label,
