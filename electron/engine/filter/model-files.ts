@@ -5,7 +5,7 @@ import pLimit from 'p-limit'
 import type { Trained } from './filter.worker.ts'
 
 /** Raise it when terms or models change their meaning. */
-const FORMAT = 1
+const FORMAT = 2
 
 export interface Stored {
   /** The topic's revision that it has learnt from. */

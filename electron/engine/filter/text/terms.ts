@@ -44,18 +44,19 @@ export function placeOf(table: TermTable, term: number, mask = table.length - 1)
 
 /** Calls `visit` for every term of a text, with the token at which it ends. */
 export function eachTerm(tokens: Readonly<Tokens>, visit: (term: number, token: number) => void): void {
-  const { count, words, stems } = tokens
+  const { count, words, stems, singles } = tokens
   for (let token = 0; token < count; token++) {
     const stem = stems[token]!
     visit(termOf(words[token]!, WORD), token)
     visit(termOf(stem, STEM), token)
+    if (singles[token] !== 0) visit(termOf(singles[token]!, WORD), token)
     if (token < OPENING_TOKENS) visit(termOf(stem, OPENING), token)
     if (token > 0 && token < PAIRED_TOKENS)
       visit(termOf((Math.imul(stems[token - 1]!, 0x2f0b4c47) + stem) | 0, PAIR), token)
   }
 }
 
-const MOST_TERMS = 2 * MAX_READ_CHARS + PAIRED_TOKENS + OPENING_TOKENS
+const MOST_TERMS = 3 * MAX_READ_CHARS + PAIRED_TOKENS + OPENING_TOKENS
 const counts = termTable(MOST_TERMS)
 const places = new Int32Array(MOST_TERMS)
 const SUBLINEAR = Float32Array.from({ length: 256 }, (_, count) => 1 + Math.log(count))

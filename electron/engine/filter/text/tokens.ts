@@ -12,6 +12,8 @@ export interface Tokens {
   count: number
   readonly words: Int32Array
   readonly stems: Int32Array
+  /** The first of a pair of unspaced characters, which may be a word by itself. 0 for any other token. */
+  readonly singles: Int32Array
   readonly starts: Int32Array
   readonly ends: Int32Array
 }
@@ -66,24 +68,27 @@ const tokens: Tokens = {
   count: 0,
   words: new Int32Array(MAX_READ_CHARS),
   stems: new Int32Array(MAX_READ_CHARS),
+  singles: new Int32Array(MAX_READ_CHARS),
   starts: new Int32Array(MAX_READ_CHARS),
   ends: new Int32Array(MAX_READ_CHARS),
 }
 
-function emit(word: number, stem: number, start: number, end: number): void {
+function emit(word: number, stem: number, start: number, end: number, single = 0): void {
   const index = tokens.count++
   tokens.words[index] = word
   tokens.stems[index] = stem
+  tokens.singles[index] = single
   tokens.starts[index] = start
   tokens.ends[index] = end
 }
 
-/** Each character is a stem, and with the next one a word. */
+/** Each two characters are a word and a stem. Themes are made of stems, and one character has too many meanings for that. */
 function readUnspaced(text: string, start: number, length: number): void {
-  const stem = step(HASH_START, firstCodes[text.charCodeAt(start)]!)
+  const single = step(HASH_START, firstCodes[text.charCodeAt(start)]!)
   if (start + 1 < length && classAt(text, start + 1) === UNSPACED) {
-    emit(step(step(stem, 0), firstCodes[text.charCodeAt(start + 1)]!), stem, start, start + 2)
-  } else emit(stem, stem, start, start + 1)
+    const pair = step(step(single, 0), firstCodes[text.charCodeAt(start + 1)]!)
+    emit(pair, pair, start, start + 2, single)
+  } else emit(single, single, start, start + 1)
 }
 
 /** Returns where the word ends. */
