@@ -26,6 +26,7 @@ export const MAX_COUNTED = 100_000
 
 export const SKIP_REASONS = {
   failed: 'Could not be fetched',
+  unavailable: 'Will be tried again on the next run',
   robots: 'Barred by robots.txt',
   noindex: 'Asks not to be kept',
   duplicate: 'Copy of a kept page',

@@ -133,6 +133,8 @@ export const crawlContract = {
   /** Of every topic that has been crawled. */
   list: oc.output(type<CrawlStatus[]>()),
   totals: oc.input(one).output(type<CrawlTotals>()),
+  /** How many pages are kept, and how many of them publishing the topic opens to members. */
+  shareable: oc.input(one).output(type<{ pages: number; open: number }>()),
   /** Begins a run, which builds on the earlier ones. Whatever is left out stays as it was. */
   start: oc
     .input(one.extend({ urls: z.array(urlInput).max(MAX_START_PAGES).optional(), ...limits.partial().shape }))
@@ -147,6 +149,7 @@ export const crawlContract = {
   /** The share of recent pages that was relevant, as the count of fetched pages grew. */
   harvest: oc.input(one).output(type<{ pages: number; rate: number }[]>()),
   hubs: oc.input(one).output(type<Hub[]>()),
+  /** Failures first, then the newest. */
   skipped: oc
     .input(one.extend({ containing: z.string().max(2048).default(''), ...pageInput }))
     .output(type<Page<SkippedUrl>>()),

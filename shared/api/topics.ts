@@ -35,6 +35,8 @@ export interface TopicSummary extends Topic {
   readonly waiting: number
   /** From 0 to 1 while the filter is being trained. */
   readonly training: number | null
+  /** While examples are being fetched from their addresses. */
+  readonly fetching: { readonly done: number; readonly total: number } | null
 }
 
 export interface Example {
@@ -65,6 +67,8 @@ export interface Added {
   readonly skipped: number
   /** The first hundred of those skipped. */
   readonly problems: Problem[]
+  /** How many addresses were left when the fetching was stopped. */
+  readonly notFetched?: number
 }
 
 /** What each member of the ensemble sees of a text. */
@@ -131,6 +135,7 @@ const description = z.object({
 
 export const topicsContract = {
   list: oc.output(type<TopicSummary[]>()),
+  get: oc.input(ofTopic).output(type<TopicSummary>()),
   create: oc.input(description).output(type<TopicSummary>()),
   update: oc
     .input(
@@ -164,6 +169,8 @@ export const topicsContract = {
       }),
     )
     .output(type<Added>()),
+  /** Ends the fetching of every `add` that is under way. What has arrived stays. */
+  stopFetching: oc.input(ofTopic).output(type<void>()),
   examples: oc.input(ofTopic.extend({ list: z.enum(LISTS), ...pageInput })).output(type<Page<Example>>()),
   /** The waiting texts just above and just below a strictness, nearest first. */
   borderline: oc

@@ -43,8 +43,10 @@ async function waitFor({ api, print }: Context, topic: string): Promise<void> {
   )
   const { fetched, kept, failed } = done
   await print({ fetched, kept, failed }, [summaryOf(done)])
-  if (fetched > failed) return
-  for (const { url, reason, note: why } of (await api.crawl.skipped({ topic, limit: 3 })).rows)
+  if (fetched > 0 && failed === 0) return
+  for (const { url, reason, note: why } of (
+    await api.crawl.skipped({ topic, limit: Math.min(3, failed || 3) })
+  ).rows)
     note(`${url}: ${why ?? SKIP_REASONS[reason]}`)
 }
 

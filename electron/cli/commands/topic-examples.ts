@@ -9,6 +9,7 @@ import { nonEmpty, path, wholeNumber } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 import { note, write } from '../output.ts'
+import { withTopicProgress } from './topic-progress.ts'
 
 /** Such as example.org/page or localhost:8080. A bare notes.txt is more likely a mistyped file. */
 const LOOKS_LIKE_ADDRESS = /^([a-z][a-z\d+.-]+:|www\.|[\w-]+(\.[\w-]+)+(:\d+)?\/|[\d.]+:\d+$)/i
@@ -51,10 +52,12 @@ async function label(
   const { api, print } = contextOf(command)
   const total = { labelled: 0, skipped: 0, problems: [] as Added['problems'] }
   for (const { side, places } of sides) {
-    const { imported, skipped, problems } = await api.topics.add({ topic, label: side, ...sorted(places) })
+    const adding = api.topics.add({ topic, label: side, ...sorted(places) })
+    const { imported, skipped, problems, notFetched } = await withTopicProgress(api, topic, adding)
     total.labelled += imported
     total.skipped += skipped
     total.problems.push(...problems)
+    if (notFetched) return print(total, [`Stopped after ${plural(total.labelled, 'example')}.`])
   }
   await print(total, [`Labelled ${plural(total.labelled, 'example')}.`])
   noteProblems(total, true)
@@ -68,14 +71,16 @@ async function importFile(
   file: string,
   missing?: keyof typeof MISSING_LABELS,
 ): Promise<void> {
-  const added = await api.topics.add({
+  const adding = api.topics.add({
     topic,
     paths: [file],
     asLists: true,
     label: missing && MISSING_LABELS[missing],
   })
+  const added = await withTopicProgress(api, topic, adding)
   await print(added, [`Imported ${plural(added.imported, 'example')}, and skipped ${added.skipped}.`])
   noteProblems(added, added.imported === 0)
+  if (added.notFetched) note(`It was stopped with ${plural(added.notFetched, 'page')} left to fetch.`)
   if (added.imported === 0 && added.problems.some(({ reason }) => reason.includes('"relevant"')))
     note('Add --missing queue to label them later, or --missing yes if they are all relevant.')
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { Publication } from '../../../shared/api/published.ts'
 import { UserError } from '../../../shared/errors.ts'
+import { sharedPagesText } from '../../../shared/topic-text.ts'
 import { nonEmpty } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import type { Line } from '../output.ts'
@@ -24,7 +25,6 @@ function publicationLines({ name, category, keywords, words, examples }: Publica
     ['  Keywords', keywords.replace(/\s+/g, ' ') || 'none'],
     ['  Telling words', words.join(' ') || 'none'],
     ...examples.map(({ url, relevant }) => [relevant ? '  Relevant' : '  Not relevant', url]),
-    '  and the pages crawled for it from public sites.',
   ]
 }
 
@@ -37,6 +37,7 @@ async function publish(
   await print(result, [
     preview ? 'Members would see:' : 'Published. Members can see:',
     ...publicationLines(result.publication),
+    ['  Pages', sharedPagesText(await api.crawl.shareable({ topic }))],
   ])
 }
 

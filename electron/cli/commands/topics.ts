@@ -8,6 +8,7 @@ import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 import { note, type Line } from '../output.ts'
 import { addTopicExampleCommands, noteProblems } from './topic-examples.ts'
+import { withTopicProgress } from './topic-progress.ts'
 import { addTopicSharingCommands } from './topic-sharing.ts'
 
 interface Description {
@@ -36,7 +37,7 @@ function qualityLines({ accuracy, members }: Quality): Line[] {
 }
 
 async function train({ api, print }: Context, topic: string): Promise<void> {
-  const quality = await api.topics.train({ topic })
+  const quality = await withTopicProgress(api, topic, api.topics.train({ topic }))
   const { accuracy, members } = quality
   const figures = { f1: null, precision: null, recall: null, ...accuracy }
   await print({ ...figures, members: members.length, ensemble: members }, qualityLines(quality))

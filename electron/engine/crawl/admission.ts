@@ -30,7 +30,7 @@ export function kindOfUrl(url: string): 'page' | 'document' | 'file' | 'asset' {
 
 function repeats(parts: string[], times: number): boolean {
   return (
-    parts.length >= times && [...Map.groupBy(parts, String).values()].some(({ length }) => length >= times)
+    parts.length >= times && parts.some((part) => parts.filter((other) => other === part).length >= times)
   )
 }
 

@@ -38,6 +38,13 @@ export function crawlApi(
     status: calls.status.handler(({ input }) => crawler.status(idOf(input))),
     list: calls.list.handler(() => rows.all().map(({ topic }) => crawler.status(topic))),
     totals: calls.totals.handler(({ input }) => reports.totals(idOf(input))),
+    shareable: calls.shareable.handler(async ({ input }) => {
+      const topics = [idOf(input)]
+      return {
+        pages: await pages.count({ topics }),
+        open: await pages.count({ topics, shareableOnly: true }),
+      }
+    }),
     start: calls.start.handler(async ({ input: { topic, urls, ...limits } }) => {
       const id = idOf({ topic })
       await crawler.start(id, urls, limits)

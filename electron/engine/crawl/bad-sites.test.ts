@@ -44,6 +44,8 @@ test('each bad page costs one failure, and the crawl goes on', async () => {
   })
   expect(await reasons(api.crawl)).toMatchObject({
     ...Object.fromEntries(Object.keys(bad).map((path) => [path, 'failed'])),
+    '/error': 'unavailable',
+    '/reset': 'unavailable',
     '/video': 'type',
     '/pong': 'failed',
   })

@@ -40,7 +40,7 @@ export class CrawlRows {
   newRun(topic: number, urls: string[], limits: CrawlLimits): void {
     this.#store.run(
       `INSERT INTO crawls (topic, urls, limits) VALUES (?, ?, ?) ON CONFLICT DO UPDATE
-       SET urls = excluded.urls, limits = excluded.limits, state = 'paused', cause = NULL, note = NULL,
+       SET urls = excluded.urls, limits = excluded.limits, state = 'running', cause = NULL, note = NULL,
          fetched = 0, kept = 0, failed = 0`,
       topic,
       JSON.stringify(urls),

@@ -17,6 +17,7 @@ import { sweep } from './sweep.ts'
 const DAY_MS = 86_400_000
 const REVISIT_CHECK_MS = 60_000
 const SUGGESTED_URLS = 5
+const WORTH_ANOTHER_TRY = `reason IN ('unavailable', 'depth', 'robots', 'peer')`
 
 function revisitAt({ state, limits, stopped_at }: CrawlRow): number | null {
   return state === 'done' && limits.revisitDays > 0 ? stopped_at + limits.revisitDays * DAY_MS : null
@@ -108,9 +109,13 @@ export class Crawler {
           frontier.order(topic, { ...START, url })
         }
       })
-      if (former)
-        await frontier.requeue(topic, `reason IN ('depth', 'robots', 'peer') AND depth <= ${limits.maxDepth}`)
-      await this.#beginRun(topic, model)
+      try {
+        if (former) await frontier.requeue(topic, `${WORTH_ANOTHER_TRY} AND depth <= ${limits.maxDepth}`)
+        await this.#beginRun(topic, model)
+      } catch (error) {
+        this.#fail(topic, error)
+        throw error
+      }
     })
   }
 

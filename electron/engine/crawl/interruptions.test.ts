@@ -83,3 +83,15 @@ test('pauses at the quota and on a full disk, and loses nothing', async () => {
   await calls.resume({ topic })
   expect(await calls.finished({ topic })).toMatchObject({ fetched: 10, kept: 10 })
 })
+
+test('a later run tries again what failed for a passing reason, and not what is gone', async () => {
+  const site = await serve({ '/': page(BEES, 'Top', ['/busy', '/gone']), '/busy': answer(500) })
+  const calls = (await beekeeper()).api.crawl
+  expect(await crawled(calls, { urls: [site.url('/')] })).toMatchObject({ kept: 1, failed: 2 })
+  expect(await reasons(calls)).toEqual({ '/busy': 'unavailable', '/gone': 'failed' })
+
+  site.routes['/busy'] = page(BEES, 'Back again')
+  expect(await crawled(calls, {})).toMatchObject({ fetched: 1, kept: 1, failed: 0 })
+  expect(await keptTitles(calls)).toEqual(['Back again', 'Top'])
+  expect(site.requests.filter((path) => path === '/gone')).toHaveLength(1)
+})

@@ -42,8 +42,8 @@ export class Offers {
     const offers = [...new Set([...this.#unsure.splice(0), ...this.#sample.splice(0)])]
     this.#seen = 0
     this.#step = 1
-    if (offers.length === 0 || !this.#filter.topics.find(this.#topic)) return
-    this.#filter.examples.offer(
+    if (offers.length === 0) return
+    this.#filter.offered.add(
       this.#topic,
       offers.map(({ url, isPrivate, reading: { title, text, links } }) => ({
         url,

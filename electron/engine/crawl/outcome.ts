@@ -19,6 +19,6 @@ export type Outcome =
   | { readonly kind: 'unchanged' }
   /** No request was made for it. */
   | { readonly kind: 'skipped'; readonly reason: SkipReason; readonly note?: string }
-  | { readonly kind: 'failed'; readonly reason: 'failed' | 'type'; readonly note: string }
+  | { readonly kind: 'failed'; readonly reason: 'failed' | 'unavailable' | 'type'; readonly note: string }
   /** It stays in line. */
   | { readonly kind: 'later'; readonly costsAttempt: boolean }

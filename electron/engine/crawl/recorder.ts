@@ -42,7 +42,7 @@ export class Recorder {
         return
       }
       case 'failed':
-        if (counts) rows.countFetch(this.#topic, outcome.reason === 'failed' ? 'failed' : 'passed')
+        if (counts) rows.countFetch(this.#topic, outcome.reason === 'type' ? 'passed' : 'failed')
         return frontier.settle(entry.id, 'done', outcome.reason, outcome.note)
       case 'moved':
         return this.#moved(entry, outcome.target, outcome.isPrivate, earlier)

@@ -23,6 +23,11 @@ const KEPT = `pages WHERE topic = @topic AND standing = 'kept' AND is_latest = 1
 
 type Paging = { readonly offset: number; readonly limit: number }
 
+/** Most pages open with their title, which a list shows already. */
+function withoutHeading(text: string, title: string): string {
+  return text.replace(/^(.+)\n+/, (whole, heading: string) => (title.includes(heading) ? '' : whole))
+}
+
 /** What the Crawl screen shows. Every query runs on a worker. */
 export class Reports {
   readonly #store: Store
@@ -94,7 +99,7 @@ export class Reports {
       'url, coalesce(reason, hold) AS reason, iif(reason IS NULL, s.note, u.note) AS note',
       `crawl_urls u CROSS JOIN crawl_sites s ON s.id = u.site WHERE +u.topic = @topic
          AND (reason IS NOT NULL OR state = 'queued' AND hold IS NOT NULL) AND instr(lower(url), lower(@containing))`,
-      'u.id DESC',
+      `coalesce(reason, hold) IN ('failed', 'unavailable', 'resting') DESC, u.id DESC`,
       { topic, containing: containing.trim(), ...paging },
     )
   }
@@ -134,7 +139,7 @@ export class Reports {
         ...page,
         isLatest: true,
         isNew: isNew(page.id),
-        snippet: snippetOf(start, []),
+        snippet: snippetOf(withoutHeading(start, page.title), []),
       })),
     }
   }

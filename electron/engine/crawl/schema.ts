@@ -7,7 +7,7 @@ export const crawlSchema = `
     topic INTEGER PRIMARY KEY,
     urls TEXT NOT NULL,
     limits TEXT NOT NULL,
-    state TEXT NOT NULL DEFAULT 'paused',
+    state TEXT NOT NULL DEFAULT 'running',
     cause TEXT,
     note TEXT,
     fetched INTEGER NOT NULL DEFAULT 0,

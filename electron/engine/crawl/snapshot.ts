@@ -9,5 +9,6 @@ export function fileOf(store: Store): string {
 
 /** For workers, which read the profile's database through a connection of their own. */
 export function openForReading(file: string): Database.Database {
-  return (db ??= new Database(file, { readonly: true }))
+  // The system caches the file already.
+  return (db ??= new Database(file, { readonly: true }).exec('PRAGMA cache_size = -2000'))
 }

@@ -48,7 +48,7 @@ export async function purge(parts: Parts, topic: number, name: string): Promise<
   const { store } = core
   const site = sites.ensure(topic, name).id
   sites.hold(site, 'blocked')
-  filter.examples.withdraw(topic, (url) => siteOf(url) === name)
+  filter.offered.withdraw(topic, (url) => siteOf(url) === name)
   const pages = await store.query<{ id: number; is_kept: number }>(
     `SELECT id, standing = 'kept' AND is_latest AS is_kept FROM pages WHERE topic = ? AND site = ?`,
     topic,

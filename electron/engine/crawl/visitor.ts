@@ -152,7 +152,6 @@ export class Visitor {
 
   async #afterFailure(entry: Entry, host: Host, error: WebError): Promise<Outcome> {
     const { trouble, message } = error
-    const failed: Outcome = { kind: 'failed', reason: trouble === 'type' ? 'type' : 'failed', note: message }
     if (trouble === 'private' || trouble === 'local-only') return refused(error)
     if (await this.#isOutage(error, host)) return LATER
     if (trouble === 'unreachable') return this.#strike(entry, host, error, MAX_STRIKES.unreachable)
@@ -161,8 +160,10 @@ export class Visitor {
       this.#strike(entry, host, error, MAX_STRIKES.throttled)
       return { kind: 'later', costsAttempt: host.strikes > MAX_ATTEMPTS }
     }
-    if (!(error instanceof Busy) && trouble !== 'broken') return failed
-    if (entry.attempts + 1 >= MAX_ATTEMPTS) return failed
+    const mayPass = error instanceof Busy || trouble === 'broken' || trouble === 'slow'
+    if (!mayPass) return { kind: 'failed', reason: trouble === 'type' ? 'type' : 'failed', note: message }
+    if (trouble === 'slow' || entry.attempts + 1 >= MAX_ATTEMPTS)
+      return { kind: 'failed', reason: 'unavailable', note: message }
     this.#strike(entry, host, error, MAX_STRIKES.throttled)
     return { kind: 'later', costsAttempt: true }
   }
@@ -185,5 +186,5 @@ export class Visitor {
 function refused({ trouble, message }: WebError): Outcome {
   return trouble === 'private'
     ? { kind: 'skipped', reason: 'private' }
-    : { kind: 'skipped', reason: 'failed', note: message }
+    : { kind: 'skipped', reason: 'unavailable', note: message }
 }

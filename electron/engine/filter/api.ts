@@ -9,7 +9,6 @@ import type {
 } from '../../../shared/api/topics.ts'
 import { categoryOf } from '../../../shared/taxonomy.ts'
 import type { Core } from '../store/core.ts'
-
 import { procedures, type Handlers } from '../store/procedures.ts'
 import type { Chores } from './chores.ts'
 import type { Examples } from './examples.ts'
@@ -39,14 +38,17 @@ export interface FilterParts {
     fill: (intake: Intake) => Promise<void> | void,
     signal?: AbortSignal,
   ) => ReturnType<Intake['finish']>
+  /** Those under way. */
+  readonly intakesOf: (topic: number) => Intake[]
 }
 
-export function summaryOf({ examples, trainer }: FilterParts, topic: Topic): TopicSummary {
+export function summaryOf({ examples, trainer, intakesOf }: FilterParts, topic: Topic): TopicSummary {
   return {
     ...topic,
     ...examples.counts(topic.id),
     startUrl: categoryOf(topic.category)?.startUrl ?? null,
     training: trainer.progressOf(topic.id),
+    fetching: intakesOf(topic.id).find(({ fetching }) => fetching)?.fetching ?? null,
   }
 }
 
@@ -75,6 +77,7 @@ export function topicsApi(parts: FilterParts): Handlers<typeof topicsContract> {
 
   return {
     list: api.list.handler(() => topics.all().map((topic) => summaryOf(parts, topic))),
+    get: api.get.handler(({ input }) => summaryOf(parts, topics.get(input.topic))),
     create: api.create.handler(({ input }) => summaryOf(parts, topics.create(input))),
     update: api.update.handler(async ({ input }) => {
       const topic = topics.update(topics.get(input.topic), input)
@@ -94,6 +97,9 @@ export function topicsApi(parts: FilterParts): Handlers<typeof topicsContract> {
       }
       return parts.takeIn(idOf(input), fill, signal)
     }),
+    stopFetching: api.stopFetching.handler(({ input }) =>
+      parts.intakesOf(idOf(input)).forEach((intake) => intake.stopFetching()),
+    ),
     examples: api.examples.handler(async ({ input }) => {
       const trained = await trainer.latest(idOf(input))
       const ids = new Listing(core.store, idOf(input), trained).ids(input.list)

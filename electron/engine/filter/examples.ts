@@ -1,38 +1,21 @@
-import { hash } from 'node:crypto'
-import { MAX_EXAMPLE_CHARS } from '../../../shared/topic-limits.ts'
 import { UserError } from '../../../shared/errors.ts'
 import type { Core } from '../store/core.ts'
 import type { Store } from '../store/store.ts'
-import { MAX_TITLE_CHARS, oneLine, type Link } from '../web/content.ts'
+import type { Link } from '../web/content.ts'
 import { spread } from './learn/random.ts'
+import {
+  excerptOf,
+  hasWords,
+  keyOfText,
+  tidy,
+  writeExample,
+  type NewExample,
+  type PageText,
+} from './new-example.ts'
 import type { FilterEvents, Topics } from './topics.ts'
 
 const MAX_EXAMPLES = 50_000
 const MAX_TOPIC_CHARS = 100_000_000
-const MAX_OFFERED = 2000
-const MAX_OFFERED_CHARS = 20_000
-/** The filter learns from offered pages once there are this many more, and half as many again as it knew. */
-const LEAST_NEW_OFFERS = 20
-const EXCERPT_CHARS = 200
-
-export interface PageText {
-  readonly url: string
-  readonly title: string
-  readonly text: string
-  /** From a private address, so it is never published. */
-  readonly isPrivate: boolean
-  readonly links?: readonly Link[]
-}
-
-export interface NewExample extends Omit<PageText, 'url'> {
-  readonly url: string | null
-  /** The address that led to `url`, if that was another. */
-  readonly givenUrl?: string
-  /** The text was not fetched, but given by the trainer. */
-  readonly isOwn?: boolean
-  readonly origin: 'user' | 'crawl' | 'peer'
-  readonly label: boolean | null
-}
 
 export interface ExampleRow {
   readonly id: number
@@ -57,30 +40,12 @@ export interface ExamplePage {
   readonly isOwn: boolean
 }
 
-export function hasWords({ title, text }: { title: string; text: string }): boolean {
-  return /[\p{L}\p{N}]/u.test(text) || /[\p{L}\p{N}]/u.test(title)
-}
-
-function tidy(text: string): string {
-  return text.slice(0, MAX_EXAMPLE_CHARS).replace(/\r\n?/g, '\n').trim().normalize('NFC').toWellFormed()
-}
-
-function excerptOf(text: string): string {
-  return oneLine(text.slice(0, 4 * EXCERPT_CHARS), EXCERPT_CHARS)
-}
-
-function keyOfText(text: string): string {
-  return hash('sha256', text, 'base64')
-}
-
 /** Every topic's texts, labelled or waiting. */
 export class Examples {
   readonly #core: Core
   readonly #store: Store
   readonly #topics: Topics
   readonly #events: FilterEvents
-  /** By topic, since its filter was last marked as out of date for them. */
-  readonly #newOffers = new Map<number, number>()
 
   constructor(core: Core, topics: Topics, events: FilterEvents) {
     this.#core = core
@@ -197,43 +162,12 @@ export class Examples {
       : example
   }
 
-  #write(topic: number, example: NewExample, labelledAt: number): void {
-    const text = tidy(example.text)
-    const { id } = this.#store.get<{ id: number }>(
-      `INSERT INTO examples (topic, key, label, labelled_at, origin, is_private, is_own, chars, url, given_url, title, excerpt)
-       VALUES (:topic, :key, :label, :labelledAt, :origin, :isPrivate, :isOwn, :chars, :url, :givenUrl, :title, :excerpt)
-       ON CONFLICT DO UPDATE SET label = coalesce(:label, label), labelled_at = :labelledAt, skipped = 0,
-         origin = iif(origin = 'user', origin, :origin), is_private = :isPrivate, is_own = :isOwn,
-         chars = :chars, edition = edition + 1,
-         given_url = coalesce(:givenUrl, given_url), title = :title, excerpt = :excerpt
-       RETURNING id`,
-      {
-        topic,
-        key: example.url ?? keyOfText(text || example.title),
-        label: example.label === null ? null : Number(example.label),
-        labelledAt,
-        origin: example.origin,
-        isPrivate: Number(example.isPrivate),
-        isOwn: Number(example.isOwn === true),
-        chars: text.length,
-        url: example.url,
-        givenUrl: example.givenUrl ?? null,
-        title: oneLine(example.title, MAX_TITLE_CHARS),
-        excerpt: excerptOf(text),
-      },
-    )!
-    this.#store.run(
-      `INSERT INTO example_texts VALUES (:id, :text, coalesce(:links, '[]'))
-       ON CONFLICT DO UPDATE SET text = :text, links = coalesce(:links, links)`,
-      { id, text, links: example.links ? JSON.stringify(example.links) : null },
-    )
-  }
-
   /** One that is already there takes the new text and label. No label is ever taken away by this. */
   put(topic: number, examples: readonly NewExample[]): void {
     const labelledAt = this.#topics.revisionOf(this.#topics.get(topic).id)
     this.#store.transaction(() => {
-      for (const example of examples) this.#write(topic, this.#keepingEdits(topic, example), labelledAt)
+      for (const example of examples)
+        writeExample(this.#store, topic, this.#keepingEdits(topic, example), labelledAt)
       this.#topics.revise(topic)
     })
     const labels = new Map(
@@ -244,45 +178,6 @@ export class Examples {
 
   labelPage(topic: number, page: PageText, relevant: boolean): void {
     this.put(topic, [{ ...page, origin: 'crawl', label: relevant }])
-  }
-
-  /** Pages for the queue, which also show the filter what it will be judging. The oldest make way. */
-  offer(topic: number, pages: readonly PageText[]): void {
-    if (!this.#topics.find(topic)) return
-    const fresh = pages.filter((page) => hasWords(page) && !this.#known(topic, page.url))
-    if (fresh.length === 0) return
-    const offered = "FROM examples WHERE topic = :topic AND label IS NULL AND origin = 'crawl'"
-    this.#store.transaction(() => {
-      for (const page of fresh)
-        this.#write(
-          topic,
-          { ...page, text: page.text.slice(0, MAX_OFFERED_CHARS), origin: 'crawl', label: null },
-          0,
-        )
-      this.#store.run(
-        `DELETE FROM examples WHERE id IN (SELECT id ${offered} ORDER BY id DESC LIMIT -1 OFFSET ${MAX_OFFERED})`,
-        { topic },
-      )
-    })
-    const unlearnt = (this.#newOffers.get(topic) ?? 0) + fresh.length
-    const isDue = unlearnt >= Math.max(LEAST_NEW_OFFERS, this.counts(topic).waiting / 3)
-    this.#newOffers.set(topic, isDue ? 0 : unlearnt)
-    if (isDue) this.#topics.revise(topic)
-    else this.#core.changes.notify('topics')
-  }
-
-  /** Drops offered pages that have no label. */
-  withdraw(topic: number, matches: (url: string) => boolean): void {
-    const gone = this.#store
-      .all<{ id: number; url: string }>(
-        "SELECT id, url FROM examples WHERE topic = ? AND label IS NULL AND origin = 'crawl'",
-        topic,
-      )
-      .filter(({ url }) => matches(url))
-      .map(({ id }) => id)
-    if (gone.length === 0) return
-    this.#store.run('DELETE FROM examples WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(gone))
-    this.#topics.revise(topic)
   }
 
   label(id: number, label: boolean | null): void {

@@ -254,12 +254,12 @@ test('offered pages are bounded, the oldest making way, and labelled ones always
     isPrivate: false,
   })
   examples.labelPage(id, page(0), false)
-  examples.offer(
+  peer.parts.filter.offered.add(
     id,
     Array.from({ length: 2010 }, (_, number) => page(number)),
   )
   expect(examples.counts(id)).toEqual({ yes: 0, no: 1, waiting: 2000 })
-  examples.withdraw(id, (url) => url !== page(9).url && url !== page(10).url)
+  peer.parts.filter.offered.withdraw(id, (url) => url !== page(9).url && url !== page(10).url)
   expect((await peer.api.topics.examples({ topic, list: 'unsure' })).rows).toMatchObject([
     { url: page(10).url },
   ])
@@ -287,4 +287,18 @@ test('names are unique in any case, and unknown topics and categories are named'
   await expect(peer.api.topics.create({ name: ' BEES ' })).rejects.toThrow('already a topic named "Bees"')
   await expect(peer.api.topics.create({ name: 'X', category: 'nope' })).rejects.toThrow('no category "nope"')
   await expect(peer.api.topics.train({ topic: 'Wasps' })).rejects.toThrow('no topic named "Wasps"')
+})
+
+test('fetching shows its progress and can be stopped, keeping what has arrived', async () => {
+  const { peer, list } = await trainer()
+  const stuck = Promise.withResolvers<void>()
+  const site = await serve({ '/1': 'Honey', '/2': () => stuck.resolve(), '/3': 'Wax' })
+  const adding = peer.api.topics.add({ topic, label: true, urls: ['/1', '/2', '/3'].map(site.url) })
+  await stuck.promise
+  expect(await peer.api.topics.list()).toMatchObject([{ fetching: { done: 1, total: 3 } }])
+  await peer.api.topics.stopFetching({ topic })
+  expect(await adding).toEqual({ imported: 1, skipped: 0, problems: [], notFetched: 2 })
+  expect(await list('labelled')).toMatchObject([{ excerpt: 'Honey' }])
+  expect(await peer.api.topics.list()).toMatchObject([{ fetching: null }])
+  expect(site.requests).toEqual(['/1', '/2'])
 })

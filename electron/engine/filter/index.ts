@@ -9,6 +9,7 @@ import { Chores } from './chores.ts'
 import { Examples } from './examples.ts'
 import { Intake } from './intake.ts'
 import type { Model, Verdict } from './judge.ts'
+import { OfferedPages } from './offered-pages.ts'
 import { tellingWords } from './telling.ts'
 import { Topics, type FilterEvents } from './topics.ts'
 import { Trainer } from './trainer.ts'
@@ -18,6 +19,7 @@ export interface Filter {
   readonly api: Handlers<typeof topicsContract>
   readonly topics: Topics
   readonly examples: Examples
+  readonly offered: OfferedPages
   readonly events: FilterEvents
   /** Adds what `fill` gives to the intake, and then trains in the background. */
   readonly takeIn: FilterParts['takeIn']
@@ -43,23 +45,35 @@ export function createFilter({ core, localOnly }: { core: Core; localOnly: boole
 
   const whileWanted: FilterParts['whileWanted'] = (signal) =>
     AbortSignal.any([lifetime.signal, ...(signal ? [signal] : [])])
+  const intakes = new Map<Intake, number>()
+  const intakesOf: FilterParts['intakesOf'] = (topic) =>
+    [...intakes.keys()].filter((each) => intakes.get(each) === topic)
+  events.on('deleted', (topic) => intakesOf(topic).forEach((intake) => intake.stopFetching()))
+  const onProgress = (): void => core.changes.notify('topics')
   const takeIn: FilterParts['takeIn'] = (topic, fill, signal) =>
     trainer.after(topic, async () => {
       const intake = new Intake(
-        { examples, web, readList: (bytes) => chores.readList(bytes) },
+        { examples, web, readList: (bytes) => chores.readList(bytes), onProgress },
         topic,
         whileWanted(signal),
       )
-      await fill(intake)
-      return intake.finish()
+      intakes.set(intake, topic)
+      try {
+        await fill(intake)
+        return await intake.finish()
+      } finally {
+        intakes.delete(intake)
+        onProgress()
+      }
     })
-  const parts = { core, whileWanted, topics, examples, trainer, chores, takeIn }
+  const parts = { core, whileWanted, topics, examples, trainer, chores, takeIn, intakesOf }
   const model: Filter['model'] = async (topic, signal) => (await trainer.required(topic, { signal })).model
 
   return {
     api: topicsApi(parts),
     topics,
     examples,
+    offered: new OfferedPages(core, topics),
     events,
     takeIn,
     summaryOf: (topic) => summaryOf(parts, topic),

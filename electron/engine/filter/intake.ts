@@ -1,12 +1,13 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises'
 import pLimit from 'p-limit'
-import type { Added, Problem } from '../../../shared/api/topics.ts'
+import type { Added, Problem, TopicSummary } from '../../../shared/api/topics.ts'
 import { UserError } from '../../../shared/errors.ts'
 import type { Web } from '../web/index.ts'
 import { normalUrl, siteOf, typedUrl } from '../web/urls.ts'
-import { hasWords, type Examples, type NewExample } from './examples.ts'
+import type { Examples } from './examples.ts'
 import { isList, readUserFile } from './lists/kinds.ts'
 import type { List, ListRow } from './lists/read-list.ts'
+import { hasWords, type NewExample } from './new-example.ts'
 
 export const MAX_PROBLEMS = 100
 const SITES_AT_ONCE = 6
@@ -19,6 +20,7 @@ export interface IntakeParts {
   readonly examples: Examples
   readonly web: Web
   readonly readList: (bytes: Uint8Array) => Promise<List>
+  readonly onProgress: () => void
 }
 
 interface Address {
@@ -39,15 +41,25 @@ export class Intake {
   readonly #parts: IntakeParts
   readonly #topic: number
   readonly #signal: AbortSignal
+  readonly #stopping = new AbortController()
   readonly #addresses: Address[] = []
   readonly #problems: Problem[] = []
   #imported = 0
   #skipped = 0
+  #fetched = 0
 
   constructor(parts: IntakeParts, topic: number, signal: AbortSignal) {
     this.#parts = parts
     this.#topic = topic
     this.#signal = signal
+  }
+
+  get fetching(): TopicSummary['fetching'] {
+    return this.#addresses.length > 0 ? { done: this.#fetched, total: this.#addresses.length } : null
+  }
+
+  stopFetching(): void {
+    this.#stopping.abort()
   }
 
   #note(where: string, error: unknown): void {
@@ -144,21 +156,28 @@ export class Intake {
     await this.#store(examples)
   }
 
-  async #fetch({ url, label, where, origin }: Address): Promise<void> {
+  async #fetch({ url, label, where, origin }: Address, signal: AbortSignal): Promise<void> {
     try {
-      const page = await this.#parts.web.read(url, this.#signal, { fromUser: origin === 'user' })
+      const page = await this.#parts.web.read(url, signal, { fromUser: origin === 'user' })
       await this.#store([{ ...page, label, origin, givenUrl: page.url === url ? undefined : url }])
     } catch (error) {
+      if (this.#stopping.signal.aborted) return
       this.#note(where, error)
     }
+    this.#fetched++
+    this.#parts.onProgress()
   }
 
   /** Fetches the addresses, each site's in order and one at a time. */
   async finish(): Promise<Added> {
+    const signal = AbortSignal.any([this.#signal, this.#stopping.signal])
     const sites = Map.groupBy(this.#addresses, ({ url }) => siteOf(url))
+    this.#parts.onProgress()
     await pLimit(SITES_AT_ONCE).map(sites.values(), async (addresses) => {
-      for (const address of addresses) await this.#fetch(address)
+      for (const address of addresses) if (!this.#stopping.signal.aborted) await this.#fetch(address, signal)
     })
-    return { imported: this.#imported, skipped: this.#skipped, problems: this.#problems }
+    const notFetched = this.#addresses.length - this.#fetched
+    const added = { imported: this.#imported, skipped: this.#skipped, problems: this.#problems }
+    return notFetched > 0 ? { ...added, notFetched } : added
   }
 }

@@ -103,7 +103,7 @@ export interface GatherOptions {
 export function gather(source: Source, options: GatherOptions): Gathered {
   const db = new Database(source.file, { readonly: true })
   try {
-    db.exec('BEGIN')
+    db.exec('PRAGMA cache_size = -2000; BEGIN')
     const json = db
       .prepare<[number], string>(
         "SELECT json_group_array(json_array(id, label, edition, origin = 'crawl')) FROM examples WHERE topic = ?",
