@@ -133,8 +133,8 @@ test('examples are edited, relabelled and exported, and the topic is published a
   await person.confirm('Publish')
   expect(await other.api.published.offered({})).toMatchObject([{ peerName: 'trainer', adoptedAs: 1 }])
 
-  await person.button('No').click()
-  await expect(person.button('No')).toHaveAttribute('aria-pressed', 'true')
+  await person.button('No: =Loaf').click()
+  await expect(person.button('No: =Loaf')).toHaveAttribute('aria-pressed', 'true')
   // The desktop app asks where to save in a native dialog, which a test cannot answer.
   if (shell === 'browser') {
     const [download] = await Promise.all([page.waitForEvent('download'), menu('Export labels as CSV')])

@@ -51,7 +51,11 @@ function Trouble({ state, cause, note }: CrawlStatus): ReactNode {
     <Group wrap="nowrap" gap="xs">
       <div style={{ flex: 1 }}>
         <ErrorNote
-          error={state === 'offline' ? `${note} The crawl goes on by itself when a site answers.` : note}
+          error={
+            state === 'offline'
+              ? `${note} Check your connection and the start pages. The crawl goes on by itself when a site answers.`
+              : note
+          }
         />
       </div>
       {cause === 'quota' && <Button onClick={askForSpace}>Allow more space</Button>}
@@ -86,7 +90,7 @@ export function CrawlPage({ topic, status, tab = '' }: Crawled & { readonly tab?
           <Anchor href={hrefOf('crawl')} inherit underline="always">
             All crawls
           </Anchor>{' '}
-          · {standingOf(status)}
+          · {standingOf(status, totals?.pages)}
           {waiting > 0 && ` ${waiting === MAX_COUNTED ? 'Over ' : ''}${plural(waiting, 'link')} in line.`}
         </>
       }
@@ -98,20 +102,24 @@ export function CrawlPage({ topic, status, tab = '' }: Crawled & { readonly tab?
       }
     >
       <Trouble {...status} />
-      <SegmentedControl
-        aria-label="Show"
-        style={{ alignSelf: 'start', flex: 'none' }}
-        value={shown}
-        onChange={(value) => goTo('crawl', String(id), value)}
-        data={Object.entries(TABS).map(([value, { label }]) => ({
-          value,
-          label:
-            value === 'pages' && totals?.newPages
-              ? `${label} (${totals.newPages.toLocaleString('en')} new)`
-              : label,
-        }))}
-      />
-      <View topic={id} isGoing={isGoing(status)} />
+      <Group justify="space-between" mt={-6}>
+        <SegmentedControl
+          aria-label="Show"
+          value={shown}
+          onChange={(value) => goTo('crawl', String(id), value)}
+          data={Object.entries(TABS).map(([value, { label }]) => ({
+            value,
+            label:
+              value === 'pages' && totals?.newPages
+                ? `${label} (${totals.newPages.toLocaleString('en')} new)`
+                : label,
+          }))}
+        />
+        <Anchor href={hrefOf('topics', String(id))} size="sm" underline="always">
+          {topic.waiting > 0 ? 'Label unsure pages' : 'Open the topic'}
+        </Anchor>
+      </Group>
+      <View topic={topic} status={status} />
     </Page>
   )
 }

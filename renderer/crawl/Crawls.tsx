@@ -26,12 +26,12 @@ export interface Crawled {
 }
 
 function CrawlRow({ topic, status }: Crawled): ReactNode {
-  const newPages = useAsk(() => api.crawl.totals({ topic: topic.id }), ['crawl']).data?.newPages ?? 0
+  const { pages, newPages = 0 } = useAsk(() => api.crawl.totals({ topic: topic.id }), ['crawl']).data ?? {}
   return (
     <Row
       icon={<Initial id={topic.name} name={topic.name} />}
       title={<Name>{topic.name}</Name>}
-      detail={plainText(`${standingOf(status)} ${status.note ?? ''}`)}
+      detail={plainText(`${standingOf(status, pages)} ${status.note ?? ''}`)}
       open={{ label: `Open ${plainText(topic.name)}`, run: () => goTo('crawl', String(topic.id)) }}
     >
       {newPages > 0 && (
@@ -49,7 +49,7 @@ function Overview({ crawls }: { readonly crawls: Crawled[] }): ReactNode {
   return (
     <Page
       title="Crawl"
-      subtitle="Shelfmate follows links from your start pages, and keeps what fits a topic for you to search and read offline."
+      subtitle="Follows links from your start pages, and keeps what fits a topic to read offline."
       actions={
         storage && (
           <Button variant="default" onClick={() => editQuota(storage)}>

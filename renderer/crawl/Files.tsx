@@ -11,6 +11,7 @@ import { PagedList } from '../components/PagedList.tsx'
 import { plainText } from '../components/plain-text.ts'
 import { Row } from '../components/Row.tsx'
 import { api } from '../connection/client.ts'
+import type { Crawled } from './Crawls.tsx'
 
 function FileRow({ topic, url, name, pageTitle, path }: LinkedFile & { readonly topic: number }): ReactNode {
   const circle = useCircle()
@@ -47,7 +48,7 @@ function FileRow({ topic, url, name, pageTitle, path }: LinkedFile & { readonly 
   )
 }
 
-export function Files({ topic }: { readonly topic: number }): ReactNode {
+export function Files({ topic: { id: topic } }: Crawled): ReactNode {
   return (
     <Panel>
       <PagedList

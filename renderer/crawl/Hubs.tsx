@@ -7,15 +7,17 @@ import { EmptyState } from '../components/EmptyState.tsx'
 import { Name } from '../components/Name.tsx'
 import { Panel } from '../components/Page.tsx'
 import { plainText } from '../components/plain-text.ts'
+import { MenuButton } from '../components/popup-menu.tsx'
 import { Row } from '../components/Row.tsx'
 import { Tile } from '../components/Tile.tsx'
 import { VirtualList } from '../components/VirtualList.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
-import { PageMenu } from './blocking.tsx'
+import { pageMenu } from './blocking.tsx'
+import type { Crawled } from './Crawls.tsx'
 import { shortUrl } from './wording.ts'
 
-export function Hubs({ topic }: { readonly topic: number }): ReactNode {
+export function Hubs({ topic: { id: topic } }: Crawled): ReactNode {
   return (
     <Panel>
       <Answered answer={useAsk(() => api.crawl.hubs({ topic }), ['crawl'])}>
@@ -35,9 +37,13 @@ export function Hubs({ topic }: { readonly topic: number }): ReactNode {
                   }
                   title={<Name>{title || shortUrl(url)}</Name>}
                   detail={`Links to ${plural(relevantLinks, 'relevant page')} · ${shortUrl(url)}`}
+                  menu={() => pageMenu(topic, url)}
                 >
                   <Progress w={90} aria-label="Strength as a hub" value={100 * strength} />
-                  <PageMenu topic={topic} url={url} name={plainText(title || shortUrl(url))} />
+                  <MenuButton
+                    label={`More for ${plainText(title || shortUrl(url))}`}
+                    entries={() => pageMenu(topic, url)}
+                  />
                 </Row>
               )}
             </VirtualList>

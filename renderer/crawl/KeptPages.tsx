@@ -1,18 +1,21 @@
 import { Badge } from '@mantine/core'
-import { IconArticle } from '@tabler/icons-react'
+import { IconArticle, IconThumbDown } from '@tabler/icons-react'
 import { useEffect, useState, type ReactNode } from 'react'
 import type { ListedPage } from '../../shared/api/crawl.ts'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { Name } from '../components/Name.tsx'
+import { attempt, notify } from '../components/notify.ts'
 import { Panel } from '../components/Page.tsx'
 import { PagedList } from '../components/PagedList.tsx'
 import { plainText } from '../components/plain-text.ts'
+import { MenuButton, type MenuEntry } from '../components/popup-menu.tsx'
 import { Row } from '../components/Row.tsx'
 import { Tile } from '../components/Tile.tsx'
 import { timeAgo } from '../components/time.ts'
 import { api } from '../connection/client.ts'
-import { PageMenu } from './blocking.tsx'
+import { pageMenu } from './blocking.tsx'
 import classes from './Crawl.module.css'
+import type { Crawled } from './Crawls.tsx'
 import { FindField } from './FindField.tsx'
 import { Marked } from './Marked.tsx'
 import { openKeptPage } from './open-page.tsx'
@@ -20,6 +23,15 @@ import { shortUrl } from './wording.ts'
 
 function PageRow({ id, topic, url, title, snippet, fetchedAt, isNew, isLatest }: ListedPage): ReactNode {
   const name = plainText(title || shortUrl(url))
+  const reject = (): void =>
+    attempt('The label was not saved', async () => {
+      await api.crawl.label({ page: id, relevant: false })
+      notify('Labelled not relevant', 'To bring it back, change its label under the topic’s Examples.')
+    })
+  const menu = (): MenuEntry[] => [
+    { label: 'Not relevant: hide it', icon: IconThumbDown, run: reject },
+    ...pageMenu(topic, url),
+  ]
   return (
     <Row
       icon={
@@ -37,18 +49,19 @@ function PageRow({ id, topic, url, title, snippet, fetchedAt, isNew, isLatest }:
         </>
       }
       open={{ label: `Read ${name}`, run: () => openKeptPage(id) }}
+      menu={menu}
     >
       {(isNew || !isLatest) && (
         <Badge variant="default" tt="none">
           {isLatest ? 'New' : 'Earlier version'}
         </Badge>
       )}
-      <PageMenu topic={topic} url={url} name={name} />
+      <MenuButton label={`More for ${name}`} entries={menu} />
     </Row>
   )
 }
 
-export function KeptPages({ topic }: { readonly topic: number }): ReactNode {
+export function KeptPages({ topic: { id: topic } }: Crawled): ReactNode {
   const [query, setQuery] = useState('')
   // On leaving. If that fails, the pages merely stay marked as new.
   useEffect(() => () => void api.crawl.markSeen({ topic }).catch(() => {}), [topic])

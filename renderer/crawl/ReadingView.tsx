@@ -4,22 +4,24 @@ import { Name } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
 import classes from './Crawl.module.css'
 
-interface Props {
+export interface ReadingProps {
   readonly title: string
   readonly url: string
-  readonly text: string
+  readonly text: string | ReactNode[]
   /** Shown below the address. */
   readonly note?: ReactNode
+  /** Takes the room that its panel has, in place of a dialog's. */
+  readonly fills?: boolean
 }
 
 /** A page as plain text. Nothing in it runs, and nothing is fetched to show it. */
-export function ReadingView({ title, url, text, note }: Props): ReactNode {
+export function ReadingView({ title, url, text, note, fills }: ReadingProps): ReactNode {
   const address = plainText(url)
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
-    <article className={classes.reading} aria-label="The page’s text" tabIndex={0} data-autofocus>
+    <article className={classes.reading} data-fills={fills} aria-label="The text" tabIndex={0} data-autofocus>
       {title && (
-        <Title order={3} size="1.4rem">
+        <Title order={fills ? 2 : 3} size="1.25rem">
           <Name>{title}</Name>
         </Title>
       )}
@@ -33,7 +35,9 @@ export function ReadingView({ title, url, text, note }: Props): ReactNode {
         )}
       </Text>
       {note}
-      <div className={classes.text}>{text.replace(/[\u202a-\u202e\u2066-\u2069]/g, '')}</div>
+      <div className={classes.text}>
+        {typeof text !== 'string' ? text : text.replace(/[\u202a-\u202e\u2066-\u2069]/g, '')}
+      </div>
     </article>
   )
 }

@@ -4,13 +4,15 @@ import { EmptyState } from '../components/EmptyState.tsx'
 import { Panel } from '../components/Page.tsx'
 import { PagedList } from '../components/PagedList.tsx'
 import { plainText } from '../components/plain-text.ts'
+import { MenuButton } from '../components/popup-menu.tsx'
 import { Row } from '../components/Row.tsx'
 import { api } from '../connection/client.ts'
-import { PageMenu } from './blocking.tsx'
+import { pageMenu } from './blocking.tsx'
+import type { Crawled } from './Crawls.tsx'
 import { FindField } from './FindField.tsx'
 import { shortUrl } from './wording.ts'
 
-export function Skipped({ topic }: { readonly topic: number }): ReactNode {
+export function Skipped({ topic: { id: topic } }: Crawled): ReactNode {
   const [containing, setContaining] = useState('')
   return (
     <>
@@ -31,10 +33,11 @@ export function Skipped({ topic }: { readonly topic: number }): ReactNode {
           {({ url, reason, note }) => (
             <Row
               icon={null}
+              menu={() => pageMenu(topic, url)}
               title={shortUrl(url)}
               detail={plainText(note ? `${SKIP_REASONS[reason]}: ${note}` : SKIP_REASONS[reason])}
             >
-              <PageMenu topic={topic} url={url} name={shortUrl(url)} />
+              <MenuButton label={`More for ${shortUrl(url)}`} entries={() => pageMenu(topic, url)} />
             </Row>
           )}
         </PagedList>

@@ -5,7 +5,7 @@ import { plural } from '../../shared/format.ts'
 import { Answered } from '../components/Answered.tsx'
 import { askToConfirm, openDialog } from '../components/dialog.tsx'
 import { attempt, notify } from '../components/notify.ts'
-import { MenuButton } from '../components/popup-menu.tsx'
+import type { MenuEntry } from '../components/popup-menu.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 
@@ -27,16 +27,8 @@ function confirmBlock(topic: number, url: string): void {
   })
 }
 
-export function PageMenu({
-  topic,
-  url,
-  name,
-}: {
-  readonly topic: number
-  readonly url: string
-  readonly name: string
-}): ReactNode {
-  const entries = [
+export function pageMenu(topic: number, url: string): MenuEntry[] {
+  return [
     {
       label: 'Open in your browser',
       icon: IconExternalLink,
@@ -44,7 +36,6 @@ export function PageMenu({
     },
     { label: 'Block this site…', icon: IconBan, run: () => confirmBlock(topic, url) },
   ]
-  return <MenuButton label={`More for ${name}`} entries={() => entries} />
 }
 
 function Blocked({ topic }: { readonly topic: number }): ReactNode {

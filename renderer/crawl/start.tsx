@@ -1,9 +1,11 @@
 import { NativeSelect, NumberInput, SimpleGrid, Text, Textarea } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
 import type { CrawlLimits } from '../../shared/api/crawl.ts'
+import type { TopicSummary } from '../../shared/api/topics.ts'
 import { LIMIT_RANGES } from '../../shared/crawl-options.ts'
 import { goTo } from '../app/navigation.ts'
 import { DialogForm, openDialog } from '../components/dialog.tsx'
+import { attempt } from '../components/notify.ts'
 import { plainText } from '../components/plain-text.ts'
 import { api } from '../connection/client.ts'
 import classes from './Crawl.module.css'
@@ -47,7 +49,9 @@ function StartForm({ topic, status, close }: Crawled & { readonly close: () => v
         label="Start pages"
         description="One address on each line. Pages with many good links work best."
         placeholder="https://"
-        rows={3}
+        autosize
+        minRows={3}
+        maxRows={5}
         spellCheck={false}
         data-autofocus
         value={urls}
@@ -76,7 +80,7 @@ function StartForm({ topic, status, close }: Crawled & { readonly close: () => v
       <details className={classes.more}>
         <summary>More limits</summary>
         <SimpleGrid cols={3} spacing="sm" mt="xs">
-          {numberField('maxDepth', 'Links from the start')}
+          {numberField('maxDepth', 'Depth, in links')}
           {numberField('maxPageMb', 'Largest page, in MB')}
           {numberField('delayMs', 'Pause, in seconds', 1000)}
         </SimpleGrid>
@@ -94,4 +98,10 @@ export function startCrawl(crawl: Crawled): void {
   openDialog(`Crawl for ${plainText(crawl.topic.name)}`, (close) => <StartForm {...crawl} close={close} />, {
     size: '580px',
   })
+}
+
+export function crawlFor(topic: TopicSummary): void {
+  attempt('No crawl was started', async () =>
+    startCrawl({ topic, status: await api.crawl.status({ topic: topic.id }) }),
+  )
 }

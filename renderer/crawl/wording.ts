@@ -1,15 +1,21 @@
 import type { CrawlStatus } from '../../shared/api/crawl.ts'
 import { plural } from '../../shared/format.ts'
-import { timeUntil } from '../components/time.ts'
+
+const DAY = new Intl.DateTimeFormat('en', { month: 'long', day: 'numeric' })
 
 export function isGoing({ state }: CrawlStatus): boolean {
   return state === 'running' || state === 'offline'
 }
 
-export function standingOf({ state, cause, fetched, kept, limits, revisitAt }: CrawlStatus): string {
-  const counts = `${plural(fetched, 'page')} fetched, ${kept.toLocaleString('en')} kept`
-  const next =
-    revisitAt === null ? '' : ` Looks again ${timeUntil(Math.max(0, revisitAt - Date.now()) / 1000)}.`
+/** `keptInAll` also counts examples, earlier runs, and pages that later labels brought in. */
+export function standingOf(status: CrawlStatus, keptInAll = status.kept): string {
+  const { state, cause, fetched, kept, failed, limits, revisitAt } = status
+  const counts = [
+    `${plural(fetched, 'page')} fetched`,
+    `${kept.toLocaleString('en')} kept${keptInAll === kept ? '' : ` (${keptInAll.toLocaleString('en')} in all)`}`,
+    ...(failed > 0 ? [`${failed.toLocaleString('en')} failed`] : []),
+  ].join(', ')
+  const next = revisitAt === null ? '' : ` Looks again on ${DAY.format(Math.max(revisitAt, Date.now()))}.`
   return {
     new: 'Not crawled yet.',
     running: `Crawling: ${counts}. Stops at ${limits.maxPages.toLocaleString('en')}.`,

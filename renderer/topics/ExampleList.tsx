@@ -1,4 +1,4 @@
-import { Button, Chip, Group, Stack, Text, Textarea, TextInput } from '@mantine/core'
+import { Chip, Group, Text, Textarea, TextInput } from '@mantine/core'
 import { IconPencil, IconTrash } from '@tabler/icons-react'
 import { useState, type ReactNode } from 'react'
 import type { Example, ListName, ReadExample, TopicSummary } from '../../shared/api/topics.ts'
@@ -12,8 +12,8 @@ import { PagedList } from '../components/PagedList.tsx'
 import { Row } from '../components/Row.tsx'
 import { api } from '../connection/client.ts'
 import { MarksLegend, Reading } from './Reading.tsx'
-import { Score } from './ScoredList.tsx'
 import classes from './Topics.module.css'
+import { Score, YesOrNo } from './verdicts.tsx'
 import { nameOf } from './wording.ts'
 
 const LISTS: Partial<Record<ListName, { label: string; empty: string }>> = {
@@ -73,12 +73,16 @@ function open(
 
 function read(example: Example): void {
   open(example, 'Example', (whole) => (
-    <Stack gap={0} mah="65vh">
-      <Text size="xs" c="dimmed">
-        {whole.marks.length > 0 && <MarksLegend />}
-      </Text>
-      <Reading example={whole} />
-    </Stack>
+    <Reading
+      example={whole}
+      note={
+        whole.marks.length > 0 && (
+          <Text size="xs" c="dimmed">
+            <MarksLegend />
+          </Text>
+        )
+      }
+    />
   ))
 }
 
@@ -105,29 +109,18 @@ function ExampleRow({
   const name = nameOf(example)
   return (
     <Row
-      icon={<Score score={example.score} strictness={strictness} />}
+      icon={<Score score={example.score} isKept={(example.score ?? 0) >= strictness} />}
       title={<Name>{name}</Name>}
       detail={
         <Name>{example.url ?? (example.title ? example.excerpt : example.excerpt.slice(name.length))}</Name>
       }
       open={{ label: `Read ${name}`, run: () => read(example) }}
     >
-      <Button.Group aria-label={`Is ${name} relevant?`}>
-        {[true, false].map((label) => (
-          <Button
-            key={String(label)}
-            size="xs"
-            variant={example.label === label ? 'filled' : 'default'}
-            color={label ? undefined : 'gray.7'}
-            aria-pressed={example.label === label}
-            onClick={() =>
-              attempt('The label was not changed', () => api.topics.label({ example: example.id, label }))
-            }
-          >
-            {label ? 'Yes' : 'No'}
-          </Button>
-        ))}
-      </Button.Group>
+      <YesOrNo
+        name={name}
+        label={example.label}
+        save={(label) => api.topics.label({ example: example.id, label })}
+      />
       <IconButton
         icon={IconPencil}
         label={`Edit ${name}`}
@@ -146,7 +139,7 @@ export function ExampleList({ topic }: { readonly topic: TopicSummary }): ReactN
   return (
     <Panel>
       <Chip.Group<false, ListName> value={list} onChange={setList}>
-        <Group gap={6} role="radiogroup" aria-label="Which examples" className={classes.verdict}>
+        <Group gap={6} role="radiogroup" aria-label="Which examples" className={classes.strip}>
           {Object.entries(LISTS).map(([value, each]) => (
             <Chip key={value} name="examples" value={value} size="xs">
               {each.label}

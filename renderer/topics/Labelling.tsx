@@ -2,13 +2,13 @@ import { Button, Group, Kbd, Text, Title } from '@mantine/core'
 import { useWindowEvent } from '@mantine/hooks'
 import type { ReactNode } from 'react'
 import type { TopicSummary } from '../../shared/api/topics.ts'
-import { goTo } from '../app/navigation.ts'
 import { Waiting } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Panel } from '../components/Page.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
+import { crawlFor } from '../crawl/start.tsx'
 import { addExamples } from './add-examples.tsx'
 import { MarksLegend, Reading } from './Reading.tsx'
 import { ScoredList } from './ScoredList.tsx'
@@ -87,6 +87,7 @@ function Answers({ queue }: { readonly queue: Queue }): ReactNode {
 
 function NothingWaits({ topic }: { readonly topic: TopicSummary }): ReactNode {
   const isNew = topic.yes + topic.no === 0
+  const canCrawl = topic.yes > 0 || topic.keywords !== '' || topic.category !== null
   return (
     <EmptyState
       title={isNew ? 'Show it what you mean' : 'Nothing is waiting'}
@@ -95,9 +96,11 @@ function NothingWaits({ topic }: { readonly topic: TopicSummary }): ReactNode {
           <Button onClick={() => addExamples(topic, { kind: isNew ? 'yes' : 'later' })}>
             {isNew ? 'Add the first examples' : 'Add texts to label'}
           </Button>
-          <Button variant="default" onClick={() => goTo('crawl', String(topic.id))}>
-            Crawl for this topic
-          </Button>
+          {canCrawl && (
+            <Button variant="default" onClick={() => crawlFor(topic)}>
+              Crawl for this topic
+            </Button>
+          )}
         </>
       }
     >
@@ -127,7 +130,7 @@ export function Labelling({ topic }: { readonly topic: TopicSummary }): ReactNod
           {current === null && <NothingWaits topic={topic} />}
           {current && (
             <>
-              <Group justify="space-between" className={classes.verdict}>
+              <Group justify="space-between" className={classes.strip}>
                 <span>
                   {current.score === null
                     ? 'Is this relevant?'
@@ -135,7 +138,7 @@ export function Labelling({ topic }: { readonly topic: TopicSummary }): ReactNod
                 </span>
                 {current.marks.length > 0 && <MarksLegend />}
               </Group>
-              <Reading key={current.id} example={current} />
+              <Reading key={current.id} example={current} fills />
             </>
           )}
           {(current ?? last) && <Answers queue={queue} />}

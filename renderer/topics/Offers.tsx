@@ -40,6 +40,13 @@ function Adopt({ offer: { id, peerId }, circle, close }: Props): ReactNode {
       {(publication) => (
         <DialogForm confirm="Adopt" close={close} onConfirm={adopt}>
           <Text>You get a topic of your own that starts from this. Your labels stay on this computer.</Text>
+          {!publication.category &&
+            !publication.keywords &&
+            publication.words.length + publication.examples.length === 0 && (
+              <Text c="dimmed">
+                It comes with no words to learn from, so you will have to give it examples.
+              </Text>
+            )}
           <PublicationView publication={publication} />
           {publication.examples.length > 0 && (
             <Checkbox

@@ -4,7 +4,13 @@ import { categoryOf } from '../../shared/taxonomy.ts'
 import { Name } from '../components/Name.tsx'
 import classes from './Topics.module.css'
 
-export function PublicationView({ publication }: { readonly publication: Publication }): ReactNode {
+interface Props {
+  readonly publication: Publication
+  /** What goes with it of the kept pages. */
+  readonly pages?: string
+}
+
+export function PublicationView({ publication, pages = '' }: Props): ReactNode {
   const { name, category, keywords, words, examples } = publication
   const addresses = (side: boolean): string[] =>
     examples.filter(({ relevant }) => relevant === side).map(({ url }) => url)
@@ -13,6 +19,7 @@ export function PublicationView({ publication }: { readonly publication: Publica
     Category: [categoryOf(category)?.name ?? ''],
     Keywords: [keywords.replace(/\s+/g, ' ')],
     'Telling words': [words.join(', ')],
+    Pages: [pages],
     Relevant: addresses(true),
     'Not relevant': addresses(false),
   }

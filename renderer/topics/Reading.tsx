@@ -1,7 +1,6 @@
-import { Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
 import type { ReadExample } from '../../shared/api/topics.ts'
-import { Name } from '../components/Name.tsx'
+import { ReadingView, type ReadingProps } from '../crawl/ReadingView.tsx'
 import classes from './Topics.module.css'
 
 const SHOWN_CHARS = 20_000
@@ -27,23 +26,11 @@ function markedText({ text, marks }: ReadExample): ReactNode[] {
 }
 
 /** An example as plain text, with its telling words marked. */
-export function Reading({ example }: { readonly example: ReadExample }): ReactNode {
-  return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
-    <article className={classes.reading} aria-label="The text" tabIndex={0}>
-      {example.title && (
-        <Title order={2} dir="auto">
-          <Name>{example.title}</Name>
-        </Title>
-      )}
-      {example.url && (
-        <Text size="xs" c="dimmed" truncate>
-          {example.url}
-        </Text>
-      )}
-      <p dir="auto">{markedText(example)}</p>
-    </article>
-  )
+export function Reading({
+  example,
+  ...view
+}: { readonly example: ReadExample } & Pick<ReadingProps, 'note' | 'fills'>): ReactNode {
+  return <ReadingView title={example.title} url={example.url ?? ''} text={markedText(example)} {...view} />
 }
 
 export function MarksLegend(): ReactNode {

@@ -2,25 +2,8 @@ import type { ReactNode } from 'react'
 import type { Example } from '../../shared/api/topics.ts'
 import { Name } from '../components/Name.tsx'
 import classes from './Topics.module.css'
-import { nameOf, percent } from './wording.ts'
-
-export function Score({
-  score,
-  strictness,
-}: {
-  readonly score: number | null
-  readonly strictness: number
-}): ReactNode {
-  return (
-    <span
-      className={classes.score}
-      data-kept={score !== null && score >= strictness}
-      title="The filter’s score"
-    >
-      {score === null ? '–' : percent(score)}
-    </span>
-  )
-}
+import { Score } from './verdicts.tsx'
+import { nameOf } from './wording.ts'
 
 interface Props {
   readonly label: string
@@ -33,7 +16,7 @@ export function ScoredList({ label, examples, strictness }: Props): ReactNode {
     <ol className={classes.scored} aria-label={label}>
       {examples.map((example) => (
         <li key={example.id}>
-          <Score score={example.score} strictness={strictness} />
+          <Score score={example.score} isKept={(example.score ?? 0) >= strictness} />
           <Name>{nameOf(example)}</Name>
         </li>
       ))}

@@ -8,9 +8,12 @@ import { DialogForm, openDialog } from '../components/dialog.tsx'
 import { Name } from '../components/Name.tsx'
 import { attempt, notify } from '../components/notify.ts'
 import { plainText } from '../components/plain-text.ts'
+import { api } from '../connection/client.ts'
+import { useAsk } from '../connection/use-ask.ts'
 import { pickPaths } from '../disk/pick-paths.tsx'
 import { addressesIn, fileName, sendExamples, type Chosen } from './send-examples.ts'
 import classes from './Topics.module.css'
+import { Working } from './Working.tsx'
 
 const FILES_SHOWN = 8
 const LABELS = { yes: true, no: false, later: null }
@@ -30,9 +33,15 @@ function include(more: Chosen[]): void {
   useDraft.setState(({ files }) => ({ files: [...new Set([...files, ...more])] }))
 }
 
-export function reportAdded({ imported, skipped, problems }: Added): void {
-  const title = `Added ${plural(imported, 'example')}`
-  if (skipped === 0) return notify(title, 'The filter is learning from them.')
+export function reportAdded({ imported, skipped, problems, notFetched }: Added): void {
+  const title = `${notFetched ? 'Stopped after' : 'Added'} ${plural(imported, 'example')}`
+  if (skipped === 0)
+    return notify(
+      title,
+      notFetched
+        ? `${plural(notFetched, 'page was', 'pages were')} not fetched.`
+        : 'The filter is learning from them.',
+    )
   openDialog(
     `${title}, and skipped ${skipped.toLocaleString('en')}`,
     (close) => (
@@ -59,16 +68,24 @@ export function reportAdded({ imported, skipped, problems }: Added): void {
   )
 }
 
+function hintFor(written: string): string {
+  const { urls, leftOut } = addressesIn(written)
+  if (urls.length === 0) return 'A few paragraphs teach more than a few words.'
+  const rest =
+    leftOut > 0 ? ` ${plural(leftOut, 'line is', 'lines are')} no address, and will be left out.` : ''
+  return `${plural(urls.length, 'page')} will be fetched.${rest}`
+}
+
 function AddExamples({ topic, close }: { readonly topic: Topic; readonly close: () => void }): ReactNode {
   const { kind, written, files } = useDraft()
-  const addresses = addressesIn(written).length
+  const now = useAsk(() => api.topics.get({ topic: topic.id }), ['topics']).data
 
   async function send(): Promise<void> {
     if (written.trim() === '' && files.length === 0)
       throw new UserError('Paste an address or a text, or choose a file.')
     const added = await sendExamples({ topic: topic.id, label: LABELS[kind], written, files })
     const [problem] = added.problems
-    if (added.imported === 0 && added.skipped === 1 && problem)
+    if (added.imported === 0 && added.skipped === 1 && !added.notFetched && problem)
       throw new UserError(`${problem.where}: ${problem.reason}`)
     close()
     reportAdded(added)
@@ -79,11 +96,7 @@ function AddExamples({ topic, close }: { readonly topic: Topic; readonly close: 
       <Textarea
         data-autofocus
         label="Web addresses, one to a line, or a text"
-        description={
-          addresses > 0
-            ? `${plural(addresses, 'page')} will be fetched.`
-            : 'A few paragraphs teach more than a few words.'
-        }
+        description={hintFor(written)}
         inputWrapperOrder={['label', 'input', 'description']}
         rows={4}
         value={written}
@@ -145,6 +158,7 @@ function AddExamples({ topic, close }: { readonly topic: Topic; readonly close: 
           ]}
         />
       </Input.Wrapper>
+      {now?.fetching && <Working topic={now} />}
     </DialogForm>
   )
 }

@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { Topic } from '../../shared/api/topics.ts'
 import { plural } from '../../shared/format.ts'
+import { sharedPagesText } from '../../shared/topic-text.ts'
 import { Answered } from '../components/Answered.tsx'
 import { DialogForm, openDialog } from '../components/dialog.tsx'
 import { Name } from '../components/Name.tsx'
@@ -22,6 +23,7 @@ function Publish({ topic, circle, close }: Props): ReactNode {
   const [withOwnWords, setWithOwnWords] = useState(false)
   const choices = { circle: circle.id, topic: topic.id, withUrls, withOwnWords }
   const answer = useAsk(() => api.published.preview(choices), ['topics'], `${withUrls} ${withOwnWords}`)
+  const shareable = useAsk(() => api.crawl.shareable({ topic: topic.id }), []).data
 
   async function publish(digest: string): Promise<void> {
     await api.published.publish({ ...choices, digest })
@@ -33,14 +35,12 @@ function Publish({ topic, circle, close }: Props): ReactNode {
       {({ publication, digest, publicExamples, privateExamples }) => (
         <DialogForm confirm="Publish" close={close} onConfirm={() => publish(digest)}>
           <Text>
-            Members of <Name>{circle.name}</Name> will see this, and can search and read the pages that you
-            crawl for it from public sites.
+            Members of <Name>{circle.name}</Name> will see this, and can search and read its pages.
           </Text>
-          <PublicationView publication={publication} />
+          <PublicationView publication={publication} pages={shareable && sharedPagesText(shareable)} />
           {publicExamples > 0 && (
             <Checkbox
               label={`Include the addresses of ${plural(publicExamples, 'example')} from public sites`}
-
               checked={withUrls}
               onChange={({ target }) => setWithUrls(target.checked)}
             />

@@ -20,15 +20,17 @@ export function fileName(file: Chosen): string {
   return typeof file === 'string' ? file.replace(/.*[/\\]/, '') : file.name
 }
 
-/** Lines that are all addresses are fetched. Anything else is one text. */
-export function addressesIn(written: string): string[] {
+const ADDRESS = /^(https?:\/\/\S+|([\w-]+(\.[\w-]+)+(:\d+)?|localhost:\d+)([/?#]\S*)?)$/i
+
+/** What is mostly lines of addresses is a list, in which a heading or a slip is left out. Anything else is one text. */
+export function addressesIn(written: string): { urls: string[]; leftOut: number } {
   const lines = written
     .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean)
-  return lines.every((line) => /^(https?:\/\/\S+|[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?)$/i.test(line))
-    ? lines
-    : []
+    .map((line) => line.split(/\s+/).filter(Boolean))
+    .filter(({ length }) => length > 0)
+  const listed = lines.filter((words) => words.every((word) => ADDRESS.test(word)))
+  const isList = 2 * listed.join().length > lines.join().length
+  return isList ? { urls: listed.flat(), leftOut: lines.length - listed.length } : { urls: [], leftOut: 0 }
 }
 
 function base64Of(file: File): Promise<string> {
@@ -53,10 +55,11 @@ async function sendFile({ topic, label }: Batch, file: Chosen): Promise<Added> {
 export async function sendExamples(batch: Batch): Promise<Added> {
   const { topic, label, written, files } = batch
   const results: Added[] = []
-  const urls = addressesIn(written)
+  const { urls } = addressesIn(written)
   if (written.trim() !== '')
     results.push(await api.topics.add({ topic, label, urls, texts: urls.length > 0 ? [] : [written] }))
   for (const file of files) {
+    if (results.at(-1)?.notFetched) break
     const failed = (error: unknown): Added => ({
       imported: 0,
       skipped: 1,
@@ -68,5 +71,6 @@ export async function sendExamples(batch: Batch): Promise<Added> {
     imported: results.reduce((sum, { imported }) => sum + imported, 0),
     skipped: results.reduce((sum, { skipped }) => sum + skipped, 0),
     problems: results.flatMap(({ problems }) => problems),
+    notFetched: results.at(-1)?.notFetched,
   }
 }
