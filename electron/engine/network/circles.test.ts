@@ -26,6 +26,19 @@ test('a wrong or unanswered invite names the cause and leaves nothing behind', a
   expect(await bo.api.circles.list()).toHaveLength(1)
 })
 
+test('a member who cannot write to its database still connects and serves', async () => {
+  const [ann, bo] = await circleOf('Ann', 'Bo')
+  await ann.share('Notes', { 'a.txt': 'a note' })
+  ann.parts.core.store.run('PRAGMA query_only = ON')
+  await bo.stop()
+  await untilOnline(ann)
+  await bo.start()
+
+  await Promise.all([untilOnline(ann, 'Bo'), untilOnline(bo, 'Ann')])
+  expect(await bo.download((await ann.file('a.txt')).link)).toMatchObject({ state: 'done' })
+  ann.parts.core.store.run('PRAGMA query_only = OFF')
+})
+
 test('an invite cannot make the app dial a socket file, or fail on an id that holds no key', async () => {
   const [[ann], bo] = await Promise.all([circleOf('Ann'), Peer.start('Bo')])
   const path = join(scratch(), 'socket')

@@ -108,10 +108,12 @@ export class Presence {
     const strangers = reply.members
       .filter((member) => member.peerId !== circle.peerId && !circle.isOnline(member.peerId))
       .map((member) => ({ ...member, addresses: bareAddresses(member.addresses) }))
-    const news = circle.members.heardOf(strangers)
     this.#met(peerId, reply)
-    circle.dht.learn(news)
-    this.redialler.tryAgain(news)
+    circle.lifetime.run('remembering members', () => {
+      const news = circle.members.heardOf(strangers)
+      circle.dht.learn(news)
+      this.redialler.tryAgain(news)
+    })
     return strangers.map((stranger) => stranger.peerId)
   }
 
@@ -157,7 +159,10 @@ export class Presence {
     if (!connection) return
     // A member does not know the outside address of a port that was forwarded by hand. We do, having dialled it.
     const dialled = connection.direct && connection.direction === 'outbound' ? [connection.remoteAddr] : []
-    circle.members.met({ peerId, name, addresses: bareAddresses([...dialled, ...addresses]) })
+    // Apart from the rest, so that a node whose disk is full still serves its members.
+    circle.lifetime.run('remembering a member', () =>
+      circle.members.met({ peerId, name, addresses: bareAddresses([...dialled, ...addresses]) }),
+    )
     circle.setOnline(peerId, true)
     circle.relays.noteOffer(peerId, relays)
     this.#fetchRoll(peerId, roll)
