@@ -51,16 +51,22 @@ function remove(folder) {
  * @param {string} needed
  */
 function install(home, needed) {
-  fs.mkdirSync(path.dirname(home), { recursive: true })
+  const refusal = (/** @type {string} */ wayOut) =>
+    new Error(
+      `Shelfmate needs Node ${needed} or later, and this is ${process.versions.node}. ` +
+        `Install it from https://nodejs.org.\n${wayOut}`,
+    )
+  try {
+    fs.mkdirSync(path.dirname(home), { recursive: true })
+  } catch {
+    throw refusal(`Or set XDG_CACHE_HOME: ${path.dirname(home)} cannot be made, to fetch Node ${MAJOR} into.`)
+  }
   removeAbandonedInstalls(home)
   const prefix = `${home}-${require('node:crypto').randomUUID().slice(0, 8)}`
   const wayOut = runInstaller(prefix)
   if (wayOut !== undefined) {
     remove(prefix)
-    throw new Error(
-      `Shelfmate needs Node ${needed} or later, and this is ${process.versions.node}. ` +
-        `Install it from https://nodejs.org.\n${wayOut}`,
-    )
+    throw refusal(wayOut)
   }
   if (fs.lstatSync(home, { throwIfNoEntry: false }) && !fs.existsSync(nodeIn(home))) remove(home)
   try {

@@ -1,4 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { afterAll, describe, expect, test } from 'vitest'
+import { OPEN_COMMAND } from './commands/app.ts'
 import { version } from './installation.ts'
 import { createProgram } from './program.ts'
 import { FROM_SOURCE, Sandbox } from './testing/processes.ts'
@@ -17,6 +19,7 @@ describe.concurrent('with no node running', () => {
     [['circle'], 'list|create|use|leave'],
     [['circle', 'use'], "missing required argument 'name'"],
     [['serve', '--port', '65536'], 'from 0 to 65535'],
+    [['serve', '--port', '4700', '--ui-port', '4700'], 'must differ'],
     [['recommend', '--limit', '1.5'], 'whole number'],
     [['get', 'shelfmate://item/1/abc', '--privat'], "unknown option '--privat'"],
   ] as const)('%j is a wrong call', async ([args, cause], { expect }) => {
@@ -45,6 +48,16 @@ test("every command's help has an example and the global flags", () => {
     expect(help).toContain(`Examples:\n  shelfmate ${command.name()}`)
     expect(help).toContain('--profile')
   }
+})
+
+test('the manual has every command', () => {
+  const manual = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8')
+  const calls = createProgram().commands.flatMap((command) =>
+    command.commands.length > 0
+      ? command.commands.map((sub) => `${command.name()} ${sub.name()}`)
+      : command.name(),
+  )
+  expect(calls.filter((call) => !new RegExp(`\`${call}[ \`]`).test(manual))).toEqual([OPEN_COMMAND])
 })
 
 test('a plain call loads neither the engine nor the contract', async () => {

@@ -4,7 +4,7 @@ import { StandardLink, type StandardLinkClient } from '@orpc/client/standard'
 import { toStandardBody } from '@orpc/standard-server-node'
 import type { Api } from '../../shared/api/contract.ts'
 import type { HostApi, routes } from '../../shared/api/host.ts'
-import { UserError } from '../../shared/errors.ts'
+import { codeOf, UserError } from '../../shared/errors.ts'
 import { LOOPBACK, newSecret, PROOF_ROUTE, proofOf, readAddress, readToken } from '../server/access.ts'
 import { codecFor } from './codec.ts'
 import { warnOfDamage } from './damage.ts'
@@ -18,14 +18,7 @@ const PROOF_DEADLINE_MS = 5000
 const API_ROUTE: typeof routes.api = '/api'
 const HOST_ROUTE: typeof routes.host = '/host'
 
-export class NotRunningError extends UserError {
-  constructor(profileDir: string) {
-    super(
-      `Shelfmate is not running on the profile ${profileDir}. ` +
-        'Start it with "shelfmate", or with "shelfmate serve" for no window, using the same profile.',
-    )
-  }
-}
+export class NotRunningError extends UserError {}
 
 function send(url: URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {
   return new Promise((resolve, reject) => {
@@ -52,10 +45,19 @@ async function holdsToken(port: number, token: string): Promise<boolean> {
 async function findNode(profileDir: string): Promise<{ port: number; token: string }> {
   const address = readAddress(profileDir)
   const token = readToken(profileDir)
-  if (address?.running && token && (await holdsToken(address.port, token).catch(() => false))) {
+  const onFailure = (error: unknown): false => {
+    if (codeOf(error) !== 'ABORT_ERR') return false
+    throw new NotRunningError(
+      `Shelfmate does not answer on the profile ${profileDir}. It may be suspended or very busy. Try again, or restart it.`,
+    )
+  }
+  if (address?.running && token && (await holdsToken(address.port, token).catch(onFailure))) {
     return { port: address.port, token }
   }
-  throw new NotRunningError(profileDir)
+  throw new NotRunningError(
+    `Shelfmate is not running on the profile ${profileDir}. ` +
+      'Start it with "shelfmate", or with "shelfmate serve" for no window, using the same profile.',
+  )
 }
 
 function lostNode(cause: unknown): never {

@@ -3,7 +3,6 @@ import { loadHosts, type Hosts } from '../server/runtime.ts'
 import { warnOfDamage } from './damage.ts'
 import { note } from './output.ts'
 
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 const STOP_DEADLINE_MS = 15_000
 
 function giveUp(): never {
@@ -17,7 +16,11 @@ export async function runInForeground(
   onReady: (host: Host) => Promise<void>,
 ): Promise<void> {
   // Heard from the start, and more than once: under npm, one Ctrl+C arrives from the terminal and from the parent.
-  const stopAsked = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)))
+  const stopAsked = new Promise((resolve) => {
+    // Node undoes what nohup does to SIGHUP. But nohup also takes standard error off the terminal.
+    const onHangUp = process.stderr.isTTY ? resolve : (): void => {}
+    process.on('SIGINT', resolve).on('SIGTERM', resolve).on('SIGHUP', onHangUp)
+  })
   void stopAsked.then(() => setTimeout(giveUp, STOP_DEADLINE_MS).unref())
 
   const host = await start(await loadHosts())

@@ -26,6 +26,25 @@ test.for(['--port', '--ui-port'])('a taken %s is named', async (flag) => {
   expect(outcome.stderr).toContain(flag)
 })
 
+test('a download folder that cannot be used is refused at the start', async () => {
+  box.write({ file: '' })
+  expect(await box.run('serve', '--downloads', 'file/below')).toEqual(failure('Cannot save to'))
+})
+
+test.runIf(process.platform !== 'win32')(
+  'a node outlives a hang-up under nohup, and a suspension',
+  async () => {
+    const person = box.profile('one')
+    const { child } = await person.serve()
+    child.kill('SIGHUP')
+    child.kill('SIGSTOP')
+    const whileSuspended = await person.run('peers')
+    child.kill('SIGCONT')
+    expect(whileSuspended).toEqual(failure('may be suspended'))
+    expect(await person.json('peers')).toEqual([])
+  },
+)
+
 test('whatever takes the port of a killed node hears neither the token nor the call', async () => {
   const person = box.profile('one')
   const node = await person.serve()

@@ -1,8 +1,8 @@
 // How a program on this machine finds a profile's node and is let in. Every command loads this, so it stays light.
 import { createHmac, randomBytes, timingSafeEqual } from 'node:crypto'
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { codeOf } from '../../shared/errors.ts'
+import { dirname, join } from 'node:path'
+import { codeOf, UserError } from '../../shared/errors.ts'
 
 export const LOOPBACK = '127.0.0.1'
 /** GET with `?challenge=...` answers with `proofOf`. It takes no token. */
@@ -36,7 +36,10 @@ export function readLine(path: string): string {
     return readFileSync(path, 'utf8').trim()
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return ''
-    throw error
+    if (codeOf(error) !== 'EACCES') throw error
+    throw new UserError(`You may not read the profile ${dirname(path)}. Run the command as its owner.`, {
+      cause: error,
+    })
   }
 }
 

@@ -31,7 +31,9 @@ export const ownOriginOnly: Guard = async ({ headers: { host, origin }, socket }
   // Through URL, because browsers leave port 80 out.
   const ownHosts = [LOOPBACK, 'localhost'].map((name) => new URL(`http://${name}:${socket.localPort}`).host)
   if (!ownHosts.includes(host ?? '')) {
-    throw new ORPCError('FORBIDDEN', { message: `Shelfmate answers only as ${ownHosts.join(' or ')}.` })
+    throw new ORPCError('FORBIDDEN', {
+      message: `Shelfmate answers only as ${ownHosts.join(' or ')}. A forwarded port must keep its number.`,
+    })
   }
   if (origin !== undefined && origin !== `http://${host}`) {
     throw new ORPCError('FORBIDDEN', { message: 'Shelfmate does not answer pages from other sites.' })

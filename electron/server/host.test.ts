@@ -31,7 +31,7 @@ test('a restart keeps the token and the port, unless the port is gone', async ()
 test('a taken port is named, and the profile is released', async () => {
   const options = newOptions()
   const { port } = await occupyPort()
-  await expect(startHost({ ...options, uiPort: port })).rejects.toThrow(`Port ${port} is taken`)
+  await expect(startHost({ ...options, uiPort: port })).rejects.toThrow(`port ${port}: it is already in use`)
   await expect(runningHost(options)).resolves.toHaveProperty('origin')
 })
 

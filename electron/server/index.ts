@@ -1,5 +1,7 @@
 import type { EventEmitter } from 'node:events'
+import { UserError } from '../../shared/errors.ts'
 import type { Engine, EngineOptions } from '../engine/index.ts'
+import { reasonOf } from '../engine/store/user-fs.ts'
 import { UndoStack } from '../engine/undo-stack.ts'
 import { ensureToken, LOOPBACK, readAddress, writeAddress } from './access.ts'
 import { createApp, portOf } from './app.ts'
@@ -59,7 +61,13 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
 
     const port = portOf(server)
     writeAddress(profileDir, { port, running: true })
-    undoSteps.push(() => writeAddress(profileDir, { port, running: false }))
+    undoSteps.push(() => {
+      try {
+        writeAddress(profileDir, { port, running: false })
+      } catch {
+        // As on a full disk. Commands cope with the address that a kill leaves, so it is no failure.
+      }
+    })
 
     return {
       get engine(): Engine {
@@ -82,9 +90,14 @@ async function serve(served: Served, { uiPort, rendererDir, version }: ServerOpt
 
 export async function startHost(options: HostOptions): Promise<Host> {
   const { profileDir, downloadsDir, port, localOnly } = options
-  // The engine comes first: it holds the profile's lock, so a second process never touches the token or address.
-  const slot = await ProfileSlot.open({ profileDir, downloadsDir, port, localOnly })
-  return serve({ slot, profileDir, isDemo: false }, options)
+  try {
+    // The engine comes first: it holds the profile's lock, so a second process never touches the token or address.
+    const slot = await ProfileSlot.open({ profileDir, downloadsDir, port, localOnly })
+    return await serve({ slot, profileDir, isDemo: false }, options)
+  } catch (cause) {
+    if (cause instanceof UserError) throw cause
+    throw new UserError(`Shelfmate cannot start on the profile ${profileDir}: ${reasonOf(cause)}.`, { cause })
+  }
 }
 
 /** Serves the demo alone. No real profile is opened. */

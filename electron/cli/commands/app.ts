@@ -30,6 +30,12 @@ function loginLines(ui: string): string[] {
   return ['Open this link in a browser. It logs in once.', `  ${ui}`]
 }
 
+function adviseTunnel(ui: string): void {
+  if (!process.env.SSH_CONNECTION || !process.stdout.isTTY) return
+  const { host, port } = new URL(ui)
+  note(`To open it on your own computer, log in here with: ssh -L ${port}:${host} SERVER`)
+}
+
 async function isRunning({ host }: Context): Promise<boolean> {
   try {
     await host.info()
@@ -76,18 +82,25 @@ function serve({ profileDir, circle, print }: Context, options: ServeOptions): P
   const { downloads: downloadsDir, port, uiPort } = options
   const localOnly = options.localOnly ?? isLocalOnly()
   return runInForeground(
-    ({ startHost }) => startHost({ profileDir, downloadsDir, port, uiPort, localOnly, rendererDir, version }),
+    async ({ startHost }) => {
+      // Or a mistake would be stored, and show only at the first download.
+      if (downloadsDir) await (await import('../../engine/store/user-fs.ts')).writableFolder(downloadsDir)
+      return startHost({ profileDir, downloadsDir, port, uiPort, localOnly, rendererDir, version })
+    },
     async (host) => {
-      if (options.relay) host.engine.parts.circles.settings.override({ relay: true, relayLimit: 0 })
-      const { name, peerId } = await servedCircle(host.engine.api, circle)
+      const { api, parts } = host.engine
+      if (options.relay) parts.circles.settings.override({ relay: true, relayLimit: 0 })
+      const { name, peerId } = await servedCircle(api, circle)
       const ui = host.loginUrl()
       await print({ ui, peerId }, [
         `Shelfmate is running${localOnly ? ', on this machine only' : ''}. ${HOW_TO_STOP}`,
         ['  Profile', profileDir],
-        ['  Circle', name],
+        ['  Downloads', (await api.settings.get()).downloadsDir],
+        ['  Circle', `${name}, on port ${(await api.circles.status({})).port}`],
         ['  Your id', peerId],
         ...loginLines(ui),
       ])
+      adviseTunnel(ui)
     },
   )
 }
@@ -126,7 +139,11 @@ export function addAppCommands(program: Command): void {
     .option('--local-only', 'reach only this machine (also SHELFMATE_LOCAL_ONLY=1)')
     .option('--relay', 'relay for other members with no speed limit, during this run')
     .addHelpText('after', examples({ 'serve --downloads /srv/downloads --port 4600': 'on a home server' }))
-    .action((options: ServeOptions, command: Command) => serve(contextOf(command), options))
+    .action((options: ServeOptions, command: Command) => {
+      if (options.port && options.port === options.uiPort)
+        command.error('error: --port and --ui-port must differ')
+      return serve(contextOf(command), options)
+    })
 
   program
     .command('ui')
@@ -136,6 +153,7 @@ export function addAppCommands(program: Command): void {
       const { host, print } = contextOf(command)
       const { ui } = await host.loginUrl()
       await print({ ui }, [ui])
+      adviseTunnel(ui)
     })
 
   program

@@ -96,6 +96,8 @@ function linkCommand(program: Command, name: string, description: string): Comma
 }
 
 export function addRecommendCommands(program: Command): void {
+  program.commandsGroup('Recommendations:')
+
   program
     .command('recommend')
     .description('list what you may like, and why')

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { ShelfEntry } from '../../../shared/api/shelf.ts'
 import { formatBytes, plural } from '../../../shared/format.ts'
+import { findMember } from '../../../shared/members.ts'
 import { nonEmpty, path } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
@@ -27,6 +28,20 @@ async function share({ api, circle, print }: Context, asked: string): Promise<vo
   ])
 }
 
+async function listShares({ api, circle, print }: Context): Promise<void> {
+  const shares = await api.shelf.shares({ circle })
+  const rows = shares.map(({ state, files, size, path }) => [
+    state,
+    plural(files, 'file'),
+    formatBytes(size),
+    path,
+  ])
+  await print(
+    shares,
+    orElse(rows, 'You share nothing in this circle. "shelfmate share PATH" shares something.'),
+  )
+}
+
 async function* batchesOf({ api, circle }: Context, peer: string | undefined): AsyncIterable<ShelfEntry[]> {
   for (let after: number | null = 0; after !== null;) {
     const batch = await api.shelf.files({ circle, peer, after })
@@ -36,7 +51,10 @@ async function* batchesOf({ api, circle }: Context, peer: string | undefined): A
 }
 
 /** A shelf can hold millions of files, so each batch is written before the next is asked for. */
-async function listShelf(context: Context, peer: string | undefined, withLinks: boolean): Promise<void> {
+async function listShelf(context: Context, member: string | undefined, withLinks: boolean): Promise<void> {
+  const { api, circle } = context
+  // In a large circle an id may be of a member who is not on the list.
+  const peer = member && (findMember(await api.circles.peers({ circle }), member)?.peerId ?? member)
   const asJson = ({ id, link, name, path, size }: ShelfEntry): string =>
     toJson({ id, link, name, path, size })
   const asLines = ({ link, path, size }: ShelfEntry): string[] => [
@@ -77,20 +95,19 @@ export function addShelfCommands(program: Command): void {
     })
 
   program
+    .command('shares')
+    .description('list what you share, and how each share stands')
+    .addHelpText('after', examples({ shares: 'shows whether one is still being indexed, or is offline' }))
+    .action((_options, command: Command) => listShares(contextOf(command)))
+
+  program
     .command('rescan')
     .description('look through your shares for changes now')
     .addHelpText('after', examples({ rescan: 'after changing files on a network drive' }))
     .action(async (_options, command: Command) => {
-      const { api, circle, print } = contextOf(command)
-      await api.shelf.rescan({ circle })
-      const shares = await api.shelf.shares({ circle })
-      const rows = shares.map(({ state, files, size, path }) => [
-        state,
-        plural(files, 'file'),
-        formatBytes(size),
-        path,
-      ])
-      await print(shares, orElse(rows, 'You share nothing yet.'))
+      const context = contextOf(command)
+      await context.api.shelf.rescan({ circle: context.circle })
+      await listShares(context)
     })
 
   program
@@ -101,21 +118,23 @@ export function addShelfCommands(program: Command): void {
     .addHelpText('after', examples({ "exclude '*.bak' Photos/private": 'quote a pattern that has a *' }))
     .action(async (patterns: string[], { remove }: { remove?: true }, command: Command) => {
       const { api, print } = contextOf(command)
+      if (remove && patterns.length === 0) command.error('error: --remove needs a pattern')
       const kept = (await api.settings.get()).excluded.filter((pattern) => !patterns.includes(pattern))
-      const { excluded } = await api.settings.update({ excluded: remove ? kept : [...kept, ...patterns] })
+      const changed = remove ? kept : [...kept, ...patterns]
+      const { excluded } = await api.settings.update(patterns.length > 0 ? { excluded: changed } : {})
       await print(excluded, orElse(excluded, 'There are no patterns.'))
     })
 
   program
     .command('shelf')
     .description("list every file on your shelf, or on a member's")
-    .argument('[peer-id]', 'from "shelfmate peers"', nonEmpty)
+    .argument('[member]', 'an id from "shelfmate peers", or a name that only one member has', nonEmpty)
     .option('--links', "show each file's link too")
     .addHelpText(
       'after',
-      examples({ shelf: 'your own', 'shelf 12D3KooW... --links': "a member's, with links" }),
+      examples({ shelf: 'your own', 'shelf "Attic server" --links': "a member's, with links" }),
     )
-    .action((peer: string | undefined, { links = false }: { links?: boolean }, command: Command) =>
-      listShelf(contextOf(command), peer, links),
+    .action((member: string | undefined, { links = false }: { links?: boolean }, command: Command) =>
+      listShelf(contextOf(command), member, links),
     )
 }

@@ -107,7 +107,8 @@ async function play(box: Sandbox) {
     assert.ok(downloads.every((row: Row) => row.state === 'done' && row.bytesDone === row.size))
     assert.deepEqual(column(await person.json('shelf'), 'name'), [RECIPE, FILM])
   }
-  const shelfAgain = await third.json('shelf', founder.peerId)
+  assert.deepEqual(column(await first.json('shares'), 'name'), ['Club'])
+  const shelfAgain = await third.json('shelf', 'First')
   assert.deepEqual(column(shelfAgain, 'id'), column(shelf, 'id'))
   await download(
     third,

@@ -1,6 +1,7 @@
 import type { CircleInfo, circlesContract, PeerInfo } from '../../../shared/api/circles.ts'
 import { UserError } from '../../../shared/errors.ts'
 import { parseInvite } from '../../../shared/links.ts'
+import { findMember } from '../../../shared/members.ts'
 import { procedures, type Handlers } from '../store/procedures.ts'
 import type { Circle } from './circle.ts'
 import type { Circles } from './circles.ts'
@@ -33,15 +34,8 @@ function peersOf(circle: Circle): PeerInfo[] {
     )
 }
 
-/** By id, or by a name that only one member has. */
 function findPeer(circle: Circle, reference: string): PeerInfo {
-  const all = peersOf(circle)
-  const folded = reference.normalize().toLowerCase()
-  const byId = all.filter(({ peerId }) => peerId === reference)
-  const [found, another] =
-    byId.length > 0 ? byId : all.filter(({ name }) => name.normalize().toLowerCase() === folded)
-  if (another)
-    throw new UserError(`Several members are called "${reference}". Give the id of the one you mean.`)
+  const found = findMember(peersOf(circle), reference)
   if (!found)
     throw new UserError(`"${circle.row.label}" has no other member with the id or name "${reference}".`)
   return found
