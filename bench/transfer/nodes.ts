@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { clientsFor } from '../../electron/cli/client.ts'
 import { Sandbox } from '../../electron/cli/testing/processes.ts'
 import type { Api } from '../../shared/api/contract.ts'
@@ -14,13 +15,13 @@ export interface Node {
 
 export type Serve = (name: string) => Promise<Node>
 
-/** `work` starts nodes by name; all are stopped and deleted afterwards. */
+/** `work` starts nodes by name, and all are stopped and deleted afterwards. A full path names a profile that stays. */
 export async function withNodes<Result>(work: (serve: Serve) => Promise<Result>): Promise<Result> {
   const box = new Sandbox()
   const serve: Serve = async (name) => {
     const profile = box.profile(name)
     const { child, stop } = await profile.serve()
-    const profileDir = box.path(name)
+    const profileDir = resolve(box.dir, name)
     return { api: clientsFor(profileDir).api, pid: child.pid, profileDir, call: profile.json, stop }
   }
   try {

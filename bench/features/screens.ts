@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { chromium, type Locator, type Page } from '@playwright/test'
+import { ensureChromium } from '../../scripts/chromium.ts'
+import { median } from '../transfer/measure.ts'
+import type { Node } from '../transfer/nodes.ts'
+import { TOPIC } from './collection.ts'
+import { wordAt } from './made-up.ts'
+
+const ROUNDS = 3
+const REST_MS = 400
+const FRAME_MS = 1000 / 60
+
+interface Step {
+  readonly name: string
+  readonly press: (page: Page) => Locator
+  /** Typed into what was pressed, in one go. */
+  readonly text?: string
+  /** A selector that matches once the screen shows its content. What matched before the press does not count. */
+  readonly shows: string
+  readonly scrolls?: boolean
+}
+
+const screen = (name: string) => (page: Page) => page.getByRole('navigation').getByRole('link', { name })
+const button = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).first()
+const tab = (name: string) => (page: Page) => page.locator('main label', { hasText: name }).first()
+const searchBox = (page: Page): Locator => page.getByRole('searchbox')
+const rowOf = (list: string): string => `[aria-label="${list}"] li:not([aria-busy])`
+const FILES = rowOf('Files and folders')
+
+const TOUR: Step[] = [
+  { name: 'Shelf', press: screen('Shelf'), shows: FILES },
+  { name: 'Shelf: open a share', press: button('Open Library'), shows: FILES },
+  { name: 'Shelf: open the largest folder', press: button('Open Scans'), shows: FILES, scrolls: true },
+  { name: 'Shelf: sort it by size', press: button(/^Size/), shows: FILES },
+  { name: 'Shelf: sort it by type', press: button(/^Type/), shows: FILES },
+  { name: 'Search', press: screen('Search'), shows: '[role=search]' },
+  { name: 'Search: one letter', press: searchBox, text: 'k', shows: rowOf('Results') },
+  { name: 'Search: the commonest word', press: searchBox, text: wordAt(0), shows: rowOf('Results') },
+  { name: 'Search: a rare word', press: searchBox, text: wordAt(5007), shows: rowOf('Results') },
+  {
+    name: 'Search: two words',
+    press: searchBox,
+    text: `${wordAt(30)} ${wordAt(70)}`,
+    shows: rowOf('Results'),
+  },
+  { name: 'Downloads', press: screen('Downloads'), shows: rowOf('Downloads'), scrolls: true },
+  { name: 'Uploads', press: screen('Uploads'), shows: 'main h2' },
+  { name: 'Topics', press: screen('Topics'), shows: rowOf('Your topics') },
+  { name: 'Topics: label', press: button(`Open ${TOPIC}`), shows: 'main mark' },
+  { name: 'Topics: examples', press: tab('Examples'), shows: 'main li:not([aria-busy])' },
+  { name: 'Topics: quality', press: tab('Quality'), shows: 'main section' },
+  { name: 'Crawl', press: screen('Crawl'), shows: rowOf('Crawls') },
+  { name: 'Crawl: activity', press: button(`Open ${TOPIC}`), shows: 'main h2' },
+  { name: 'Crawl: kept pages', press: tab('Kept pages'), shows: rowOf('Kept pages'), scrolls: true },
+  { name: 'Crawl: read a page', press: button(/^Read /), shows: '[role=dialog] p' },
+  { name: 'Peers', press: screen('Peers'), shows: rowOf('Members') },
+  { name: "Peers: a member's shelf", press: button('Browse shelf'), shows: FILES },
+  { name: 'Settings', press: screen('Settings'), shows: 'main input' },
+  { name: 'For you', press: screen('For you'), shows: '[aria-label=Recommendations] li' },
+  { name: 'For you: history', press: tab('History'), shows: 'main li:not([aria-busy])' },
+]
+
+/** Runs in the page: from the next `event` to the end of the frame that first draws something new for `shows`. */
+const stopwatch = (event: string, shows: string): string => `void (window.lap = new Promise((done) => {
+  const matches = () => [...document.querySelectorAll(${JSON.stringify(shows)})]
+  const old = new Map(matches().map((element) => [element, element.textContent]))
+  const isNew = (element) => old.get(element) !== element.textContent
+  setTimeout(done, 10000, NaN)
+  addEventListener('${event}', ({ timeStamp }) => requestAnimationFrame(function look() {
+    if (!matches().some(isNew)) return requestAnimationFrame(look)
+    scheduler.postTask(() => done(performance.now() - timeStamp), { priority: 'user-blocking' })
+  }), { once: true, capture: true })
+}))`
+
+/** Runs in the page: the gaps between frames, while the list moves 50 pixels in each. */
+const SCROLLING = `new Promise((done) => {
+  const list = document.querySelector('main li[aria-posinset]').closest('[role=group]')
+  const times = []
+  requestAnimationFrame(function step(time) {
+    list.scrollBy(0, 50)
+    if (times.push(time) <= 240) requestAnimationFrame(step)
+    else done(times.slice(1).map((next, at) => next - times[at]))
+  })
+})`
+
+async function timeStep(page: Page, { press, text, shows }: Step): Promise<number> {
+  const target = press(page)
+  await target.hover()
+  await sleep(REST_MS)
+  await page.evaluate(stopwatch(text === undefined ? 'click' : 'input', shows))
+  if (text === undefined) await page.mouse.down().then(() => page.mouse.up())
+  else await target.fill(text)
+  const time = await page.evaluate<number>('window.lap')
+  if (Number.isNaN(time)) throw new Error(`Nothing new matched ${shows}`)
+  return time
+}
+
+async function droppedFrames(page: Page): Promise<string> {
+  await sleep(REST_MS)
+  const gaps = await page.evaluate<number[]>(SCROLLING)
+  return `${gaps.reduce((sum, gap) => sum + Math.round(gap / FRAME_MS) - 1, 0)} of ${gaps.length}`
+}
+
+/** Tours every screen several times. The first visit also loads the screen's code and starts the threads behind it. */
+export async function timeScreens(node: Node): Promise<void> {
+  const browser = await chromium.launch({ executablePath: await ensureChromium() })
+  try {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
+    await page.goto((await node.call<{ ui: string }>('ui')).ui)
+    const results = TOUR.map((step) => ({ step, times: [] as number[], dropped: '' }))
+    for (let round = 0; round <= ROUNDS; round++) {
+      for (const result of results) {
+        result.times.push(await timeStep(page, result.step))
+        if (result.step.scrolls && round === 1) result.dropped = await droppedFrames(page)
+        if (await page.getByRole('dialog').isVisible()) await page.keyboard.press('Escape')
+      }
+    }
+    console.log(
+      `\n| Screen | First visit, ms | Median of ${ROUNDS} more | Frames dropped |\n|---|---|---|---|`,
+    )
+    for (const { step, times, dropped } of results)
+      console.log(
+        `| ${step.name} | ${times[0]?.toFixed(0)} | ${median(times.slice(1)).toFixed(0)} | ${dropped} |`,
+      )
+  } finally {
+    await browser.close()
+  }
+}
