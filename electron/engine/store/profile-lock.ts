@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'better-sqlite3'
-import { codeOf, messageOf, UserError } from '../../../shared/errors.ts'
+import { codeOf, UserError } from '../../../shared/errors.ts'
+import { reasonOf } from './user-fs.ts'
 
 /**
  * Claims a profile folder, and returns how to release it. The claim is SQLite's file lock, which the system drops
@@ -19,7 +20,7 @@ export function lockProfile(dir: string): () => void {
     throw new UserError(
       codeOf(cause) === 'SQLITE_BUSY'
         ? `Shelfmate is already running on the profile ${dir}. Stop it first, or choose another with --profile.`
-        : `The profile folder ${dir} cannot be used: ${messageOf(cause)}`,
+        : `The profile folder ${dir} cannot be used: ${reasonOf(cause)}.`,
       { cause },
     )
   }

@@ -32,6 +32,14 @@ test('parameters and text that looks like them keep their meaning', async () => 
   await store.close()
 })
 
+test('a write that returns a row fails if its commit does', async () => {
+  const tags =
+    'CREATE TABLE tags (id INTEGER PRIMARY KEY, parent REFERENCES tags DEFERRABLE INITIALLY DEFERRED)'
+  const store = new Store(join(scratch(), 'test.db'), [tags])
+  expect(() => store.get('INSERT INTO tags VALUES (1, 2) RETURNING *')).toThrow('FOREIGN KEY')
+  await store.close()
+})
+
 test('a migration that fails leaves the version before it', async () => {
   const file = await storeWithNote([FIRST])
   expect(() => new Store(file, [FIRST, `${SECOND}; SELECT nothing FROM nowhere`])).toThrow()

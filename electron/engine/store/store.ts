@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import Database from 'better-sqlite3'
 import { UserError } from '../../../shared/errors.ts'
 import type * as queryTasks from './query.worker.ts'
-import { WorkerPool, workerUrl } from './worker-pool.ts'
+import { SCREEN_IDLE_MS, WorkerPool, workerUrl } from './worker-pool.ts'
 
 export type SqlValue = string | number | bigint | Uint8Array | null
 export type SqlParameter = SqlValue | Record<string, SqlValue>
@@ -27,7 +27,9 @@ export class Store {
   readonly #db: Database.Database
   readonly #statements = new Map<string, Database.Statement>()
   readonly #inTransaction: (work: () => unknown) => unknown
-  readonly #readers = new WorkerPool<typeof queryTasks>(workerUrl('query', import.meta.url), 2)
+  readonly #readers = new WorkerPool<typeof queryTasks>(workerUrl('query', import.meta.url), 2, {
+    idleMs: SCREEN_IDLE_MS,
+  })
   #writes = 0
   #lastBreath = Promise.resolve()
   #checkpoint = Promise.resolve()
@@ -77,7 +79,11 @@ export class Store {
   }
 
   get<Row>(sql: string, ...parameters: SqlParameter[]): Row | undefined {
-    return this.#prepared(sql).get(...parameters) as Row | undefined
+    const statement = this.#prepared(sql)
+    // A write with RETURNING commits after its last row. `get` stops at the first, and would hide a failed commit.
+    return (statement.readonly ? statement.get(...parameters) : statement.all(...parameters)[0]) as
+      | Row
+      | undefined
   }
 
   all<Row>(sql: string, ...parameters: SqlParameter[]): Row[] {

@@ -3,6 +3,8 @@ import type { Transferable } from 'node:worker_threads'
 import { Piscina } from 'piscina'
 
 const IDLE_MS = 20_000
+/** For threads that screens wait on, where a start would show as a delay. */
+export const SCREEN_IDLE_MS = 300_000
 
 type Tasks<Module> = { [Name in keyof Module]: (input: never) => unknown }
 
@@ -16,11 +18,13 @@ export class WorkerPool<Module extends Tasks<Module>> {
   readonly #url: string
   readonly #threads: number
   readonly #tasksPerThread: number
+  readonly #idleMs: number
   #pool: Piscina | undefined
   #closed = false
 
   /** More than one task to a thread suits tasks that mostly wait. */
-  constructor(url: string, threads: number, { tasksPerThread = 1 } = {}) {
+  constructor(url: string, threads: number, { tasksPerThread = 1, idleMs = IDLE_MS } = {}) {
+    this.#idleMs = idleMs
     this.#tasksPerThread = tasksPerThread
     this.#url = url
     this.#threads = threads
@@ -51,7 +55,7 @@ export class WorkerPool<Module extends Tasks<Module>> {
       minThreads: 0,
       maxThreads: this.#threads,
       concurrentTasksPerWorker: this.#tasksPerThread,
-      idleTimeout: IDLE_MS,
+      idleTimeout: this.#idleMs,
       // Left alone, a thread's nursery grows to tens of megabytes, and its heap to four times what is live.
       resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1536 },
       recordTiming: false,
