@@ -55,7 +55,6 @@ export class DownloadRows {
       const row = this.#store.get<DownloadRow>(
         `INSERT INTO downloads (circle, kind, id, size, name, hints, chosen, is_private, folder, token, added_at, files)
          VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
-
         circle,
         item.kind,
         fromHex(item.id),

@@ -9,6 +9,8 @@ export interface FetchOwner {
   readonly priority: number
   /** Whom to ask who holds its files. */
   peersToAsk(): string[]
+  /** Called as bytes arrive, since a whole piece can take a slow link many seconds. */
+  onData(bytes: number, peerId: string): void
   onPiece(bytes: number, peerId: string): void
   /** `waiting`: no member who is online has what is missing. */
   onEnd(fetch: Fetch, outcome: 'whole' | 'waiting' | Error): void

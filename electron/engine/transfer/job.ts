@@ -30,6 +30,7 @@ export class Job implements FetchOwner {
   readonly #signal: AbortSignal
   readonly #hasRun: boolean
   readonly #heardAt = new Map<string, number>()
+  readonly #senders = new Set<string>()
   readonly #open = { files: 0, bytes: 0 }
   readonly #whole: Fetch[] = []
   readonly #landings = new Set<Promise<void>>()
@@ -67,17 +68,22 @@ export class Job implements FetchOwner {
   }
 
   get senders(): string[] {
-    return [...this.#heardAt.keys()]
+    return [...this.#senders]
   }
 
   peersToAsk(): string[] {
     return this.#onlyHints ?? this.#parts.circle.onlinePeers()
   }
 
-  onPiece(bytes: number, peerId: string): void {
-    this.#counted += bytes
+  onData(bytes: number, peerId: string): void {
     this.meter.add(bytes)
     this.#heardAt.set(peerId, performance.now())
+    this.#parts.core.changes.notify('downloads')
+  }
+
+  onPiece(bytes: number, peerId: string): void {
+    this.#counted += bytes
+    this.#senders.add(peerId)
     this.#parts.core.changes.notify('downloads')
     if (this.#isProgressUnsaved()) this.#wake?.()
   }

@@ -165,6 +165,7 @@ export class Pull {
           request.answered,
           request.answered + length,
         )
+        request.fetch.owner.onData(length, this.peerId)
         at += length
         this.#bytesToCome -= length
         this.#advance(request, length)

@@ -137,16 +137,26 @@ test('pause lasts through a restart, resume goes on, and cancel leaves nothing',
 test('a download of high priority passes a full queue', async () => {
   const [owner, taker] = await circleOf('owner', 'taker')
   await owner.share('Many', {
-    urgent: 'now',
+    urgent: noise(MIB / 2, 'urgent'),
     ...Object.fromEntries(Array.from({ length: 8 }, (_, n) => [`${n}`, noise(2 * MIB, `${n}`)])),
   })
-  await taker.api.settings.update({ downLimit: 1024 })
+  await taker.api.settings.update({ downLimit: 1 })
   for (let n = 0; n < 8; n++) await taker.api.downloads.add({ link: (await owner.file(`${n}`)).link })
   const { number } = await taker.api.downloads.add({ link: (await owner.file('urgent')).link })
   await taker.api.downloads.prioritise({ number, priority: 'high' })
   expect((await taker.api.downloads.list({ limit: 1 })).rows).toMatchObject([{ number }])
+  await taker.api.settings.update({ downLimit: 1024 })
   await taker.api.downloads.finished({ number })
   expect((await taker.api.downloads.list({ show: 'done' })).rows.at(-1)?.name).toBe('urgent')
+})
+
+test('a slow download shows its speed and its source before a whole piece is here', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  const link = await shareFilm(owner)
+  await taker.api.settings.update({ downLimit: 8 })
+  const { number } = await taker.api.downloads.add({ link })
+  await expect.poll(async () => (await taker.api.downloads.get({ number })).bytesPerSecond).toBeGreaterThan(0)
+  expect(await taker.api.downloads.get({ number })).toMatchObject({ bytesDone: 0, sources: ['owner'] })
 })
 
 test('wrong pieces are fetched elsewhere, and a peer that keeps sending them is dropped', async () => {
