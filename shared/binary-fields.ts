@@ -1,4 +1,4 @@
-import { fromString, toString } from 'uint8arrays'
+import { fromHex, toHex } from '@exodus/bytes/hex.js'
 import { z } from 'zod'
 
 export const MAX_FILE_BYTES = 2 ** 40
@@ -13,8 +13,8 @@ export function bytesField(min: number, max = min): z.ZodType<Uint8Array, Uint8A
 /** Raw bytes in links and peer messages, lower-case hex in the program. */
 export function hexField(length: number): z.ZodType<string, Uint8Array> {
   return z.codec(bytesField(length), z.string(), {
-    decode: (bytes) => toString(bytes, 'hex'),
-    encode: (hex) => fromString(hex, 'hex'),
+    decode: (bytes) => toHex(bytes),
+    encode: (hex) => fromHex(hex),
   })
 }
 

@@ -1,5 +1,6 @@
+import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js'
+import { fromHex } from '@exodus/bytes/hex.js'
 import { decode, encode } from 'cborg'
-import { fromString, toString } from 'uint8arrays'
 import { z } from 'zod'
 import {
   addressField,
@@ -68,7 +69,7 @@ const itemFields = z.tuple([
 ])
 
 function format(type: Link['type'], fields: unknown[]): string {
-  return `shelfmate://${type}/${LINK_VERSION}/${toString(encode(fields), 'base64url')}`
+  return `shelfmate://${type}/${LINK_VERSION}/${toBase64url(encode(fields))}`
 }
 
 export function formatInvite({
@@ -84,7 +85,7 @@ export function formatInvite({
     .slice(0, MAX_INVITE_MEMBERS)
     .map(({ peerId, addresses }) => [peerId, addresses.slice(0, MAX_MEMBER_ADDRESSES)])
   return format('join', [
-    fromString(circleId, 'hex'),
+    fromHex(circleId),
     circleName,
     founder,
     secretNumber,
@@ -96,7 +97,7 @@ export function formatInvite({
 
 export function formatItemLink({ circleId, item: { kind, id, size, name }, holders }: ItemLink): string {
   const hints = holders.slice(0, MAX_LINK_HOLDERS)
-  return format('item', [fromString(circleId, 'hex'), kind, fromString(id, 'hex'), size, name, hints])
+  return format('item', [fromHex(circleId), kind, fromHex(id), size, name, hints])
 }
 
 // Mail and chat programs wrap long links, and put brackets, quotes or invisible break marks in and around them.
@@ -142,7 +143,7 @@ export function parseLink(text: string): Link {
   }
   try {
     if (Number(version) !== LINK_VERSION) throw new Error('No link has that version')
-    return readFields(type.toLowerCase(), decode(fromString(payload, 'base64url')))
+    return readFields(type.toLowerCase(), decode(fromBase64url(payload)))
   } catch (cause) {
     throw new UserError('This link is cut short or damaged. Copy the whole link and try again.', { cause })
   }

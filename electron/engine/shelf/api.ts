@@ -5,6 +5,7 @@ import { formatItemLink } from '../../../shared/links.ts'
 import type { Circle } from '../network/circle.ts'
 import type { Circles } from '../network/circles.ts'
 import { procedures, type Handlers } from '../store/procedures.ts'
+import { toHex } from '../store/store.ts'
 import { numberedOf } from './peer-shelves.ts'
 import type { ShareRow } from './schema.ts'
 import type { Shelf } from './shelf.ts'
@@ -88,7 +89,7 @@ export function shelfApi(
       const [reason, root] = [whyNotIndexed(share), shares.rootOf(share)]
       if (reason || !root)
         throw new UserError(`Cannot share ${input.path}: ${reason ?? 'it is still being written'}.`)
-      return shelfEntry(circle, [circle.peerId], listedOf(root))
+      return shelfEntry(circle, [circle.peerId], listedOf({ ...root, id: toHex(root.id) }))
     }),
     stop: api.stop.handler(async ({ input }) =>
       shelf.keeper(await shelf.find(circles.resolve(input.circle), input.path))?.stopScanning(),

@@ -76,7 +76,7 @@ export class Arrivals {
           parent !== TOP &&
           share.state === 'online' &&
           entries.child(parent.number, 'file', basename(path))
-        if (former) entries.remove(former)
+        if (former) entries.remove(former.number)
         if (parent)
           entries.add(share, parent, {
             ...file,

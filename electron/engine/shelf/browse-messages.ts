@@ -51,7 +51,6 @@ export const entriesProtocol = defineProtocol({
   reply: z
     .array(listedField.extend({ number: z.int().positive(), parent: sizeField }))
     .max(ENTRIES_PER_BATCH),
-  rate: { perSecond: 50, burst: 200 },
   maxRequestBytes: 64,
   maxReplyBytes: MAX_REPLY_BYTES,
 })

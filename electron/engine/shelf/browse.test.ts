@@ -1,6 +1,7 @@
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { SHELF_ORDERS } from '../../../shared/api/shelf.ts'
 import { fromHex } from '../store/store.ts'
 import { digestsIn, digestsOf } from '../testing/content.ts'
 import { circleOf } from '../testing/engines.ts'
@@ -23,6 +24,11 @@ test("a member's folder comes in pages, sorted as people count", async () => {
   expect(await names({ offset: 1, limit: 2 })).toEqual(['2.wav', '10.mp3'])
   expect(await names({ sort: 'size', descending: true })).toEqual(['Zoo', '2.wav', 'Ápple.aac', '10.mp3'])
   expect(await names({ sort: 'type' })).toEqual(['Zoo', 'Ápple.aac', '10.mp3', '2.wav'])
+  expect(await names({ descending: true })).toEqual(['Zoo', 'Ápple.aac', '10.mp3', '2.wav'])
+  for (const order of SHELF_ORDERS.flatMap((sort) => [{ sort }, { sort, descending: true }])) {
+    const pages = await Promise.all([0, 1, 2, 3, 4].map((offset) => names({ ...order, offset, limit: 1 })))
+    expect(pages.flat(), JSON.stringify(order)).toEqual(await names(order))
+  }
   await expect(names({ folder: '0'.repeat(64) })).rejects.toThrow('no longer on the shelf')
   await expect(visitor.api.shelf.browse({ peer: 'nobody' })).rejects.toThrow('No member')
 })
@@ -87,6 +93,19 @@ test('a listing passes only unchanged, for its own folder and in its own circle'
       openPart(circleId, a, 0, { ...signed, body: signed.body.with(at, (signed.body[at] as number) ^ 1) }),
     ).toBeUndefined()
   }
+})
+
+test('a folder download waits for a file that is being edited, rather than end without it', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  const { link } = await owner.share('Book', { 'a.txt': 'a', 'Sub/draft.txt': 'first' })
+  const editing = setInterval(() => writeFileSync(join(owner.home, 'Book/Sub/draft.txt'), 'second'), 50)
+  onTestFinished(() => clearInterval(editing))
+  await expect.poll(() => owner.shelfPaths()).toEqual(['Book/a.txt'])
+  const { number } = await taker.api.downloads.add({ link })
+  await expect.poll(async () => (await taker.api.downloads.get({ number })).state).toBe('waiting')
+  clearInterval(editing)
+  const { path } = await taker.api.downloads.finished({ number })
+  expect(digestsIn(path!)).toEqual(digestsOf({ 'a.txt': 'a', 'Sub/draft.txt': 'second' }))
 })
 
 test("any holder serves a folder, a link outlives edits, and the owner's newer listing wins", async () => {

@@ -1,3 +1,4 @@
+import { extname } from 'node:path/posix'
 import type { Store } from '../store/store.ts'
 import { fold, indexedWords } from '../store/words.ts'
 import type { KnownHashes } from './known-hashes.ts'
@@ -10,6 +11,9 @@ export const ROWS_PER_STEP = 250
 
 export type Parent = Pick<EntryRow, 'number' | 'path'>
 export const TOP: Parent = { number: 0, path: '' }
+
+/** As much of an entry as tells a scan whether it has changed. */
+export type Child = Parent & Pick<EntryRow, 'stamp' | 'changed'>
 
 export type NewEntry = Pick<EntryRow, 'kind' | 'id' | 'name'> &
   Partial<Pick<EntryRow, 'size' | 'files' | 'tags' | 'nonce' | 'disk_path'> & Stamp>
@@ -48,9 +52,10 @@ export class Entries {
     return this.#store.get<EntryRow>('SELECT * FROM entries WHERE number = ?', number)
   }
 
-  child(parent: number, kind: EntryRow['kind'], name: string): EntryRow | undefined {
-    const sql = 'SELECT * FROM entries WHERE parent = ? AND sort_key = ? AND name = ?'
-    return this.#store.get<EntryRow>(sql, parent, sortKey(kind, name), name)
+  child(parent: number, kind: EntryRow['kind'], name: string): Child | undefined {
+    const sql =
+      'SELECT number, path, stamp, changed FROM entries WHERE parent = ? AND sort_key = ? AND name = ?'
+    return this.#store.get<Child>(sql, parent, sortKey(kind, name), name)
   }
 
   /** `add` and `remove` are called inside this. */
@@ -83,8 +88,7 @@ export class Entries {
     const { kind, name, size = 0, files = kind === 'file' ? 1 : 0, tags = null } = entry
     const path = parent.number === 0 ? name : `${parent.path}/${name}`
     const number = this.#store.insert(
-      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?)',
-
+      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)',
       share.number,
       share.circle,
       parent.number,
@@ -96,12 +100,12 @@ export class Entries {
       name,
       path,
       tags,
-
       entry.nonce ?? null,
       entry.disk_path ?? null,
       entry.inode ?? null,
       entry.stamp ?? null,
       entry.changed ?? null,
+      kind === 'file' ? extname(name).toLowerCase() : '',
     )
     const { title, artist, album, genre, year, format } = parseTags(tags) ?? {}
     const named = tags === null ? name : [name, title, artist, album].join(' ')
@@ -130,8 +134,10 @@ export class Entries {
   }
 
   /** Removes a file, or a folder that has been emptied. */
-  remove(entry: EntryRow): void {
-    if (this.#store.run('DELETE FROM entries WHERE number = ?', entry.number) === 0) return
+  remove(number: number): void {
+    const entry = this.get(number)
+    if (!entry) return
+    this.#store.run('DELETE FROM entries WHERE number = ?', number)
     this.#store.run('DELETE FROM entry_words WHERE rowid = ?', entry.number)
     if (entry.kind === 'folder') {
       this.#store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', entry.share, entry.number)
@@ -144,7 +150,11 @@ export class Entries {
   }
 
   /** Removes entries with all that is below them, a step at a time. */
-  async removeTrees(share: ShareRow, tops: EntryRow[], signal: AbortSignal): Promise<void> {
+  async removeTrees(
+    share: ShareRow,
+    tops: Pick<EntryRow, 'number' | 'kind'>[],
+    signal: AbortSignal,
+  ): Promise<void> {
     for (const stack = [...tops]; stack.length > 0; await this.#store.breathe()) {
       signal.throwIfAborted()
       this.edit(share, () => {
@@ -155,14 +165,14 @@ export class Entries {
         ) {
           const children = entry.kind === 'folder' ? this.#someChildren(entry.number) : []
           if (children.length > 0) stack.push(...children)
-          else this.remove(stack.pop() as EntryRow)
+          else this.remove(stack.pop()!.number)
         }
       })
     }
   }
 
-  #someChildren(parent: number): EntryRow[] {
-    return this.#store.all<EntryRow>('SELECT * FROM entries WHERE parent = ? LIMIT ?', parent, ROWS_PER_STEP)
+  #someChildren(parent: number): Pick<EntryRow, 'number' | 'kind'>[] {
+    return this.#store.all('SELECT number, kind FROM entries WHERE parent = ? LIMIT ?', parent, ROWS_PER_STEP)
   }
 
   #grow(folder: number, size: number, files: number): void {

@@ -32,7 +32,8 @@ export interface FoundEntry extends Stamp {
   readonly born: number
 }
 
-export function* entriesOf({ names, stats }: FolderContents): Generator<FoundEntry> {
+export function* entriesOf({ names, stats }: FolderContents, perStep: number): Generator<FoundEntry[]> {
+  const step: FoundEntry[] = []
   for (let start = 0, at = 0; at < stats.length; at += FIELDS) {
     const end = names.indexOf('/', start)
     const [isFolder = 0, ino = 0, size = 0, mtimeMs = 0, birthtimeMs = 0, ctimeMs = 0] = stats.subarray(
@@ -40,7 +41,8 @@ export function* entriesOf({ names, stats }: FolderContents): Generator<FoundEnt
       at + FIELDS,
     )
     const stamp = stampOf({ ino, size, mtimeMs, birthtimeMs, ctimeMs })
-    yield { name: names.slice(start, end), isFolder: isFolder === 1, size, born: birthtimeMs, ...stamp }
+    step.push({ name: names.slice(start, end), isFolder: isFolder === 1, size, born: birthtimeMs, ...stamp })
+    if (step.length === perStep || at + FIELDS === stats.length) yield step.splice(0)
     start = end + 1
   }
 }

@@ -1,5 +1,5 @@
 import { PRIVATE_REASON } from './download-places.ts'
-import { ROWS_PER_STEP, type Parent } from './entries.ts'
+import { ROWS_PER_STEP, type Child, type Parent } from './entries.ts'
 import type { FoundEntry } from './folder-reader.ts'
 import { BYTES_PER_TASK, hashFiles, HASHING_THREADS, type Hashed, type UnhashedFile } from './hashing.ts'
 import type { ShelfParts } from './parts.ts'
@@ -60,15 +60,18 @@ export class Intake {
   }
 
   /** Called inside an edit. Returns the number of the entry that now stands for the file, if one does. */
-  consider(parent: Parent, path: string, found: FoundEntry, entry: EntryRow | undefined): number | undefined {
-    const { entries, known, store } = this.#parts
+  consider(parent: Parent, path: string, found: FoundEntry, entry: Child | undefined): number | undefined {
+    const { entries, gaps, known, store } = this.#parts
     const isDoubted = this.#options.doubted.has(path)
     if (entry && isUnchanged(entry, found) && !isDoubted) return entry.number
 
     // A download stays until its hash says that it is no longer what was downloaded.
     const stays = entry && (entry.stamp === found.stamp || this.#share.origin === 'downloaded')
-    if (entry && !stays) entries.remove(entry)
     const { name, size, inode, stamp, changed } = found
+    if (entry && !stays) {
+      entries.remove(entry.number)
+      gaps.open(parent.number, name, size)
+    }
     const replaces = stays ? entry.number : null
     const file = {
       parent: parent.number,
@@ -88,7 +91,6 @@ export class Intake {
     else {
       store.run(
         'INSERT INTO unhashed VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
-
         this.#share.number,
         this.#queued++,
         parent.number,
@@ -155,22 +157,24 @@ export class Intake {
   }
 
   #settle(file: WaitingFile, hashed: Hashed): void {
-    const { entries, known } = this.#parts
+    const { entries, gaps, known } = this.#parts
     const before = file.replaces === null ? undefined : entries.get(file.replaces)
     if ('id' in hashed && before && Buffer.compare(before.id, hashed.id) === 0)
       return entries.restamp(before.number, file)
     if (before) {
-      entries.remove(before)
+      entries.remove(before.number)
       known.forget(before)
     }
     if ('reason' in hashed) {
       this.leaveOut(file.parent, file.disk_path, hashed.reason)
       if (hashed.isUnstable) this.unstable.push(file.disk_path)
+      else gaps.close(file.parent, file.name)
     } else if (this.#share.origin === 'shared') this.#shelve(file, hashed)
   }
 
   #shelve(file: WaitingFile, { id, tags }: Pick<EntryRow, 'id' | 'tags'>): number | undefined {
-    const { entries, known, places } = this.#parts
+    const { entries, gaps, known, places } = this.#parts
+    gaps.close(file.parent, file.name)
     if (!places.isPrivateFile(id, this.#share.circle)) {
       return entries.add(
         this.#share,

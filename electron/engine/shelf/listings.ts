@@ -5,6 +5,7 @@ import { decodeMessage, defineProtocol, encodeMessage } from '../network/message
 import { isSignedBy, signFor } from '../network/signatures.ts'
 import type { Store } from '../store/store.ts'
 import { folderId, NONCE_BYTES } from './folder-ids.ts'
+import type { Gaps } from './gaps.ts'
 import type { EntryRow, ShelvedRow } from './schema.ts'
 
 const ENTRIES_PER_PART = 1000
@@ -62,8 +63,10 @@ export function openPart(
 /** Serves the listings of own folders, signed on request, and the owners' listings of downloaded ones. */
 export class Listings {
   readonly #store: Store
+  readonly #gaps: Gaps
 
-  constructor(store: Store) {
+  constructor(store: Store, gaps: Gaps) {
+    this.#gaps = gaps
     this.#store = store
   }
 
@@ -111,7 +114,7 @@ export class Listings {
 
   #part(circle: Circle, id: Uint8Array, part: number): SignedPart | undefined {
     const folder = this.#newest(circle.number, id)
-    if (!folder) return undefined
+    if (!folder || this.#gaps.areIn(folder.number)) return undefined
     const { nonce, version, name, number, share } = folder
     if (nonce === null)
       return this.#store.get(

@@ -5,8 +5,8 @@ import { fromHex } from '../store/store.ts'
 import { browseProtocol, entriesProtocol } from './browse-messages.ts'
 import { ROWS_PER_STEP, TOP, type Parent } from './entries.ts'
 import type { ShelfParts } from './parts.ts'
-import type { EntryRow, ShareRow } from './schema.ts'
-import { listedOf, type BrowseRequest, type Listed, type ShelfView } from './view.ts'
+import type { ShareRow } from './schema.ts'
+import { listedOf, type BrowseRequest, type Listed, type ListRow, type ShelfView } from './view.ts'
 
 const MAX_CACHED_PER_SHELF = 100_000
 const MAX_CACHED = 300_000
@@ -16,7 +16,7 @@ const REFILL_MS_PER_ENTRY = 10
 type CachedShelf = ShareRow & { readonly version: number; readonly entries: number; readonly used_at: number }
 export type NumberedEntry = Listed & { readonly number: number; readonly parent: number }
 
-export function numberedOf(row: EntryRow): NumberedEntry {
+export function numberedOf(row: ListRow): NumberedEntry {
   return { ...listedOf(row), number: row.number, parent: row.parent }
 }
 

@@ -1,7 +1,7 @@
 import { join, relative, sep } from 'node:path'
 import type { Circle } from '../network/circle.ts'
 import { fs } from '../store/user-fs.ts'
-import { ROWS_PER_STEP, TOP, type Parent } from './entries.ts'
+import { ROWS_PER_STEP, TOP, type Child, type Parent } from './entries.ts'
 import { ownFolderId } from './folder-ids.ts'
 import { entriesOf, type FolderContents, type FoundEntry } from './folder-reader.ts'
 import { Intake, type IntakeOptions } from './intake.ts'
@@ -89,11 +89,12 @@ export class Scan {
     const visits = new Map<number, Visit>()
     for (const path of paths) {
       const names = relative(root.disk_path, path).split(sep).filter(Boolean)
-      const chain = [root]
+      const chain: Omit<Visit, 'isDeep'>[] = [root]
       for (const name of names) {
-        const next = this.#parts.entries.child((chain.at(-1) as EntryRow).number, 'folder', name)
+        const { number, disk_path } = chain.at(-1)!
+        const next = this.#parts.entries.child(number, 'folder', name)
         if (!next) break
-        chain.push(next)
+        chain.push({ ...next, disk_path: join(disk_path, name) })
       }
       const folder = chain.length > names.length ? chain.pop() : undefined
       if (folder) visits.set(folder.number, { ...folder, isDeep: true })
@@ -154,12 +155,7 @@ export class Scan {
 
     const holdsDownloads = share.origin === 'shared' && places.hasAnyIn(folder.disk_path)
     const present = new Set<number>()
-    const found = entriesOf(contents)
-    const take = (): FoundEntry[] =>
-      Array.from({ length: ROWS_PER_STEP }, () => found.next().value as FoundEntry | undefined).filter(
-        (one) => one !== undefined,
-      )
-    for (let step = take(); step.length > 0; step = take()) {
+    for (const step of entriesOf(contents, ROWS_PER_STEP)) {
       await this.#pace()
       entries.edit(share, () => {
         for (const one of step) {
@@ -181,7 +177,7 @@ export class Scan {
     parent: Parent & { isDeep: boolean },
     path: string,
     found: FoundEntry,
-    entry: EntryRow | undefined,
+    entry: Child | undefined,
   ): number | undefined {
     if (!entry && this.#share.origin === 'downloaded') return undefined
     if (!found.isFolder) return this.intake.consider(parent, path, found, entry)

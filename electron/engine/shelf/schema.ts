@@ -36,12 +36,15 @@ export const shelfSchema = `
     disk_path TEXT,
     inode REAL,
     stamp TEXT,
-    changed REAL
+    changed REAL,
+    ending TEXT NOT NULL
   ) STRICT;
-  CREATE INDEX entries_by_parent ON entries (parent, sort_key);
+  -- It holds all that a folder can be sorted by, so sorting reads no row.
+  CREATE INDEX entries_by_parent ON entries (parent, sort_key, size, ending);
   CREATE INDEX entries_by_id ON entries (id);
   CREATE INDEX entries_by_inode ON entries (inode) WHERE inode IS NOT NULL;
   CREATE VIRTUAL TABLE entry_words USING fts5 (scope, name, context, content = '', contentless_delete = 1, tokenize = 'ascii');
+  CREATE VIRTUAL TABLE entry_terms USING fts5vocab (entry_words, instance);
 
   -- All that may be named to other members.
   CREATE VIEW shelved AS

@@ -12,6 +12,7 @@ import { WorkerPool, workerUrl } from '../store/worker-pool.ts'
 import { Arrivals } from './arrivals.ts'
 import { DownloadPlaces, PRIVATE_REASON } from './download-places.ts'
 import { Entries } from './entries.ts'
+import { Gaps } from './gaps.ts'
 import { HASHING_THREADS } from './hashing.ts'
 import { UNHASHED_TABLE } from './intake.ts'
 import { Keeper } from './keeper.ts'
@@ -61,9 +62,10 @@ export class Shelf extends EventEmitter<{ changed: [circle: number] }> implement
       workerUrl('shelf', import.meta.url),
       HASHING_THREADS,
     )
-    this.parts = { ...core, shares, entries, layers, known, places: new DownloadPlaces(store), workers }
+    const gaps = new Gaps()
+    this.parts = { ...core, shares, entries, gaps, layers, known, places: new DownloadPlaces(store), workers }
     this.view = new ShelfView(store)
-    this.listings = new Listings(store)
+    this.listings = new Listings(store, gaps)
     this.arrivals = new Arrivals(this.parts)
     this.peers = new PeerShelves(this.parts, this.view)
     store.run(UNHASHED_TABLE)

@@ -2,7 +2,6 @@ import type { Page } from '../../../shared/api/common.ts'
 import type { AudioTags, ShelfOrder } from '../../../shared/api/shelf.ts'
 import type { Item } from '../../../shared/items.ts'
 import { fromHex, toHex, type Store } from '../store/store.ts'
-import { scopeOf } from './entries.ts'
 import type { EntryRow, ShelvedRow } from './schema.ts'
 import { parseTags } from './tags.ts'
 
@@ -15,7 +14,11 @@ export interface Listed extends Item {
   readonly tags?: AudioTags
 }
 
-export type CachedRow = EntryRow & { readonly owner: string }
+/** What lists read of an entry. Rows cross between threads, where each column and above all each blob costs. */
+export const LIST_COLUMNS =
+  'entries.number, parent, entries.kind, lower(hex(id)) AS id, size, files, entries.name, entries.path, tags'
+export type ListRow = Item & Pick<EntryRow, 'number' | 'parent' | 'files' | 'path' | 'tags'>
+type BrowsedRow = ListRow & Pick<ShelvedRow, 'disk_path' | 'origin'>
 
 export interface BrowseRequest {
   readonly folder?: string
@@ -31,21 +34,31 @@ function itemOf({ kind, id, size, name }: EntryRow): Item {
   return { kind, id: toHex(id), size, name }
 }
 
-export function listedOf(row: EntryRow): Listed {
-  const tags = parseTags(row.tags)
-  return { ...itemOf(row), path: row.path, files: row.files, ...(tags && { tags }) }
+export function listedOf({
+  kind,
+  id,
+  size,
+  name,
+  path,
+  files,
+  tags,
+}: Omit<ListRow, 'number' | 'parent'>): Listed {
+  const parsed = parseTags(tags)
+  return { kind, id, size, name, path, files, ...(parsed && { tags: parsed }) }
 }
 
-const EXTENSION = `iif(kind = 'file' AND instr(name, '.'), lower(substr(name, length(rtrim(name, replace(name, '.', ''))) + 1)), '')`
+/** The columns of the index, in its own order. */
+const BY_NAME = ['sort_key', 'size', 'ending', 'number']
 
 function orderBy({ sort, descending }: BrowseRequest): string {
-  // The plain order is the index's own.
-  if (sort === 'name' && !descending) return 'sort_key, number'
-  const column = { name: 'sort_key', size: 'size', type: EXTENSION }[sort]
-  return `substr(sort_key, 1, 1), ${column} ${descending ? 'DESC' : 'ASC'}, sort_key, number`
+  const first = { name: BY_NAME, size: ['size'], type: ['ending'] }[sort]
+  return [
+    ...first.map((column) => (descending ? `${column} DESC` : column)),
+    ...(sort === 'name' ? [] : BY_NAME),
+  ].join()
 }
 
-const CACHED = `(SELECT entries.*, shares.path AS owner FROM entries CROSS JOIN shares ON shares.number = share WHERE state = 'cached')`
+const CACHED = `(SELECT entries.*, origin FROM entries CROSS JOIN shares ON shares.number = share WHERE state = 'cached')`
 
 /** Reads shelves. Whatever may take long runs on a worker. */
 export class ShelfView {
@@ -132,53 +145,34 @@ export class ShelfView {
   }
 
   /** Nothing, if the folder is not there. */
-  browse(circle: number, request: BrowseRequest): Promise<Page<ShelvedRow> | undefined> {
+  browse(circle: number, request: BrowseRequest): Promise<Page<BrowsedRow> | undefined> {
     return this.#browse('shelved', 'circle', circle, request)
   }
 
-  browseCached(share: number, request: BrowseRequest): Promise<Page<CachedRow> | undefined> {
+  browseCached(share: number, request: BrowseRequest): Promise<Page<ListRow> | undefined> {
     return this.#browse(CACHED, 'share', share, request)
   }
 
   /** A batch of the entries whose number is above `after`, parents before their children. */
-  after(circle: number, after: number): Promise<ShelvedRow[]> {
-    return this.#store.query(
-      'SELECT * FROM shelved WHERE number > ? AND circle = ? ORDER BY number LIMIT ?',
-      after,
-      circle,
-      ENTRIES_PER_BATCH,
-    )
+  after(circle: number, after: number): Promise<ListRow[]> {
+    return this.#after('shelved', 'circle', circle, after)
   }
 
-  cachedAfter(share: number, after: number): Promise<CachedRow[]> {
-    return this.#store.query(
-      `SELECT * FROM ${CACHED} WHERE number > ? AND share = ? ORDER BY number LIMIT ?`,
-      after,
-      share,
-      ENTRIES_PER_BATCH,
-    )
+  cachedAfter(share: number, after: number): Promise<ListRow[]> {
+    return this.#after(CACHED, 'share', share, after)
   }
 
-  /** Entries that match an FTS5 expression over the columns `name` and `context`, in no order. */
-  matching(circle: number, expression: string, limit: number): Promise<ShelvedRow[]> {
-    return this.#matching('shelved', scopeOf(circle, false), expression, limit)
+  #after(source: string, column: string, value: number, after: number): Promise<ListRow[]> {
+    const sql = `SELECT ${LIST_COLUMNS} FROM ${source} AS entries WHERE number > ? AND ${column} = ? ORDER BY number LIMIT ?`
+    return this.#store.query(sql, after, value, ENTRIES_PER_BATCH)
   }
 
-  cachedMatching(circle: number, expression: string, limit: number): Promise<CachedRow[]> {
-    return this.#matching(CACHED, scopeOf(circle, true), expression, limit)
-  }
-
-  #matching<Row>(source: string, scope: string, expression: string, limit: number): Promise<Row[]> {
-    const sql = `SELECT found.* FROM entry_words CROSS JOIN ${source} AS found ON found.number = entry_words.rowid WHERE entry_words MATCH ? LIMIT ?`
-    return this.#store.query(sql, `scope: ${scope} AND {name context}: (${expression})`, limit)
-  }
-
-  async #browse<Row>(
+  async #browse(
     source: string,
     column: string,
     value: number,
     request: BrowseRequest,
-  ): Promise<Page<Row> | undefined> {
+  ): Promise<Page<BrowsedRow> | undefined> {
     const { folder, offset, limit } = request
     const findFolder = `SELECT number FROM ${source} WHERE id = ? AND ${column} = ? AND kind = 'folder' LIMIT 1`
     const parent =
@@ -189,15 +183,15 @@ export class ShelfView {
       parent === 0
         ? `${source} WHERE parent = @parent AND ${column} = ${value}`
         : 'entries WHERE parent = @parent'
-    const page = `SELECT number FROM ${within} ORDER BY ${orderBy(request)} LIMIT @limit OFFSET @offset`
+    const order = orderBy(request)
+    const sorted = (which: string): string =>
+      `SELECT * FROM (SELECT number FROM ${within} AND ${which} ORDER BY ${order} LIMIT @limit + @offset)`
+    const page = `${sorted(`sort_key < '1'`)} UNION ALL ${sorted(`sort_key >= '1'`)} LIMIT @limit OFFSET @offset`
     const [rows, [{ total = 0 } = {}]] = await Promise.all([
-      this.#store.query<Row>(
-        `SELECT * FROM ${source} WHERE number IN (${page}) ORDER BY ${orderBy(request)}`,
-        {
-          parent,
-          limit,
-          offset,
-        },
+      this.#store.query<BrowsedRow>(
+        `SELECT ${LIST_COLUMNS}, disk_path, origin FROM ${source} AS entries
+         WHERE number IN (${page}) ORDER BY kind = 'file', ${order}`,
+        { parent, limit, offset },
       ),
       this.#store.query<{ total?: number }>(`SELECT count(*) AS total FROM ${within}`, { parent }),
     ])
