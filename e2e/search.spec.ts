@@ -34,6 +34,8 @@ test('one box finds files by folder and a member’s pages, which open, rank and
       await expect(page.getByText('10 results · 1 of 1 member answered.')).toBeVisible()
       await expect(rows.first()).toContainText('8 matches in this folder')
       await expectAccessible(page, 'results')
+      await page.getByRole('searchbox').press('ArrowDown')
+      await expect(reader.button('Download folder Ballads')).toBeFocused()
       await reader.button('Show 3 more in this folder').click()
       await expect(reader.row('Smoke 8.mp3')).toContainText('From Keeper')
       await reader.button('Download folder Ballads').click()

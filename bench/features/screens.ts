@@ -15,7 +15,7 @@ interface Step {
   readonly press: (page: Page) => Locator
   /** Typed into what was pressed, in one go. */
   readonly text?: string
-  /** A selector that matches once the screen shows its content. What matched before the press does not count. */
+  /** A selector that matches once the screen shows its content. Text that matched before the press does not count. */
   readonly shows: string
   readonly scrolls?: boolean
 }
@@ -55,7 +55,7 @@ const TOUR: Step[] = [
   { name: 'Crawl: read a page', press: button(/^Read /), shows: '[role=dialog] p' },
   { name: 'Peers', press: screen('Peers'), shows: rowOf('Members') },
   { name: "Peers: a member's shelf", press: button('Browse shelf'), shows: FILES },
-  { name: 'Settings', press: screen('Settings'), shows: 'main input' },
+  { name: 'Settings', press: screen('Settings'), shows: 'main h2' },
   { name: 'For you', press: screen('For you'), shows: '[aria-label=Recommendations] li' },
   { name: 'For you: history', press: tab('History'), shows: 'main li:not([aria-busy])' },
 ]
@@ -63,8 +63,8 @@ const TOUR: Step[] = [
 /** Runs in the page: from the next `event` to the end of the frame that first draws something new for `shows`. */
 const stopwatch = (event: string, shows: string): string => `void (window.lap = new Promise((done) => {
   const matches = () => [...document.querySelectorAll(${JSON.stringify(shows)})]
-  const old = new Map(matches().map((element) => [element, element.textContent]))
-  const isNew = (element) => old.get(element) !== element.textContent
+  const old = new Set(matches().map((element) => element.textContent))
+  const isNew = (element) => !old.has(element.textContent)
   setTimeout(done, 10000, NaN)
   addEventListener('${event}', ({ timeStamp }) => requestAnimationFrame(function look() {
     if (!matches().some(isNew)) return requestAnimationFrame(look)

@@ -14,24 +14,21 @@ import { downloadFolder } from '../items/actions/download-folder.ts'
 import { DownloadButton } from '../items/DownloadButton.tsx'
 import { ItemRow } from '../items/ItemRow.tsx'
 import { lookInside } from '../items/look-inside.tsx'
+import type { Place } from '../media/open-media.ts'
 import { openFoundPage } from './open-found-page.tsx'
 import { folderOf, type ResultRow } from './result-rows.ts'
 import classes from './Search.module.css'
 
 const PAGE_HUE = 215
 
-function From({
-  holders: [holder, ...others],
-  own,
-}: {
-  readonly holders: Holder[]
-  readonly own: string
-}): ReactNode {
+function From({ holders, own }: { readonly holders: Holder[]; readonly own: string }): ReactNode {
+  const [holder, ...others] = holders.toSorted((a, b) => Number(b.online) - Number(a.online))
   if (!holder) return own
   return (
     <>
       From <Name>{memberName(holder)}</Name>
       {others.length > 0 && ` and ${others.length} more`}
+      {!holder.online && ' (offline)'}
     </>
   )
 }
@@ -47,16 +44,30 @@ function Within({ folders }: { readonly folders: string[] }): ReactNode {
   )
 }
 
-function HitRow({ hit, isGrouped }: { readonly hit: SearchHit; readonly isGrouped: boolean }): ReactNode {
+function HitRow({
+  hit,
+  folderMates,
+}: {
+  readonly hit: SearchHit
+  readonly folderMates?: SearchHit[]
+}): ReactNode {
   const circle = useCircle()
+  const place: Place | undefined = folderMates && {
+    index: folderMates.indexOf(hit),
+    load: async ({ offset, limit }) => ({
+      rows: folderMates.slice(offset, offset + limit),
+      total: folderMates.length,
+    }),
+  }
   return (
     <ItemRow
       item={hit}
+      place={place}
       onOpen={hit.kind === 'folder' ? () => lookInside(hit, circle) : undefined}
       note={
         <>
           <From holders={hit.holders} own="On your shelf" />
-          <Within folders={isGrouped ? [] : folderOf(hit)} />
+          <Within folders={folderMates ? [] : folderOf(hit)} />
         </>
       }
     >
@@ -132,12 +143,12 @@ export function ResultLine({
     case 'folder':
       return <FolderRow files={row.files} />
     case 'item':
-      return row.isGrouped ? (
+      return row.folderMates ? (
         <div className={classes.grouped}>
-          <HitRow hit={row.hit} isGrouped />
+          <HitRow hit={row.hit} folderMates={row.folderMates} />
         </div>
       ) : (
-        <HitRow hit={row.hit} isGrouped={false} />
+        <HitRow hit={row.hit} />
       )
     case 'more':
       return (

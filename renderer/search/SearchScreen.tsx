@@ -1,6 +1,6 @@
 import { Button, Group, Text, TextInput } from '@mantine/core'
 import { IconSearch } from '@tabler/icons-react'
-import { useState, type ReactNode } from 'react'
+import { useRef, useState, type ReactNode } from 'react'
 import { MAX_FURTHER, MAX_QUERY_LENGTH } from '../../shared/search-results.ts'
 import type { SearchResults } from '../../shared/api/search.ts'
 import { plural } from '../../shared/format.ts'
@@ -29,10 +29,15 @@ function Search(): ReactNode {
   const [question, setQuestion] = useState<Question>()
   const [ranking, setRanking] = useState<Ranking>({ hideIrrelevant: false })
   const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set())
+  const list = useRef<HTMLDivElement>(null)
   const query = text.trim()
   const local = useAsk(
-    async () =>
-      query && !looksLikeLink(query) ? api.search.local({ circle, query, ...ranking }) : undefined,
+    async () => {
+      if (query && !looksLikeLink(query))
+        return { query, ...(await api.search.local({ circle, query, ...ranking })) }
+      await api.search.warmUp()
+      return undefined
+    },
     ['shelf', 'crawl'],
     JSON.stringify([query, ranking]),
   )
@@ -40,6 +45,8 @@ function Search(): ReactNode {
   const error = remote?.error ?? local.error
   const results = query && error === undefined ? (remote?.results ?? local.data) : undefined
   const rows = results ? rowsOf(results, unfolded) : []
+  // The list starts again from its top when new results come, and not at each key before them.
+  const shownQuery = remote?.results ? query : local.data?.query
   const canGoFurther = remote?.finished && results?.canGoFurther && question && question.further < MAX_FURTHER
 
   function askCircle(): void {
@@ -73,6 +80,11 @@ function Search(): ReactNode {
           maxLength={MAX_QUERY_LENGTH}
           leftSection={<IconSearch size={19} />}
           value={text}
+          onKeyDown={(event) => {
+            if (event.key !== 'ArrowDown') return
+            event.preventDefault()
+            list.current?.querySelector<HTMLElement>('li button')?.focus()
+          }}
           onChange={(event) => {
             setText(event.currentTarget.value)
             setQuestion(undefined)
@@ -93,11 +105,13 @@ function Search(): ReactNode {
       <ErrorNote error={error} />
       <Panel>
         {rows.length > 0 ? (
-          <VirtualList key={query} label="Results" rows={rows} keyOf={({ key }) => key}>
-            {(row) => (
-              <ResultLine row={row} unfold={(folder) => setUnfolded(new Set([...unfolded, folder]))} />
-            )}
-          </VirtualList>
+          <div ref={list} style={{ display: 'contents' }}>
+            <VirtualList key={shownQuery} label="Results" rows={rows} keyOf={({ key }) => key}>
+              {(row) => (
+                <ResultLine row={row} unfold={(folder) => setUnfolded(new Set([...unfolded, folder]))} />
+              )}
+            </VirtualList>
+          </div>
         ) : (
           error === undefined && (
             <NoHits

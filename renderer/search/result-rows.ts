@@ -6,7 +6,7 @@ import { inOrder } from '../../shared/search-results.ts'
 const SHOWN_PER_FOLDER = 5
 
 export type ResultRow = { readonly key: string } & (
-  | { readonly shows: 'item'; readonly hit: SearchHit; readonly isGrouped: boolean }
+  | { readonly shows: 'item'; readonly hit: SearchHit; readonly folderMates?: SearchHit[] }
   | { readonly shows: 'page'; readonly page: FoundPage }
   | { readonly shows: 'folder'; readonly files: [SearchHit, ...SearchHit[]] }
   | { readonly shows: 'more'; readonly folder: string; readonly count: number }
@@ -30,11 +30,11 @@ export function rowsOf(results: SearchResults, unfolded: ReadonlySet<string>): R
     const [first] = found
     if (first?.kind === 'page') return [{ key: place, shows: 'page', page: first }]
     const hits = found as SearchHit[]
-    const row = (hit: SearchHit, isGrouped = false): ResultRow => ({
+    const row = (hit: SearchHit, folderMates?: SearchHit[]): ResultRow => ({
       key: itemKey(hit),
       shows: 'item',
       hit,
-      isGrouped,
+      folderMates,
     })
     const [best, ...others] = hits.filter(({ kind }) => kind === 'file')
     if (!best || hits.length === 1) return hits.map((hit) => row(hit))
@@ -45,7 +45,7 @@ export function rowsOf(results: SearchResults, unfolded: ReadonlySet<string>): R
     const count = files.length - SHOWN_PER_FOLDER
     return [
       ...(folders.length > 0 ? folders : [{ key: place, shows: 'folder', files } as const]),
-      ...(isWhole ? files : files.slice(0, SHOWN_PER_FOLDER)).map((hit) => row(hit, true)),
+      ...(isWhole ? files : files.slice(0, SHOWN_PER_FOLDER)).map((hit) => row(hit, files)),
       ...(isWhole ? [] : [{ key: `more ${place}`, shows: 'more', folder: place, count } as const]),
     ]
   })

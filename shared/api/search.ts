@@ -60,6 +60,8 @@ const query = inCircle.extend({
 })
 
 export const searchContract = {
+  /** Says that the user is about to type. */
+  warmUp: oc.output(type<void>()),
   /** Sends nothing to anyone, so it can run while the user types. */
   local: oc.input(query).output(type<SearchResults>()),
   /** Asks the circle. Each value replaces the one before; the last is complete. Each step `further` asks more members. */

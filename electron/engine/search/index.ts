@@ -74,8 +74,8 @@ export function createSearch(parts: SearchParts): Search {
     asked: string[],
   ): Promise<Sample> {
     const [own, cached, { pages, sample }] = await Promise.all([
-      bestMatches(core.store, circle.number, 'online', query),
-      bestMatches(core.store, circle.number, 'cached', query),
+      bestMatches(core.store, circle.number, 'online', query, 'user'),
+      bestMatches(core.store, circle.number, 'cached', query, 'user'),
       pageSearch.matches(query, topics, { shareableOnly: false, limit: MAX_OWN_PAGES }),
     ])
     for (const row of own) findings.addEntry(listedOf(row), circle.peerId, row.disk_path)
@@ -130,6 +130,10 @@ export function createSearch(parts: SearchParts): Search {
       },
     },
     api: {
+      warmUp: procedures.search.warmUp.handler(() => {
+        core.store.warmUp()
+        pageSearch.warmUp()
+      }),
       local: procedures.search.local.handler(async ({ input }) => {
         const [circle, plan] = [circles.resolve(input.circle), planOf(input)]
         const findings = new Findings(circle, plan.query)

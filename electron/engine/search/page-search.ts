@@ -2,7 +2,7 @@ import { scopeValues } from '../crawl/page-scope.ts'
 import { fileOf } from '../crawl/snapshot.ts'
 import type { Store } from '../store/store.ts'
 import { fold } from '../store/words.ts'
-import { WorkerPool, workerUrl } from '../store/worker-pool.ts'
+import { SCREEN_IDLE_MS, WorkerPool, workerUrl } from '../store/worker-pool.ts'
 import type { Sample } from './page-scores.ts'
 import type * as tasks from './page-search.worker.ts'
 import type { MatchedPage } from './page-search.worker.ts'
@@ -27,7 +27,9 @@ export function isNamed(name: string, wanted: string | null): boolean {
 /** Searches the kept pages, and gathers what an asker needs to score them beside other members'. */
 export class PageSearch {
   readonly #store: Store
-  readonly #pool = new WorkerPool<typeof tasks>(workerUrl('page-search', import.meta.url), 2)
+  readonly #pool = new WorkerPool<typeof tasks>(workerUrl('page-search', import.meta.url), 2, {
+    idleMs: SCREEN_IDLE_MS,
+  })
 
   constructor(store: Store) {
     this.#store = store
@@ -41,7 +43,7 @@ export class PageSearch {
     const names = new Map(
       among.filter(({ name }) => isNamed(name, query.topic)).map(({ topic, name }) => [topic, name]),
     )
-    if (!wantsPages(query) || names.size === 0 || !this.#store.get('SELECT 1 FROM pages LIMIT 1')) return NONE
+    if (!wantsPages(query) || names.size === 0 || !this.#hasPages()) return NONE
     const scope = scopeValues({ site: query.site ?? undefined, shareableOnly }, [...names.keys()])
     const { pages, sample } = await this.#pool.run('search', {
       file: fileOf(this.#store),
@@ -52,7 +54,15 @@ export class PageSearch {
     return { sample, pages: pages.map((page) => ({ ...page, topic: names.get(page.topic)! })) }
   }
 
+  warmUp(): void {
+    if (this.#hasPages()) this.#pool.warmUp()
+  }
+
   close(): Promise<void> {
     return this.#pool.close()
+  }
+
+  #hasPages(): boolean {
+    return this.#store.get('SELECT 1 FROM pages LIMIT 1') !== undefined
   }
 }

@@ -13,6 +13,17 @@ async function collect(peer: Peer, name: string, pages: Kept[], { publish = true
 
 const page = (url: string, title: string, text: string) => ({ url: `http://${url}`, title, text })
 
+test('the start of a word finds every word that it begins, however many there are', async () => {
+  const [owner, asker] = await circleOf('owner', 'asker')
+  const names = Array.from({ length: 60 }, (_, at) => `note${at}.txt`)
+  await owner.share('Desk', Object.fromEntries([...names, 'no.txt', 'nou.txt'].map((name) => [name, name])))
+  for (const start of ['not', 'note1', 'note59', 'note6', 'note60']) {
+    const expected = names.filter((name) => name.startsWith(start)).toSorted()
+    for (const { hits } of [await owner.api.search.local({ query: start }), await asker.search(start)])
+      expect(hits.map(({ name }) => name).toSorted(), start).toEqual(expected)
+  }
+})
+
 test('names and folder paths are found by the starts of their words, in any script', async () => {
   const [owner, asker] = await circleOf('owner', 'asker')
   await owner.share('Library', {

@@ -1,24 +1,47 @@
 import { scopeOf } from '../shelf/entries.ts'
 import type { EntryRow } from '../shelf/schema.ts'
-import { listedOf } from '../shelf/view.ts'
+import { LIST_COLUMNS, listedOf, type ListRow } from '../shelf/view.ts'
 import type { Store } from '../store/store.ts'
 import { indexedWords } from '../store/words.ts'
-import { expressionOf, extensionsOf, wantsItems, without, type Query } from './query.ts'
+import { expressionOf, extensionsOf, wantsItems, without, type Query, type Term } from './query.ts'
 import { scoreOf } from './ranking.ts'
 
 export const MAX_HITS_PER_SHELF = 200
+const ROWS_PER_TIER = 2 * MAX_HITS_PER_SHELF
+const MAX_COMPLETIONS = 24
 
 /** `online` is the user's own shelf, and `cached` the copies of other members'. */
 type State = 'online' | 'cached'
 /** Of a cached entry, `owner` is the member's id. */
-type Match = EntryRow & { readonly owner: string }
+type Match = ListRow & Pick<EntryRow, 'disk_path'> & { readonly owner: string }
 
-const MATCHING = `SELECT entries.*, shares.path AS owner
+const MATCHING = `SELECT ${LIST_COLUMNS}, disk_path, shares.path AS owner
   FROM entry_words CROSS JOIN entries ON entries.number = entry_words.rowid CROSS JOIN shares ON shares.number = share
   WHERE entry_words MATCH @match AND state = @state AND size BETWEEN @least AND @most
     AND (@types = '[]' OR entries.kind IN (SELECT value FROM json_each(@types))
       OR entries.kind = 'file' AND EXISTS (SELECT 1 FROM json_each(@extensions) WHERE entries.name LIKE '%.' || value))
-  LIMIT ${2 * MAX_HITS_PER_SHELF}`
+  LIMIT ${ROWS_PER_TIER}`
+
+const wordFrom = (least: string): string => `(SELECT term FROM entry_terms WHERE term >= ${least} LIMIT 1)`
+/** Hops from word to word of the index, so that a word costs the same however many entries have it. */
+const COMPLETIONS = `WITH RECURSIVE hops (word) AS (
+    SELECT ${wordFrom('@start')} UNION ALL
+    SELECT ${wordFrom('word || char(1)')} FROM hops WHERE instr(word, @start) = 1 LIMIT ${MAX_COMPLETIONS})
+  SELECT word FROM hops WHERE instr(word, @start) = 1`
+
+interface Spellings {
+  readonly some: string[]
+  readonly all: string[]
+}
+
+/** FTS5 gathers every entry that matches a prefix before it gives the first, but reads whole words only as far as needed. */
+async function spellingsOf(store: Store, { words, isExact }: Term): Promise<Spellings> {
+  const [whole, prefix] = [[`"${words}"`], [`"${words}"*`]]
+  if (isExact || words.includes(' ')) return { some: whole, all: isExact ? whole : prefix }
+  const found = await store.query<{ word: string }>(COMPLETIONS, { start: words })
+  const some = found.length > 0 ? found.map(({ word }) => `"${word}"`) : whole
+  return { some, all: found.length < MAX_COMPLETIONS ? some : prefix }
+}
 
 /** The best hits of one index. Ranking every match of a common word would be slow, so likelier kinds are tried first. */
 export async function bestMatches(
@@ -26,6 +49,7 @@ export async function bestMatches(
   circle: number,
   state: State,
   query: Query,
+  asker: 'user' | 'member',
 ): Promise<Match[]> {
   const anyShare = 'SELECT 1 FROM shares WHERE origin IN (?, ?) AND circle = ? AND state = ? LIMIT 1'
   const origins = state === 'cached' ? ['cached', 'cached'] : ['shared', 'downloaded']
@@ -48,14 +72,32 @@ export async function bestMatches(
       extensions: JSON.stringify(extensions),
     })
 
-  const whole = expressionOf(groups, ({ words }) => [`"${words}"`])
-  const starts = expressionOf(groups, ({ words, isExact }) => [`"${words}"${isExact ? '' : '*'}`])
-  const rows = await (groups.length > 0 ? matching(`name: (${whole})`) : matching())
-  if (groups.length > 0 && rows.length < MAX_HITS_PER_SHELF) {
-    const wider = [`name: (${starts})`, `{name context}: (${starts})`].map((tier) => matching(tier))
-    rows.push(...(await Promise.all(wider)).flat())
+  const found = new Map<number, Match>()
+  const gather = async (...more: string[]): Promise<number> => {
+    const rows = await matching(...more)
+    for (const row of rows) found.set(row.number, row)
+    return rows.length
   }
-  return [...new Map(rows.map((row) => [row.number, row])).values()]
+  const areFew = (): boolean => groups.length > 0 && found.size < MAX_HITS_PER_SHELF
+
+  await (groups.length > 0
+    ? gather(`name: (${expressionOf(groups, ({ words }) => [`"${words}"`])})`)
+    : gather())
+  if (areFew()) {
+    const spellings = new Map(
+      await Promise.all(groups.flat().map(async (term) => [term, await spellingsOf(store, term)] as const)),
+    )
+    const [some, all] = (['some', 'all'] as const).map((which) =>
+      expressionOf(groups, (term) => spellings.get(term)![which]),
+    )
+    // The index holds the words of other circles too, so which of them come first must not shape a member's answer.
+    const first = asker === 'user' ? some : all
+    await gather(`name: (${first})`)
+    // Matches by path can crowd out those by name, but only of a tier that is full.
+    if (areFew() && (await gather(`{name context}: (${all})`)) === ROWS_PER_TIER && first !== all)
+      await gather(`name: (${all})`)
+  }
+  return [...found.values()]
     .map((row) => ({ row, score: scoreOf(listedOf(row), query) }))
     .toSorted((a, b) => b.score - a.score)
     .slice(0, MAX_HITS_PER_SHELF)
