@@ -67,7 +67,7 @@ export class Overlay {
   }
 
   get isLarge(): boolean {
-    return this.#parts.circles.statusOf(this.#circle).isLarge
+    return this.#circle.isLarge
   }
 
   /** Brings this peer's own summary up to date, and trades with one member. It happens by itself. */
