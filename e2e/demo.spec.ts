@@ -14,10 +14,15 @@ test('the demo fills every screen, axe finds nothing in either theme, and leavin
   await expect(page.getByText('This is a demo')).toBeVisible({ timeout: 90_000 })
   await expect(rows.first()).toContainText('Because you downloaded')
 
-  for (const screen of ['For you', 'Search', 'Shelf', 'Downloads', 'Peers', 'Settings']) {
+  for (const screen of ['For you', 'Search', 'Shelf', 'Downloads', 'Uploads', 'Peers', 'Settings']) {
     await (screen === 'Search' ? person.askCircle('mountain') : person.open(screen))
     await expect(rows.first()).toBeVisible()
     await expectAccessible(page, screen)
+  }
+
+  for (const screen of ['Topics', 'Crawl']) {
+    await person.open(screen)
+    await expect(page.getByRole('main')).toContainText('Stargazing')
   }
 
   await person.browse('Demo: kitchen', 'Recipes')

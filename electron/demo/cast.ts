@@ -11,7 +11,7 @@ export interface Role {
 
 /** Whoever tries the demo. Each download overlaps with some peer's, so each leads to recommendations. */
 export const VISITOR: Role = {
-  name: 'Demo: you',
+  name: 'Demo visitor',
   shares: 'Garden',
   takes: [
     'Landscapes/Mountains/Dolomites at dawn.png',
@@ -34,6 +34,7 @@ export const PEERS: Role[] = [
       'Recipes/Baking/Overnight bread.txt',
       'Recipes/Baking/Crème brûlée.txt',
       'Recipes/Baking/Pão de queijo.txt',
+      'Garden/Compost notes.txt',
     ],
   },
   {

@@ -17,6 +17,16 @@ test('every screen has something to show', async () => {
   for (const { peerId } of peers) expect((await api.shelf.browse({ peer: peerId })).total).toBeGreaterThan(0)
   expect(await api.shelf.shares({})).toMatchObject([{ name: VISITOR.shares, state: 'ready' }])
   expect(await api.downloads.summary({})).toMatchObject({ done: VISITOR.takes.length, unfinished: 0 })
+  expect(await api.uploads.list({})).toMatchObject([{ name: 'Compost notes.txt' }])
+
+  await demo.filled
+  const [topic] = await api.topics.list()
+  expect(topic).toMatchObject({ yes: 6, no: 6 })
+  expect(topic!.waiting).toBeGreaterThan(0)
+  const kept = (await api.crawl.pages({ topic: topic!.id })).rows.map(({ title }) => title)
+  expect(kept.length).toBeGreaterThan(topic!.yes)
+  expect(kept).not.toContain('Oiling a bicycle chain')
+  expect(await api.published.offered({})).toMatchObject([{ name: 'Baking' }])
 })
 
 test('its peers listen on loopback only', async () => {

@@ -5,6 +5,8 @@ import type { Api } from '../../shared/api/contract.ts'
 import { createEngine, type Engine } from '../engine/index.ts'
 import { CIRCLE_NAME, PEERS, VISITOR, type Role } from './cast.ts'
 import { writeSamples } from './samples/index.ts'
+import { serveSite, type Site } from './samples/site.ts'
+import { publishTopic, teachAndCrawl } from './topics.ts'
 
 const DOWNLOAD_DEADLINE_MS = 60_000
 
@@ -13,6 +15,8 @@ export interface Demo {
   /** The visitor's engine and profile. */
   readonly engine: Engine
   readonly profileDir: string
+  /** Settles once the topics and the crawl are there too. The demo opens before that. */
+  readonly filled: Promise<unknown>
   /** Stops every peer and deletes all that the demo wrote. */
   readonly stop: () => Promise<void>
 }
@@ -57,7 +61,7 @@ async function playHistory(visitor: Member, peers: Member[]): Promise<void> {
 
 export async function startDemo(): Promise<Demo> {
   const root = await mkdtemp(join(tmpdir(), 'shelfmate-demo-'))
-  const engines: Engine[] = []
+  const running: (Engine | Site)[] = []
 
   const startMember = async (role: Role): Promise<Member> => {
     const home = join(root, role.name.replace('Demo: ', ''))
@@ -69,13 +73,13 @@ export async function startDemo(): Promise<Demo> {
       port: 0,
       localOnly: true,
     })
-    engines.push(engine)
+    running.push(engine)
     await engine.api.settings.update({ name: role.name })
     return { role, engine, profileDir, sharedDir }
   }
   const stop = async (): Promise<void> => {
     try {
-      await allOf(engines.splice(0).map((engine) => engine.stop()))
+      await allOf(running.splice(0).map((part) => part.stop()))
     } finally {
       await rm(root, { recursive: true, force: true })
     }
@@ -83,8 +87,15 @@ export async function startDemo(): Promise<Demo> {
 
   try {
     const visitor = await startMember(VISITOR)
-    await playHistory(visitor, await allOf(PEERS.map(startMember)))
-    return { engine: visitor.engine, profileDir: visitor.profileDir, stop }
+    const peers = await allOf(PEERS.map(startMember))
+    await playHistory(visitor, peers)
+    const site = await serveSite()
+    running.push(site)
+    const cook = peers.find(({ role }) => role.shares === 'Recipes')!
+    const filled = allOf([teachAndCrawl(visitor.engine.api, site), publishTopic(cook.engine.api)])
+    // It fails when the visitor leaves early or deletes the topic, and the engine logs any other cause.
+    filled.catch(() => {})
+    return { engine: visitor.engine, profileDir: visitor.profileDir, filled, stop }
   } catch (error) {
     await stop()
     throw error
