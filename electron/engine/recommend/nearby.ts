@@ -68,7 +68,9 @@ export class Nearby {
     const glance = (await this.#canvass.ask(peerId, nearbyProtocol, request)) ?? last
     if (!glance) return
     const seen = (items: Item[] = [], beside?: Tagged): Sighting[] =>
-      items.map((item, place) => ({ ...tagged(item), peerId, place, ...(beside && { beside }) }))
+      items
+        .filter(({ size }) => size > 0)
+        .map((item, place) => ({ ...tagged(item), peerId, place, ...(beside && { beside }) }))
     const sightings = [
       ...asked.flatMap((entry, index) => seen(glance.beside[index], entry)),
       ...seen(glance.newest),
