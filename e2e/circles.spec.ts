@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { formatInvite, parseInvite } from '../shared/links.ts'
+import { expectAccessible } from './support/accessible.ts'
 import { CIRCLE, expect, test } from './support/test.ts'
 
 test('a wrong invite names its fault, and the right one still works', async ({ cast }) => {
@@ -51,6 +52,7 @@ test('each circle has its own shelf, and leaving the last one keeps the files', 
     await person.confirm('Leave')
   }
   await expect(person.heading('You are not in any circle')).toBeVisible()
+  await expectAccessible(person.page, 'no circle')
   expect(existsSync(join(person.home.dir, 'Papers/draft.txt'))).toBe(true)
   await person.page.getByRole('link', { name: 'Your topics' }).click()
   await expect(person.heading('Topics')).toBeVisible()

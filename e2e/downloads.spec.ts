@@ -9,7 +9,9 @@ test('a private download stays off the shelf and the card', async ({ cast }) => 
   const person = await cast.person('first', holder)
 
   await person.browse('holder', 'Books')
-  await person.itemAction('Secret.epub', 'Download privately')
+  // A click on what cannot be opened yet offers what can be done with it.
+  await person.row('Secret.epub').click()
+  await person.page.getByRole('menuitem', { name: 'Download privately' }).click()
   await expect(person.dialog).toContainText('The members who hold it still see your request')
   await person.confirm('Download')
   await person.button('Download Open.epub').press('Enter')
@@ -119,7 +121,8 @@ test('downloads are retried, and queued, ordered, paused and dropped while their
 
   await person.open('Downloads')
   const rows = page.getByRole('listitem')
-  await expect(rows).toHaveText([/Reel.*Starts when someone who holds it is online/, /Short/])
+  await expect(rows).toHaveText([/Reel.*Starts when someone who has it is online/, /Short/])
+  await expectAccessible(page, 'waiting downloads')
   await person.itemAction('Short.mp4', 'High priority')
   await expect(rows).toHaveText([/Short.*High/, /Reel/])
   await person.tick('all').click()

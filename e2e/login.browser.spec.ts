@@ -1,3 +1,4 @@
+import { expectAccessible } from './support/accessible.ts'
 import { expect, test } from './support/test.ts'
 
 test('the page logs in once, survives a reload, and follows the engine through a restart', async ({
@@ -17,6 +18,7 @@ test('the page logs in once, survives a reload, and follows the engine through a
   await expect(person.heading('This screen did not open')).toBeVisible()
   await person.open('Shelf')
   await expect(page.getByText('Shelfmate is not answering')).toBeVisible()
+  await expectAccessible(page, 'a stopped engine')
   await person.window.start()
   await expect(person.heading('Your shelf is empty')).toBeVisible()
   await expect(page.getByText('Reconnecting…')).toBeHidden()
@@ -31,6 +33,7 @@ test('a page without a valid token says how to get in', async ({ cast, chromium 
   const [page, otherTab] = [await context.newPage(), await context.newPage()]
   await page.goto(new URL(node.ui).origin)
   await expect(page.getByText('shelfmate ui')).toBeVisible()
+  await expectAccessible(page, 'logged out')
 
   const { invite } = await node.api.circles.invite({})
   await page.goto(`${node.ui}&link=${encodeURIComponent(invite)}`)

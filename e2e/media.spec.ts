@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { expectAccessible } from './support/accessible.ts'
 import { pictureAndFilm, song } from './support/samples.ts'
 import { expect, test } from './support/test.ts'
@@ -50,7 +51,8 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
     'broken.png': 'not a picture',
     'huge.log': `<b>first line</b>\n${'filler\n'.repeat(500_000)}last line`,
     'one.wav': song('One', 'Test tones', 1),
-    'two.wav': song('Two', 'Test tones', 60),
+    'two.wav': song('Two', 'Test tones', 60, picture),
+    'ticket.pdf': 'for another program',
   })
   await person.open('Shelf')
   await person.button('Open Mixed').click()
@@ -61,6 +63,7 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
 
   await person.button('View a.png').press('Enter')
   await expect(dialog.getByRole('img', { name: 'a.png' })).toHaveJSProperty('naturalWidth', 320)
+  await expectAccessible(page, 'a picture', '[role=dialog]')
   await expect(person.button('Next')).toBeEnabled()
   await page.keyboard.press('ArrowRight')
   await expect(dialog).toContainText(/broken\.png.*It may be damaged/)
@@ -78,6 +81,16 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
   await expect(dialog.getByText('This is the first 200 KB')).toBeVisible()
   await person.dismiss()
 
+  await person.button('Open ticket.pdf').click()
+  await expect(dialog).toContainText(join(person.home.dir, 'Mixed', 'ticket.pdf'))
+  await person.dismiss()
+
+  const player = page.getByRole('region', { name: 'Player' })
   await person.button('Play one.wav').click()
-  await expect(page.getByRole('region', { name: 'Player' })).toContainText('TwoTest tones')
+  await expect(player).toContainText('TwoTest tones')
+  await expect(person.row('two.wav').getByRole('img', { name: 'In the player' })).toBeVisible()
+  expect(await player.locator('canvas').evaluate(middlePixel)).toEqual([255, 0, 0, 255])
+  await person.button('Pause').click()
+  await person.button('Play two.wav').click()
+  await expect(player.locator('audio')).toHaveJSProperty('paused', false)
 })

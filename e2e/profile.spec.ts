@@ -29,6 +29,7 @@ test('a damaged database is explained, and a backup brings the profile back', as
     await person.dialog.getByLabel('Folder path').fill(folder)
     await person.dialog.getByLabel('Folder path').press('Enter')
     await person.dialog.getByRole('checkbox', { name: backup }).check()
+    await expectAccessible(person.page, 'the picker', '[role=dialog]')
     await person.button('Choose 1 file').click()
   }
   await person.dialog.getByRole('button', { name: 'Restore', exact: true }).click()

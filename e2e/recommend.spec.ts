@@ -1,17 +1,11 @@
-import { AxeBuilder } from '@axe-core/playwright'
+import { expectAccessible } from './support/accessible.ts'
 import type { Home } from './support/home.ts'
-import type { Person } from './support/person.ts'
 import { CIRCLE, expect, test } from './support/test.ts'
 
 const FILES = { 'Seed.txt': 'seed', 'Song.mp3': 'song', 'Film.mkv': 'film', 'Novel.epub': 'novel' }
 
 async function take({ api }: Home, link: string) {
   await api.downloads.finished(await api.downloads.add({ link }))
-}
-
-async function expectAccessible({ page }: Person) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
 }
 
 test('For you explains, filters, hides, explores, keeps apart and forgets', async ({ cast }) => {
@@ -34,7 +28,13 @@ test('For you explains, filters, hides, explores, keeps apart and forgets', asyn
     await take(reader.home, link('Seed.txt'))
     await expect(offer('Song.mp3')).toContainText('Because you downloaded Seed.txt')
     await expect(offer('Seed.txt')).toBeHidden()
-    await expectAccessible(reader)
+    await expectAccessible(page, 'For you')
+  })
+
+  await test.step('a folder is looked into, where single files can be taken', async () => {
+    await reader.button('Look inside Library').click()
+    await expect(reader.dialog.getByRole('button', { name: 'Download Novel.epub' })).toBeVisible()
+    await reader.dismiss()
   })
 
   await test.step('filters by type', async () => {
@@ -70,7 +70,6 @@ test('For you explains, filters, hides, explores, keeps apart and forgets', asyn
     const graph = reader.dialog.getByRole('group', { name: 'Relevance links' })
     await expect(graph.getByRole('button')).toHaveCount(4)
     await expect(graph.locator('path[marker-end]')).toHaveCount(12)
-    await expectAccessible(reader)
     await graph.getByRole('button', { name: 'Taken with Novel.epub' }).press('Enter')
     await expect(graph.locator('[aria-current=true]')).toHaveText('Novel.epub')
     await reader.button('Back').click()
@@ -87,6 +86,7 @@ test('For you explains, filters, hides, explores, keeps apart and forgets', asyn
   await test.step('an item leaves the history and the card, and comes back', async () => {
     await show('History')
     await expect(reader.row('Seed.txt')).toContainText('on your card')
+    await expectAccessible(page, 'History')
     await reader.button('Remove Seed.txt').click()
     await expect(reader.row('Seed.txt')).toContainText('removed from your history')
     expect((await reader.home.api.recommend.card({})).items).toEqual([])

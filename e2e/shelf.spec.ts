@@ -1,5 +1,6 @@
 import { existsSync, rmSync, symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
+import { expectAccessible } from './support/accessible.ts'
 import { expect, test } from './support/test.ts'
 
 test('a long folder is paged by keyboard, says what was left out, and can be unshared', async ({ cast }) => {
@@ -19,7 +20,7 @@ test('a long folder is paged by keyboard, says what was left out, and can be uns
   await person.button('Open Scans').press('Enter')
   await expect(person.row('scan 000.txt')).toBeVisible()
   expect(await page.getByRole('listitem').count()).toBeLessThan(40)
-  await page.getByRole('group', { name: 'Files and folders' }).press('ArrowDown')
+  await expect(person.tick('scan 000.txt')).toBeFocused()
   await page.keyboard.press('Shift+ArrowDown')
   await expect(person.tick('scan 001.txt')).toBeFocused()
   await expect(page.getByText('2 selected')).toBeVisible()
@@ -44,6 +45,34 @@ test('a long folder is paged by keyboard, says what was left out, and can be uns
   expect(existsSync(join(folder, 'scan 000.txt'))).toBe(true)
 })
 
+test('sharing the home folder asks first, a double click opens one folder, and keys move along a row', async ({
+  cast,
+}) => {
+  const person = await cast.person('first')
+  const { page, home } = person
+  await person.open('Shelf')
+  await expect(page.getByRole('main')).toBeFocused()
+  await person.window.pickFolder(person.button('Share a folder'), home.dir)
+  await expect(person.dialog).toContainText('Share your whole home folder?')
+  await person.dismiss()
+  expect(await home.api.shelf.shares({})).toEqual([])
+
+  await home.share('Outer', { 'Middle/Inner/deep.txt': 'text' })
+  await expect(page.getByRole('listitem')).toHaveText([/Outer1 file/])
+  await person.button('Open Outer').hover()
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount })
+    await page.mouse.up({ clickCount })
+    await expect(clickCount === 1 ? person.tick('Middle') : person.button('Open Middle')).toBeFocused()
+  }
+  await page.keyboard.press('ArrowLeft')
+  await expect(person.tick('Middle')).toBeFocused()
+  await page.keyboard.press('Enter')
+  await expect(person.tick('Inner')).toBeFocused()
+  await page.keyboard.press('Alt+ArrowUp')
+  await expect(person.tick('Middle')).toBeFocused()
+})
+
 test('a scan is stopped and goes on, and Settings keep files off the shelf', async ({ cast }) => {
   const person = await cast.person('first')
   const { page, home } = person
@@ -53,6 +82,7 @@ test('a scan is stopped and goes on, and Settings keep files off the shelf', asy
   await person.open('Shelf')
   await home.api.shelf.share({ path })
   await expect(person.row('to go')).toContainText('Films')
+  await expectAccessible(page, 'a share that is being read')
   await person.button('Stop reading Films').click()
   await expect(person.row('Stopped')).toContainText('Films')
   rmSync(join(path, 'long.mkv'))

@@ -21,6 +21,6 @@ createRoot(document.getElementById('root')!).render(
       <App />
     </Dialogs>
     <PopupMenu />
-    <Notifications position="bottom-left" containerWidth={300} limit={3} />
+    <Notifications position="bottom-center" containerWidth={360} limit={3} />
   </MantineProvider>,
 )

@@ -1,17 +1,22 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import { expect, type Page } from '@playwright/test'
 
-/** Runs axe in both themes. */
-export async function expectAccessible(page: Page, view: string) {
+/** Runs axe in both themes, on the whole page or on what `within` selects. */
+export async function expectAccessible(page: Page, view: string, within = 'html') {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme })
     await expect(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', colorScheme)
-    // Colours that are still fading would be measured halfway.
+    // Colours that are still fading would be measured halfway. A spinner never ends.
     await page.waitForFunction(() =>
-      document.getAnimations().every(({ playState }) => playState !== 'running'),
+      document
+        .getAnimations()
+        .every(
+          ({ playState, effect }) => playState !== 'running' || effect?.getTiming().iterations === Infinity,
+        ),
     )
     // Legacy mode opens no second window, which Electron would refuse.
     const { violations } = await new AxeBuilder({ page })
+      .include(within)
       .setLegacyMode()
       .options({ resultTypes: ['violations'] })
       .analyze()

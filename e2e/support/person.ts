@@ -1,8 +1,11 @@
 import { expect } from '@playwright/test'
+import { expectAccessible } from './accessible.ts'
 import type { Home } from './home.ts'
 import type { AppWindow } from './window.ts'
 
-/** Someone at a Shelfmate window. */
+const checkedDialogs = new Set<string>()
+
+/** Someone at a Shelfmate window. Axe checks each dialog that they close, once a run. */
 export class Person {
   readonly home: Home
   readonly window: AppWindow
@@ -67,13 +70,21 @@ export class Person {
     await this.page.getByRole('menuitem', { name: action }).click()
   }
 
+  async #checkDialog() {
+    const title = await this.dialog.getByRole('heading').first().innerText()
+    if (checkedDialogs.has(title)) return
+    checkedDialogs.add(title)
+    await expectAccessible(this.page, title, '[role=dialog]')
+  }
+
   async confirm(button: string) {
+    await this.#checkDialog()
     await this.dialog.getByRole('button', { name: button, exact: true }).click()
     await expect(this.dialog).toBeHidden()
   }
 
   async dismiss() {
-    await expect(this.dialog).toBeVisible()
+    await this.#checkDialog()
     await this.page.keyboard.press('Escape')
     await expect(this.dialog).toBeHidden()
   }

@@ -9,8 +9,17 @@ function chunk(name: string, ...parts: Buffer[]) {
   return Buffer.concat([Buffer.from(name), size, body, Buffer.alloc(body.length % 2)])
 }
 
+/** An ID3v2.3 tag of one frame. Its own length is written seven bits to a byte. */
+function coverTag(png: Uint8Array) {
+  const picture = Buffer.concat([Buffer.from('\0image/png\0\x03\0'), png])
+  const head = Buffer.from('APIC\0\0\0\0\0\0')
+  head.writeUInt32BE(picture.length, 4)
+  const length = [21, 14, 7, 0].map((shift) => ((head.length + picture.length) >> shift) & 0x7f)
+  return Buffer.concat([Buffer.from('ID3\x03\0\0'), Buffer.from(length), head, picture])
+}
+
 /** A silent WAV file with tags: 16 bits, one channel. */
-export function song(title: string, artist: string, seconds: number) {
+export function song(title: string, artist: string, seconds: number, cover?: Uint8Array) {
   const format = Buffer.from(Uint32Array.of(0x1_0001, RATE, RATE * 2, 0x10_0002).buffer)
   const tags = [chunk('INAM', Buffer.from(`${title}\0`)), chunk('IART', Buffer.from(`${artist}\0`))]
   return chunk(
@@ -18,6 +27,7 @@ export function song(title: string, artist: string, seconds: number) {
     Buffer.from('WAVE'),
     chunk('fmt ', format),
     chunk('LIST', Buffer.from('INFO'), ...tags),
+    ...(cover ? [chunk('id3 ', coverTag(cover))] : []),
     chunk('data', Buffer.alloc(seconds * RATE * 2)),
   )
 }

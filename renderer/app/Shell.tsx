@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core'
 import { useDocumentTitle, useHotkeys } from '@mantine/hooks'
-import { Suspense, useDeferredValue, type ReactNode } from 'react'
+import { Suspense, useDeferredValue, useEffect, useRef, type ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
 import { CircleSwitcher } from '../circles/CircleSwitcher.tsx'
 import { useCircle } from '../circles/current-circle.ts'
@@ -30,6 +30,11 @@ export function Shell({ circles, userName }: Props): ReactNode {
   useDocumentTitle(`${screen.label} · Shelfmate`)
   useHotkeys([['mod+K', () => goTo('search')]], [])
   useLinks(confirmLink)
+  // The keyboard goes on in the new screen, unless that or a dialog has already taken it.
+  const main = useRef<HTMLElement>(null)
+  useEffect(() => {
+    if (document.activeElement?.matches('body, nav > a')) main.current?.focus()
+  }, [shown])
 
   return (
     <div className={classes.shell}>
@@ -54,7 +59,7 @@ export function Shell({ circles, userName }: Props): ReactNode {
           </b>
         </Text>
       </header>
-      <main className={classes.main}>
+      <main ref={main} tabIndex={-1} className={classes.main}>
         <Suspense fallback={<Waiting />}>
           <ScreenBoundary key={`${circle.id} ${shown.id}`}>
             <shown.View />

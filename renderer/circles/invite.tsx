@@ -1,4 +1,4 @@
-import { Button, CopyButton, Stack, Text, Textarea } from '@mantine/core'
+import { Button, CopyButton, Stack, Text, TextInput } from '@mantine/core'
 import { IconCheck, IconCopy, IconUserPlus, IconWorld, IconWorldOff } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { CircleInfo, NetworkStatus } from '../../shared/api/circles.ts'
@@ -7,11 +7,11 @@ import { Answered } from '../components/Answered.tsx'
 import { openDialog } from '../components/dialog.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Name } from '../components/Name.tsx'
+import { Notice } from '../components/Notice.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { useTask } from '../connection/use-task.ts'
 import { HostnameForm } from '../peers/HostnameForm.tsx'
-import { Notice } from '../peers/Notice.tsx'
 import { useCircle } from './current-circle.ts'
 
 type Kind = 'invite' | 'reply'
@@ -61,13 +61,11 @@ function LinkToSend({
         {([{ invite }, status]) => (
           <>
             <ReachNote status={status} kind={kind} />
-            <Textarea
+            <TextInput
               aria-label={WORDS[kind].field}
               readOnly
-              rows={3}
-              size="xs"
               styles={{
-                input: { fontFamily: 'var(--mantine-font-family-monospace)', wordBreak: 'break-all' },
+                input: { fontFamily: 'var(--mantine-font-family-monospace)', textOverflow: 'ellipsis' },
               }}
               value={invite}
               onFocus={(event) => event.currentTarget.select()}

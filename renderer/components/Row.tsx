@@ -13,13 +13,20 @@ interface Props {
   readonly detail?: ReactNode
   /** Makes the whole row a button. */
   readonly open?: { readonly label: string; readonly run: () => void }
+  /** What a click does in a row that is not a button. One of its controls must do the same. */
+  readonly onClick?: (event: MouseEvent) => void
   /** What a right click offers. */
   readonly menu?: () => readonly MenuEntry[]
   /** Controls at the end of the row. */
   readonly children?: ReactNode
 }
 
-export function Row({ icon, title, detail, open, menu, children }: Props): ReactNode {
+/** The second half of a double click on a folder would land on a row inside it. */
+function isFirstClick({ detail }: MouseEvent): boolean {
+  return detail <= 1
+}
+
+export function Row({ icon, title, detail, open, onClick, menu, children }: Props): ReactNode {
   const choice = use(RowChoice)
 
   function chooseByModifier(event: MouseEvent): void {
@@ -29,10 +36,16 @@ export function Row({ icon, title, detail, open, menu, children }: Props): React
     choice.choose(shiftKey)
   }
 
+  function clickBesideControls(event: MouseEvent): void {
+    if (isFirstClick(event) && !(event.target as Element).closest('button, input, a')) onClick?.(event)
+  }
+
   return (
+    // oxlint-disable-next-line jsx-a11y/click-events-have-key-events, jsx-a11y/no-static-element-interactions -- the keyboard has the row's controls
     <div
       className={classes.row}
       data-chosen={choice?.isChosen}
+      onClick={clickBesideControls}
       onClickCapture={chooseByModifier}
       onContextMenu={menu && ((event) => openMenu(event, choice?.menu ?? menu()))}
     >
@@ -42,7 +55,13 @@ export function Row({ icon, title, detail, open, menu, children }: Props): React
       {icon}
       <div className={classes.text}>
         {open ? (
-          <button type="button" className={classes.open} aria-label={open.label} onClick={open.run}>
+          <button
+            type="button"
+            data-opens
+            className={classes.open}
+            aria-label={open.label}
+            onClick={(event) => isFirstClick(event) && open.run()}
+          >
             {title}
           </button>
         ) : (

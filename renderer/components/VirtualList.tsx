@@ -39,7 +39,7 @@ function focusedSpot(): Spot | undefined {
   return { index: Number(row.ariaPosInSet) - 1, column: [...row.querySelectorAll(CONTROLS)].indexOf(control) }
 }
 
-/** Draws only the rows in view. The arrow keys, the page keys, Home and End move among them. */
+/** Draws only the rows in view. The arrow keys, the page keys, Home and End move among them, and Enter opens one. */
 export function VirtualList<Row>(props: Props<Row>): ReactNode {
   const { label, keyOf, children, rows, selection, startAt, onScrolledTo } = props
   const { rowHeight = ROW_HEIGHT, offset = 0, total = rows.length } = props
@@ -63,7 +63,7 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
     focusWanted()
   }
 
-  const start = useEffectEvent(() => startAt !== undefined && moveTo(Math.min(startAt, total - 1), 1))
+  const start = useEffectEvent(() => startAt !== undefined && moveTo(Math.min(startAt, total - 1), 0))
   useLayoutEffect(() => void start(), [])
   useLayoutEffect(focusWanted)
   const report = useEffectEvent((index: number) => count > 0 && onScrolledTo?.(index))
@@ -77,6 +77,8 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
       target.matches('select, textarea, input:not([type=checkbox])')
     )
       return
+    // Alt with an arrow key goes up a folder, or back.
+    if (event.altKey) return
     const spot = wanted.current ?? focusedSpot()
     const at = spot?.index ?? first - 1
     const page = Math.max(1, count - 1)
@@ -89,12 +91,16 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
       End: total,
     }
     const move = (moves as Record<string, number>)[event.key]
+    const step = ({ ArrowLeft: -1, ArrowRight: 1 } as Record<string, number>)[event.key]
     const hasControls = event.currentTarget.querySelector(CONTROLS) !== null
     if (move !== undefined && hasControls) {
       const index = Math.max(0, Math.min(total - 1, move))
       if (event.shiftKey) selection?.extend(index, spot?.index ?? index)
       moveTo(index, spot?.column ?? 0)
-    } else if (selection && event.key === 'a' && (event.ctrlKey || event.metaKey)) selection.setAll(true)
+    } else if (step !== undefined && spot) moveTo(spot.index, Math.max(0, spot.column + step))
+    else if (event.key === 'Enter' && target instanceof HTMLInputElement)
+      target.closest('li')?.querySelector<HTMLElement>('[data-opens]')?.click()
+    else if (selection && event.key === 'a' && (event.ctrlKey || event.metaKey)) selection.setAll(true)
     else if (selection && event.key === 'Escape') selection.setAll(false)
     else return
     event.preventDefault()

@@ -1,8 +1,10 @@
-import { Button, Group, Stack } from '@mantine/core'
+import { Button, Group } from '@mantine/core'
 import { modals } from '@mantine/modals'
 import type { ReactNode } from 'react'
 import { useTask } from '../connection/use-task.ts'
 import { ErrorNote } from './ErrorNote.tsx'
+import { focusIfLost } from './focus.ts'
+import { Form } from './Form.tsx'
 
 /** `content` is given the way to close its own dialog. */
 export function openDialog(
@@ -12,7 +14,11 @@ export function openDialog(
 ): void {
   const modalId = crypto.randomUUID()
   // The key keeps one dialog from inheriting the state of another that it covers.
-  const children = <div key={modalId}>{content(() => modals.close(modalId))}</div>
+  const children = (
+    <div key={modalId} ref={focusIfLost} tabIndex={-1}>
+      {content(() => modals.close(modalId))}
+    </div>
+  )
   modals.open({ modalId, title, children, ...options })
 }
 
@@ -29,26 +35,19 @@ interface Props {
 export function DialogForm({ confirm, onConfirm, close, wayOut, children }: Props): ReactNode {
   const task = useTask(() => onConfirm().then(close))
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault()
-        task.run()
-      }}
-    >
-      <Stack>
-        {children}
-        <ErrorNote error={task.error} />
-        {task.error !== undefined && wayOut?.(task.error)}
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={close}>
-            {task.busy ? 'Hide' : 'Cancel'}
-          </Button>
-          <Button type="submit" loading={task.busy}>
-            {confirm}
-          </Button>
-        </Group>
-      </Stack>
-    </form>
+    <Form onSend={task.run}>
+      {children}
+      <ErrorNote error={task.error} />
+      {task.error !== undefined && wayOut?.(task.error)}
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" data-autofocus onClick={close}>
+          {task.busy ? 'Hide' : 'Cancel'}
+        </Button>
+        <Button type="submit" loading={task.busy}>
+          {confirm}
+        </Button>
+      </Group>
+    </Form>
   )
 }
 

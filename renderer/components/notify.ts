@@ -4,7 +4,7 @@ import { plainText } from './plain-text.ts'
 
 let lastNotice = ''
 
-/** Says that something worked. It replaces the last such notice, so that they never pile up over the sidebar. */
+/** Says that something worked. It replaces the last such notice, so that they never pile up. */
 export function notify(title: string, message: string): void {
   notifications.hide(lastNotice)
   lastNotice = notifications.show({ title, message: plainText(message), color: 'teal', role: 'status' })

@@ -22,13 +22,13 @@ interface Popup {
 // One menu serves every row, which keeps rows cheap to draw, and it outlives a row that scrolls away.
 const usePopup = create<{ popup?: Popup }>(() => ({}))
 
-/** Opens at the pointer for a right click, and otherwise below the control that was pressed. */
+/** Opens at the pointer for a click on a row, and otherwise below the button that was pressed. */
 export function openMenu(event: MouseEvent, entries: readonly MenuEntry[]): void {
   event.preventDefault()
   const place =
-    event.type === 'contextmenu'
-      ? { anchor: new DOMRect(event.clientX, event.clientY), position: 'bottom-start' as const }
-      : { anchor: event.currentTarget.getBoundingClientRect(), position: 'bottom-end' as const }
+    event.currentTarget instanceof HTMLButtonElement
+      ? { anchor: event.currentTarget.getBoundingClientRect(), position: 'bottom-end' as const }
+      : { anchor: new DOMRect(event.clientX, event.clientY), position: 'bottom-start' as const }
   usePopup.setState({ popup: { entries, opener: document.activeElement, ...place } })
 }
 

@@ -6,6 +6,7 @@ import type { LocalFolder } from '../../shared/api/settings.ts'
 import { plural } from '../../shared/format.ts'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { FileIcon } from '../components/FileIcon.tsx'
+import { Form } from '../components/Form.tsx'
 import { IconButton } from '../components/IconButton.tsx'
 import { FileName } from '../components/Name.tsx'
 import { Panel } from '../components/Page.tsx'
@@ -25,6 +26,8 @@ interface Props {
 export function DiskBrowser({ kind, onDone }: Props): ReactNode {
   const [path, setPath] = useState<string>()
   const [typed, setTyped] = useState<string>()
+  // The keyboard stays in the list when a folder is opened from there.
+  const [opened, setOpened] = useState<string>()
   const ticked = useSet<string>()
   const { data: folder, error } = useAsk(
     async () => ({ asked: path, ...(await api.disk.list({ path })) }),
@@ -38,43 +41,39 @@ export function DiskBrowser({ kind, onDone }: Props): ReactNode {
   function go(to: string | undefined): void {
     setPath(to)
     setTyped(undefined)
+    setOpened(undefined)
   }
 
   return (
     <Stack gap="sm">
-      <Group
-        component="form"
-        gap="xs"
-        onSubmit={(event) => {
-          event.preventDefault()
-          go(typed?.trim() || path)
-        }}
-      >
-        <IconButton
-          icon={IconArrowUp}
-          label="Up one folder"
-          disabled={!folder?.parent}
-          onClick={() => go(folder?.parent ?? path)}
-        />
-        <TextInput
-          aria-label="Folder path"
-          flex={1}
-          spellCheck={false}
-          data-autofocus
-          value={typed ?? path ?? folder?.path ?? ''}
-          onChange={(event) => setTyped(event.currentTarget.value)}
-        />
-        <Button type="submit" variant="default">
-          Go
-        </Button>
-      </Group>
+      <Form onSend={() => go(typed?.trim() || path)}>
+        <Group gap="xs">
+          <IconButton
+            icon={IconArrowUp}
+            label="Up one folder"
+            disabled={!folder?.parent}
+            onClick={() => go(folder?.parent ?? path)}
+          />
+          <TextInput
+            aria-label="Folder path"
+            flex={1}
+            spellCheck={false}
+            data-autofocus
+            value={typed ?? path ?? folder?.path ?? ''}
+            onChange={(event) => setTyped(event.currentTarget.value)}
+          />
+          <Button type="submit" variant="default">
+            Go
+          </Button>
+        </Group>
+      </Form>
       <ErrorNote error={error} />
       <Group gap="sm" align="stretch" wrap="nowrap" h="min(44vh, 360px)">
         <Stack gap={2} w={124} style={{ overflowY: 'auto' }}>
           {folder?.places.map((place) => (
             <Button
               key={place.path}
-              variant="subtle"
+              variant={place.path === folder.path ? 'light' : 'subtle'}
               color="gray"
               justify="flex-start"
               px="xs"
@@ -91,7 +90,11 @@ export function DiskBrowser({ kind, onDone }: Props): ReactNode {
               key={folder.path}
               folder={folder}
               ticked={kind === 'files' ? ticked : undefined}
-              onOpen={go}
+              startAt={folder.path === opened ? 0 : undefined}
+              onOpen={(to) => {
+                go(to)
+                setOpened(to)
+              }}
             />
           )}
         </Panel>
@@ -104,7 +107,8 @@ export function DiskBrowser({ kind, onDone }: Props): ReactNode {
           Cancel
         </Button>
         <Button disabled={chosen.length === 0} onClick={() => onDone(chosen)}>
-          Choose {kind === 'files' ? plural(chosen.length, 'file') : 'this folder'}
+          Choose{' '}
+          {kind === 'folder' ? 'this folder' : chosen.length > 0 ? plural(chosen.length, 'file') : 'files'}
         </Button>
       </Group>
     </Stack>
@@ -115,10 +119,11 @@ interface EntriesProps {
   readonly folder: LocalFolder
   /** Left out, files cannot be ticked. */
   readonly ticked?: Set<string>
+  readonly startAt?: number
   readonly onOpen: (path: string) => void
 }
 
-function Entries({ folder, ticked, onOpen }: EntriesProps): ReactNode {
+function Entries({ folder, ticked, startAt, onOpen }: EntriesProps): ReactNode {
   if (folder.entries.length === 0) {
     return (
       <Text c="dimmed" m="auto">
@@ -126,20 +131,24 @@ function Entries({ folder, ticked, onOpen }: EntriesProps): ReactNode {
       </Text>
     )
   }
+  const toggle = (path: string): unknown => ticked?.delete(path) || ticked?.add(path)
   return (
-    <VirtualList label="Folder contents" rows={folder.entries} rowHeight={42} keyOf={({ path }) => path}>
+    <VirtualList
+      label="Folder contents"
+      rows={folder.entries}
+      rowHeight={42}
+      startAt={startAt}
+      keyOf={({ path }) => path}
+    >
       {({ name, path, isFolder }) => (
         <Row
           icon={<FileIcon item={{ name, kind: isFolder ? 'folder' : 'file' }} size={28} />}
           title={<FileName>{name}</FileName>}
           open={isFolder ? { label: `Open ${plainText(name)}`, run: () => onOpen(path) } : undefined}
+          onClick={isFolder ? undefined : () => toggle(path)}
         >
           {ticked && !isFolder && (
-            <Checkbox
-              aria-label={plainText(name)}
-              checked={ticked.has(path)}
-              onChange={() => ticked.delete(path) || ticked.add(path)}
-            />
+            <Checkbox aria-label={plainText(name)} checked={ticked.has(path)} onChange={() => toggle(path)} />
           )}
         </Row>
       )}

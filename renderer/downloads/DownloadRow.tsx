@@ -1,6 +1,5 @@
-import { Badge, Button, Group, Progress, Text } from '@mantine/core'
+import { Badge, Button, Progress, Text } from '@mantine/core'
 import {
-  IconCheck,
   IconEyeOff,
   IconPlayerPause,
   IconPlayerPlay,
@@ -22,6 +21,7 @@ import { capitalised, memberName, plainText } from '../components/plain-text.ts'
 import { timeAgo, timeUntil } from '../components/time.ts'
 import { api } from '../connection/client.ts'
 import { percentDone, STATE_LABELS } from '../items/download-state.ts'
+import { Have } from '../items/Have.tsx'
 import { ItemRow } from '../items/ItemRow.tsx'
 import { lookInside } from '../items/look-inside.tsx'
 import type { RowItem } from '../items/row-item.ts'
@@ -53,16 +53,14 @@ function openerOf(download: Download, circle: CircleInfo): (() => void) | undefi
 }
 
 export function DownloadRow({ download }: Props): ReactNode {
-  const { state, priority, isPrivate, isPartOfFolder } = download
+  const { state, priority, isPrivate, isPartOfFolder, finishedAt } = download
   return (
     <ItemRow
       item={itemOf(download)}
-      note={
-        <>
-          {isPartOfFolder && 'Part of the folder · '}
-          <Status download={download} />
-        </>
-      }
+      status={finishedAt === null && <Status download={download} />}
+      note={[isPartOfFolder && 'Part of the folder', finishedAt && timeAgo(finishedAt)]
+        .filter(Boolean)
+        .join(' · ')}
       onOpen={openerOf(download, useCircle())}
       entries={entriesFor(download)}
     >
@@ -76,14 +74,7 @@ export function DownloadRow({ download }: Props): ReactNode {
           Private
         </Mark>
       )}
-      {state === 'done' ? (
-        <Group gap={4} px={6} c="var(--good)" fz="xs" fw={600}>
-          <IconCheck size={16} />
-          {STATE_LABELS.done}
-        </Group>
-      ) : (
-        <Controls download={download} />
-      )}
+      {state === 'done' ? <Have>{STATE_LABELS.done}</Have> : <Controls download={download} />}
     </ItemRow>
   )
 }
@@ -100,8 +91,7 @@ function Mark({
 }
 
 function Status({ download }: Props): ReactNode {
-  const { state, reason, finishedAt, size, bytesDone, bytesPerSecond, sources } = download
-  if (finishedAt !== null) return timeAgo(finishedAt)
+  const { state, reason, size, bytesDone, bytesPerSecond, sources } = download
   if (reason !== null) {
     return (
       <Text span inherit c="var(--bad)">
@@ -109,7 +99,7 @@ function Status({ download }: Props): ReactNode {
       </Text>
     )
   }
-  if (state === 'waiting') return 'Starts when someone who holds it is online'
+  if (state === 'waiting') return 'Starts when someone who has it is online'
   if (state !== 'downloading' || bytesPerSecond === 0) return STATE_LABELS[state]
   return (
     <>

@@ -14,7 +14,7 @@ import { PagedList } from '../components/PagedList.tsx'
 import { useSelection, type Load } from '../components/selection.ts'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
-import { bulkActions } from './download-actions.tsx'
+import { bulkActions, removeChosen } from './download-actions.tsx'
 import { DownloadRow } from './DownloadRow.tsx'
 
 export const downloadsScreen: Screen = {
@@ -43,7 +43,9 @@ function UnfinishedCount(): ReactNode {
   return useSummary()?.unfinished || null
 }
 
-function describe({ unfinished, done, bytesPerSecond }: DownloadSummary): string {
+function describe(summary: DownloadSummary | undefined): string {
+  if (!summary?.unfinished) return 'What you download is your cart, which shapes For you.'
+  const { unfinished, done, bytesPerSecond } = summary
   const speed = bytesPerSecond > 0 ? ` at ${formatBytes(bytesPerSecond)}/s` : ''
   return `${unfinished.toLocaleString('en')} under way${speed}, ${done.toLocaleString('en')} finished.`
 }
@@ -67,7 +69,7 @@ function Downloads(): ReactNode {
   return (
     <Page
       title="Downloads"
-      subtitle={<>What you download is your cart, which shapes For you. {summary && describe(summary)}</>}
+      subtitle={describe(summary)}
       actions={
         <>
           <SegmentedControl<Show>
@@ -97,7 +99,12 @@ function List({ show }: { readonly show: Show }): ReactNode {
   const circle = useCircle().id
   const [order, setOrder] = useState<Order<keyof typeof SORT_LABELS>>({ sort: 'queue', descending: false })
   const load: Load<Download> = (page) => api.downloads.list({ circle, show, ...order, ...page })
-  const selection = useSelection({ load, keyOf, nameOf: ({ name }) => name, actions: bulkActions })
+  const selection = useSelection({
+    load,
+    keyOf,
+    nameOf: ({ name }) => name,
+    actions: show === 'done' ? [removeChosen] : bulkActions,
+  })
   return (
     <PagedList
       label="Downloads"

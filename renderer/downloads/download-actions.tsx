@@ -64,10 +64,16 @@ const priorities = PRIORITIES.toReversed().map((priority) => ({
   call: ({ number }: { number: number }) => api.downloads.prioritise({ number, priority }),
 }))
 
+export const removeChosen: BulkAction<Download> = {
+  label: 'Remove from list',
+  icon: IconX,
+  run: async ({ rows }) => drop(await rows()),
+}
+
 export const bulkActions: BulkAction<Download>[] = [
   forEachChosen('Pause', IconPlayerPause, api.downloads.pause),
   forEachChosen('Resume', IconPlayerPlay, api.downloads.resume),
-  { label: 'Remove from list', icon: IconX, run: async ({ rows }) => drop(await rows()) },
+  removeChosen,
   ...priorities.map(({ label, icon, call }) => forEachChosen(label, icon, call)),
 ]
 

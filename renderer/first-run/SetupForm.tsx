@@ -1,4 +1,4 @@
-import { Button, Input, SegmentedControl, Stack, Text, TextInput, Title } from '@mantine/core'
+import { Button, Input, SegmentedControl, Text, TextInput, Title } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { Settings } from '../../shared/api/settings.ts'
@@ -8,6 +8,7 @@ import { goTo } from '../app/navigation.ts'
 import { CircleNameField, InviteField } from '../circles/fields.tsx'
 import { ReplyOffer } from '../circles/invite.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
+import { Form } from '../components/Form.tsx'
 import { Name } from '../components/Name.tsx'
 import { api } from '../connection/client.ts'
 import { useTask } from '../connection/use-task.ts'
@@ -60,64 +61,57 @@ export function SetupForm({ settings, existing, onProgress }: SetupProps): React
   })
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault()
-        task.run()
-      }}
-    >
-      <Stack gap="clamp(10px, 2.2vh, 18px)">
-        <Title order={2} size="1.5rem">
-          Set up your shelf
-        </Title>
-        <TextInput
-          label="Your name"
-          placeholder="What your circle will call you"
-          required
-          withAsterisk={false}
-          maxLength={60}
-          autoFocus
-          value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+    <Form gap="clamp(10px, 2.2vh, 18px)" onSend={task.run}>
+      <Title order={2} size="1.5rem">
+        Set up your shelf
+      </Title>
+      <TextInput
+        label="Your name"
+        placeholder="What your circle will call you"
+        required
+        withAsterisk={false}
+        maxLength={60}
+        autoFocus
+        value={name}
+        onChange={(event) => setName(event.currentTarget.value)}
+      />
+      <Input.Wrapper label="How do you want to start?" labelElement="div">
+        <SegmentedControl<Start>
+          aria-label="How do you want to start?"
+          fullWidth
+          value={start}
+          onChange={setStart}
+          data={[
+            { value: 'create', label: 'Create a circle' },
+            { value: 'join', label: 'Join a circle' },
+            { value: 'alone', label: existing ? 'Keep my circle' : 'Start alone' },
+          ]}
         />
-        <Input.Wrapper label="How do you want to start?" labelElement="div">
-          <SegmentedControl<Start>
-            aria-label="How do you want to start?"
-            fullWidth
-            value={start}
-            onChange={setStart}
-            data={[
-              { value: 'create', label: 'Create a circle' },
-              { value: 'join', label: 'Join a circle' },
-              { value: 'alone', label: existing ? 'Keep my circle' : 'Start alone' },
-            ]}
-          />
-        </Input.Wrapper>
-        {start === 'create' && <CircleNameField value={circleName} onChange={setCircleName} />}
-        {start === 'join' && <InviteField value={invite} onChange={setInvite} />}
-        {start === 'alone' && (
-          <Text c="dimmed" mih={60} pt={8}>
-            {existing ? (
-              <>
-                You are already in{' '}
-                <b>
-                  <Name>{existing.name}</Name>
-                </b>
-                .
-              </>
-            ) : (
-              'You get a circle with only you in it.'
-            )}{' '}
-            You can invite people or join other circles at any time.
-          </Text>
-        )}
-        <DownloadFolderField path={settings.downloadsDir} />
-        <ErrorNote error={task.error} />
-        {start === 'join' && <ReplyOffer invite={invite} error={task.error} onJoined={arrive} />}
-        <Button type="submit" size="md" mt={4} loading={task.busy}>
-          {SUBMIT_LABELS[start]}
-        </Button>
-      </Stack>
-    </form>
+      </Input.Wrapper>
+      {start === 'create' && <CircleNameField value={circleName} onChange={setCircleName} />}
+      {start === 'join' && <InviteField value={invite} onChange={setInvite} />}
+      {start === 'alone' && (
+        <Text c="dimmed" mih={60} pt={8}>
+          {existing ? (
+            <>
+              You are already in{' '}
+              <b>
+                <Name>{existing.name}</Name>
+              </b>
+              .
+            </>
+          ) : (
+            'You get a circle with only you in it.'
+          )}{' '}
+          You can invite people or join other circles at any time.
+        </Text>
+      )}
+      <DownloadFolderField path={settings.downloadsDir} />
+      <ErrorNote error={task.error} />
+      {start === 'join' && <ReplyOffer invite={invite} error={task.error} onJoined={arrive} />}
+      <Button type="submit" size="md" mt={4} loading={task.busy}>
+        {SUBMIT_LABELS[start]}
+      </Button>
+    </Form>
   )
 }

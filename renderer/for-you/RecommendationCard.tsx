@@ -1,15 +1,18 @@
 import { Button, Group, Text } from '@mantine/core'
 import { IconArrowBackUp, IconEyeOff } from '@tabler/icons-react'
-import { useEffect, useRef, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { Recommendation } from '../../shared/api/recommend.ts'
 import { plural } from '../../shared/format.ts'
+import { useCircle } from '../circles/current-circle.ts'
 import { fileTypeOf } from '../components/file-types.ts'
+import { focusIfLost } from '../components/focus.ts'
 import { IconButton } from '../components/IconButton.tsx'
 import { FileName, Name } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
 import { Spines } from '../components/Spines.tsx'
 import { DownloadButton } from '../items/DownloadButton.tsx'
 import { ItemMenu } from '../items/ItemMenu.tsx'
+import { lookInside } from '../items/look-inside.tsx'
 import { describeItem } from '../items/row-item.ts'
 import { withHue } from '../look/hue.ts'
 import classes from './ForYou.module.css'
@@ -25,10 +28,7 @@ interface CardProps extends Props {
 }
 
 export function RecommendationCard({ item, isRestored, onDismiss }: CardProps): ReactNode {
-  const dismissButton = useRef<HTMLButtonElement>(null)
-  useEffect(() => {
-    if (isRestored && document.activeElement === document.body) dismissButton.current?.focus()
-  }, [isRestored])
+  const circle = useCircle()
   const { icon: Icon, hue } = fileTypeOf(item)
   return (
     <li className={classes.card} style={withHue(hue)}>
@@ -49,9 +49,21 @@ export function RecommendationCard({ item, isRestored, onDismiss }: CardProps): 
         </Text>
         <Group gap={2} mt="auto" pt={10} wrap="nowrap">
           <DownloadButton item={item} prominent />
-          <Group gap={2} ml="auto" wrap="nowrap">
+          {item.kind === 'folder' && (
+            <Button
+              size="xs"
+              variant="default"
+              ml={4}
+              px={10}
+              aria-label={`Look inside ${plainText(item.name)}`}
+              onClick={() => lookInside(item, circle)}
+            >
+              Look inside
+            </Button>
+          )}
+          <Group gap={0} ml="auto" wrap="nowrap">
             <IconButton
-              ref={dismissButton}
+              ref={isRestored ? focusIfLost : undefined}
               icon={IconEyeOff}
               label={`Not interested in ${plainText(item.name)}`}
               onClick={onDismiss}

@@ -38,7 +38,7 @@ export function TakenWith({ start }: { readonly start: LinkedItem }): ReactNode 
 
   return (
     <Stack gap="sm">
-      <Group ref={header} tabIndex={-1} wrap="nowrap" gap="sm" style={{ outline: 'none' }}>
+      <Group ref={header} tabIndex={-1} wrap="nowrap" gap="sm">
         {buddy && <IconButton icon={IconArrowLeft} label="Back" onClick={() => walk(trail.slice(0, -1))} />}
         <FileIcon item={item} />
         <Text component="div" fw={600} miw={0} flex={1} aria-live="polite">

@@ -1,5 +1,5 @@
 import { Button, Group, Loader, Text } from '@mantine/core'
-import { IconCheck, IconDownload } from '@tabler/icons-react'
+import { IconDownload } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useCircle } from '../circles/current-circle.ts'
 import { attempt } from '../components/notify.ts'
@@ -7,6 +7,7 @@ import { plainText } from '../components/plain-text.ts'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { percentDone, STATE_LABELS } from './download-state.ts'
+import { Have } from './Have.tsx'
 import type { RowItem } from './row-item.ts'
 import { startDownload, useDownloadNumber } from './start-download.ts'
 
@@ -61,15 +62,6 @@ function Started({ number, ...props }: Props & { readonly number: number }): Rea
       <Text size="xs" c="dimmed" fw={600}>
         {moving ? `${percentDone(download)}%` : STATE_LABELS[download.state]}
       </Text>
-    </Group>
-  )
-}
-
-function Have(): ReactNode {
-  return (
-    <Group gap={4} px={6} c="var(--good)" fz="xs" fw={600} wrap="nowrap">
-      <IconCheck size={16} />
-      You have it
     </Group>
   )
 }

@@ -1,6 +1,7 @@
 import { Anchor, Breadcrumbs, Text } from '@mantine/core'
 import { IconChevronRight, IconFolder } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { focusIfLost } from '../components/focus.ts'
 import { Name } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
 import { MenuButton } from '../components/popup-menu.tsx'
@@ -13,11 +14,6 @@ interface Props {
   readonly above: readonly string[]
   readonly here: string
   readonly onGoUp: (depth: number) => void
-}
-
-// The control that was used to get here is gone, so the keyboard goes on from the folder's name.
-function focusIfLost(element: HTMLElement | null): void {
-  if (document.activeElement === document.body) element?.focus()
 }
 
 export function FolderPath({ above, here, onGoUp }: Props): ReactNode {

@@ -2,24 +2,27 @@ import { IconEye, IconFolderOpen, IconPlayerPlay } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { useCircle } from '../circles/current-circle.ts'
 import { fileTypeOf } from '../components/file-types.ts'
-import { FileIcon } from '../components/FileIcon.tsx'
 import { FileName } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
-import { MenuButton, type MenuEntry } from '../components/popup-menu.tsx'
+import { MenuButton, openMenu, type MenuEntry } from '../components/popup-menu.tsx'
 import { Row } from '../components/Row.tsx'
 import { AudioFacts } from '../media/AudioFacts.tsx'
 import { mediaKindOf, openMedia, verbFor, type Place } from '../media/open-media.ts'
-import { Thumbnail } from '../media/Thumbnail.tsx'
+import { MediaIcon } from '../media/MediaIcon.tsx'
 import { menuOf } from './ItemMenu.tsx'
+import { openElsewhere } from './open-elsewhere.tsx'
 import { describeItem, type RowItem } from './row-item.ts'
+import { useDownloadNumber } from './start-download.ts'
 
 const OPEN_ICONS = { Open: IconFolderOpen, Play: IconPlayerPlay, View: IconEye }
 
 interface Props {
   readonly item: RowItem
+  /** Stands before the item's type and size, where a narrow window does not cut it off. */
+  readonly status?: ReactNode
   /** Follows the item's type and size. */
   readonly note?: ReactNode
-  /** Left out, a file that the user has opens in the player or the viewer. */
+  /** Left out, what the user has or is downloading opens in the player or the viewer. */
   readonly onOpen?: () => void
   /** Where the item is in its list, so that the player and the viewer can go on to its neighbours. */
   readonly place?: Place
@@ -29,13 +32,16 @@ interface Props {
   readonly children?: ReactNode
 }
 
-export function ItemRow({ item, note, onOpen, place, entries = [], children }: Props): ReactNode {
+export function ItemRow({ item, status, note, onOpen, place, entries = [], children }: Props): ReactNode {
   const circle = useCircle()
   const name = plainText(item.name)
   const kind = mediaKindOf(item)
   const verb = kind ? verbFor(kind) : 'Open'
-  const run =
-    onOpen ?? (kind && item.have ? () => openMedia({ item, circleId: circle.id, place }) : undefined)
+  const isStarted = useDownloadNumber(circle.id, item) !== undefined
+  const inApp =
+    kind && (item.have || isStarted) ? () => openMedia({ item, circleId: circle.id, place }) : undefined
+  const elsewhere = item.localPath ? () => openElsewhere(item, circle) : undefined
+  const run = onOpen ?? inApp ?? elsewhere
   const menu = (): MenuEntry[] => [
     ...(run ? [{ label: verb, icon: OPEN_ICONS[verb], run }] : []),
     ...entries,
@@ -44,12 +50,13 @@ export function ItemRow({ item, note, onOpen, place, entries = [], children }: P
 
   return (
     <Row
-      icon={kind === 'image' && item.localPath ? <Thumbnail item={item} /> : <FileIcon item={item} />}
+      icon={<MediaIcon item={item} />}
       title={<FileName>{item.name}</FileName>}
       detail={
         <>
+          {status && <>{status} · </>}
           {fileTypeOf(item).label === 'Audio' && item.tags ? (
-            <AudioFacts tags={item.tags} size={item.size} />
+            <AudioFacts tags={item.tags} item={item} />
           ) : (
             describeItem(item)
           )}
@@ -57,6 +64,7 @@ export function ItemRow({ item, note, onOpen, place, entries = [], children }: P
         </>
       }
       open={run && { label: `${verb} ${name}`, run }}
+      onClick={run ? undefined : (event) => openMenu(event, menu())}
       menu={menu}
     >
       {children}

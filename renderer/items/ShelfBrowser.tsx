@@ -37,7 +37,7 @@ interface Step {
 }
 
 export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): ReactNode {
-  const [{ trail, cameFrom }, setPlace] = useState<{ trail: Step[]; cameFrom?: number }>({ trail: [] })
+  const [{ trail, startAt }, setPlace] = useState<{ trail: Step[]; startAt?: number }>({ trail: [] })
   const [order, setOrder] = useState<Order<ShelfOrder>>({ sort: 'name', descending: false })
   const [reloads, setReloads] = useState(0)
   const above = [start, ...trail.map(({ folder }) => folder)]
@@ -45,7 +45,7 @@ export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): 
   const folder = here.id === undefined ? undefined : here
 
   function goUpTo(depth: number): void {
-    if (depth >= 0) setPlace({ trail: trail.slice(0, depth), cameFrom: trail[depth]?.index })
+    if (depth >= 0) setPlace({ trail: trail.slice(0, depth), startAt: trail[depth]?.index })
   }
   useHotkeys([['alt+ArrowUp', () => goUpTo(trail.length - 1)]], [])
 
@@ -56,9 +56,9 @@ export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): 
         {...props}
         folder={folder}
         order={order}
-        startAt={cameFrom}
+        startAt={startAt}
         empty={trail.length === 0 ? empty : EMPTY_FOLDER}
-        onOpen={(step) => setPlace({ trail: [...trail, step] })}
+        onOpen={(step) => setPlace({ trail: [...trail, step], startAt: 0 })}
       >
         <FolderPath above={above.map(({ name }) => name)} here={here.name} onGoUp={goUpTo} />
         <SortButtons labels={SORT_LABELS} order={order} onChange={setOrder} />

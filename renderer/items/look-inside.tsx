@@ -14,7 +14,8 @@ async function holderOf({ link, localPath }: RowItem, circle: CircleInfo): Promi
   if (localPath !== undefined) return undefined
   const { holders } = parseItemLink(link)
   const peers = await api.circles.peers({ circle: circle.id })
-  return peers.find(({ peerId }) => holders.includes(peerId))?.peerId
+  const known = peers.filter(({ peerId }) => holders.includes(peerId))
+  return (known.find(({ online }) => online) ?? known[0])?.peerId ?? holders[0]
 }
 
 /** Shows a folder's contents in a dialog, where some or all of them can be downloaded. */

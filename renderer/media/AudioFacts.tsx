@@ -1,14 +1,15 @@
 import { Fragment, type ReactNode } from 'react'
 import type { AudioTags } from '../../shared/api/shelf.ts'
 import { formatBytes } from '../../shared/format.ts'
+import type { Item } from '../../shared/items.ts'
 import { Name } from '../components/Name.tsx'
 import { formatDuration } from '../components/time.ts'
 
-/** Whose song it is, then how long and how good. */
-export function AudioFacts({ tags, size }: { readonly tags: AudioTags; readonly size: number }): ReactNode {
+/** Whose song it is, then how long and how good. A title that the name already gives is left out. */
+export function AudioFacts({ tags, item }: { readonly tags: AudioTags; readonly item: Item }): ReactNode {
   const { title, artist, album, seconds, format = 'Audio', kilobits } = tags
   const facts = [
-    [artist, title].filter(Boolean).join(' – '),
+    [artist, title && !item.name.includes(title) && title].filter(Boolean).join(' – '),
     album,
     seconds === undefined ? undefined : formatDuration(seconds),
     kilobits === undefined ? format : `${format} ${kilobits} kbit/s`,
@@ -23,7 +24,7 @@ export function AudioFacts({ tags, size }: { readonly tags: AudioTags; readonly 
             </Fragment>
           ),
       )}
-      {formatBytes(size)}
+      {formatBytes(item.size)}
     </>
   )
 }

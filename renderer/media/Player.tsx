@@ -8,8 +8,7 @@ import {
   IconVolume,
   IconX,
 } from '@tabler/icons-react'
-import { useEffect, useState, type ReactNode, type SyntheticEvent } from 'react'
-import { FileIcon } from '../components/FileIcon.tsx'
+import { useEffect, useEffectEvent, useState, type ReactNode, type SyntheticEvent } from 'react'
 import { IconButton } from '../components/IconButton.tsx'
 import { FileName, Name } from '../components/Name.tsx'
 import { formatDuration } from '../components/time.ts'
@@ -17,6 +16,8 @@ import { describeItem } from '../items/row-item.ts'
 import { Arriving } from './Arriving.tsx'
 import classes from './media.module.css'
 import { useOpened, type Opened } from './open-media.ts'
+import { Thumbnail } from './Thumbnail.tsx'
+import { useMediaKey } from './use-media-key.ts'
 import { useNeighbours } from './use-neighbours.ts'
 import { CANNOT_SHOW, usePlayback, useSource } from './use-source.ts'
 
@@ -26,8 +27,10 @@ const SEEK_STEP_SECONDS = 1
 export function Player({ opened }: { readonly opened: Opened }): ReactNode {
   const { item } = opened
   const { data: source, error: openingError } = useSource(item.link)
-  const audioRef = usePlayback<HTMLAudioElement>(source)
+  const audioRef = usePlayback<HTMLAudioElement>(source?.link === item.link ? source : undefined)
   const { previous, next } = useNeighbours(opened)
+  useMediaKey('previoustrack', previous)
+  useMediaKey('nexttrack', next)
   const [now, setNow] = useState({ seconds: 0, length: 0, isPaused: true, isWaiting: true, hasFailed: false })
   const [dragged, setDragged] = useState<number>()
   const [volume, setVolume] = useLocalStorage({
@@ -38,6 +41,12 @@ export function Player({ opened }: { readonly opened: Opened }): ReactNode {
   useEffect(() => {
     audioRef.current!.volume = volume
   }, [audioRef, volume])
+
+  // A failure to play arrives as an error event too.
+  const play = (): void => void audioRef.current!.play().catch(() => {})
+  // Choosing the song that is already here, paused or at its end, plays it.
+  const playAgain = useEffectEvent(() => source?.link === item.link && play())
+  useEffect(() => void playAgain(), [opened])
 
   function follow({ currentTarget: media }: SyntheticEvent<HTMLAudioElement>): void {
     setNow({
@@ -72,7 +81,7 @@ export function Player({ opened }: { readonly opened: Opened }): ReactNode {
         onError={follow}
         onEnded={next}
       />
-      <FileIcon item={item} />
+      <Thumbnail key={item.id} item={item} />
       <div className={classes.track}>
         <FileName>{item.tags?.title ?? item.name}</FileName>
         <Text size="xs" c="dimmed" truncate>
@@ -86,10 +95,7 @@ export function Player({ opened }: { readonly opened: Opened }): ReactNode {
         radius="xl"
         aria-label={now.isPaused ? 'Play' : 'Pause'}
         disabled={error !== undefined}
-        // A failure to play arrives as an error event too.
-        onClick={() =>
-          now.isPaused ? void audioRef.current!.play().catch(() => {}) : audioRef.current!.pause()
-        }
+        onClick={now.isPaused ? play : () => audioRef.current!.pause()}
       >
         {now.isPaused ? (
           <IconPlayerPlayFilled size={18} />

@@ -7,7 +7,7 @@ import { keptThumbnail, makeThumbnail, THUMBNAIL_PIXELS } from './thumbnails.ts'
 /** Rows that only fly past ask for nothing. */
 const SETTLE_MS = 100
 
-/** A picture that is on this computer. Its icon stands in until it is ready, or if it cannot be made. */
+/** A picture, or the cover in a song. Its icon stands in until it is ready, or if it cannot be made. */
 export function Thumbnail({ item }: { readonly item: LinkedItem }): ReactNode {
   const [bitmap, setBitmap] = useState(() => keptThumbnail(item))
   const make = useEffectEvent(

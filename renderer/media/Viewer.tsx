@@ -2,11 +2,13 @@ import { Group, Modal, Text } from '@mantine/core'
 import { useHotkeys } from '@mantine/hooks'
 import { IconChevronLeft, IconChevronRight } from '@tabler/icons-react'
 import { useEffect, useState, type ReactNode } from 'react'
+import { useCircle } from '../circles/current-circle.ts'
 import { Answered, Waiting } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { IconButton } from '../components/IconButton.tsx'
 import { FileName } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
+import { LocateButton } from '../items/open-elsewhere.tsx'
 import { describeItem, type RowItem } from '../items/row-item.ts'
 import { Arriving } from './Arriving.tsx'
 import classes from './media.module.css'
@@ -60,6 +62,7 @@ export function Viewer({ opened }: { readonly opened: Opened }): ReactNode {
 }
 
 function Content({ item }: { readonly item: RowItem }): ReactNode {
+  const circle = useCircle()
   const answer = useSource(item.link)
   const [failedUrl, setFailedUrl] = useState<string>()
   const kind = mediaKindOf(item)
@@ -71,7 +74,10 @@ function Content({ item }: { readonly item: RowItem }): ReactNode {
     return (
       <>
         {url === failedUrl && (
-          <EmptyState title="This could not be shown">
+          <EmptyState
+            title="This could not be shown"
+            actions={item.localPath && <LocateButton item={item} circle={circle} />}
+          >
             <span role="alert">{CANNOT_SHOW}</span>
           </EmptyState>
         )}

@@ -24,5 +24,5 @@ async function neighboursOf({ item, circleId, place }: Opened): Promise<Neighbou
 
 /** Ways to step to the files of the same kind before and after this one in its list. */
 export function useNeighbours(opened: Opened): Neighbours {
-  return useAsk(() => neighboursOf(opened), [], opened.item.link).data ?? {}
+  return useAsk(() => neighboursOf(opened), ['shelf'], opened.item.link).data ?? {}
 }

@@ -1,10 +1,9 @@
-import { Button, Group, Stack, TextInput } from '@mantine/core'
+import { TextInput } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
 import { Answered } from '../components/Answered.tsx'
-import { ErrorNote } from '../components/ErrorNote.tsx'
+import { SaveForm } from '../components/SaveForm.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
-import { useTask } from '../connection/use-task.ts'
 
 /** `port` is the current circle's. */
 export function HostnameForm({ port }: { readonly port: number }): ReactNode {
@@ -18,31 +17,21 @@ export function HostnameForm({ port }: { readonly port: number }): ReactNode {
 
 function Form({ saved, port }: { readonly saved: string; readonly port: number }): ReactNode {
   const [hostname, setHostname] = useState(saved)
-  const task = useTask(() => api.circles.configure({ hostname }))
   return (
-    <Stack
-      component="form"
-      gap="xs"
-      onSubmit={(event) => {
-        event.preventDefault()
-        task.run()
-      }}
+    <SaveForm
+      what="address"
+      isChanged={hostname.trim() !== saved}
+      save={() => api.circles.configure({ hostname })}
     >
-      <Group gap="xs" align="flex-end" wrap="nowrap">
-        <TextInput
-          label="Your public name or address"
-          description={`First have your router forward TCP port ${port} to the same port on this computer.`}
-          placeholder="home.example.org"
-          flex={1}
-          spellCheck={false}
-          value={hostname}
-          onChange={(event) => setHostname(event.currentTarget.value)}
-        />
-        <Button type="submit" aria-label="Save address" disabled={hostname.trim() === saved}>
-          Save
-        </Button>
-      </Group>
-      <ErrorNote error={task.error} />
-    </Stack>
+      <TextInput
+        label="Your public name or address"
+        description={`First have your router forward TCP port ${port} to the same port on this computer.`}
+        placeholder="home.example.org"
+        flex={1}
+        spellCheck={false}
+        value={hostname}
+        onChange={(event) => setHostname(event.currentTarget.value)}
+      />
+    </SaveForm>
   )
 }

@@ -10,13 +10,14 @@ import { EmptyState } from '../components/EmptyState.tsx'
 import { Name } from '../components/Name.tsx'
 import { Page, Panel } from '../components/Page.tsx'
 import { memberName } from '../components/plain-text.ts'
+import { MenuButton, type MenuEntry } from '../components/popup-menu.tsx'
 import { Row } from '../components/Row.tsx'
 import { Initial } from '../components/Tile.tsx'
 import { timeAgo } from '../components/time.ts'
 import { VirtualList } from '../components/VirtualList.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
-import { PeerMenu } from './PeerMenu.tsx'
+import { peerMenu } from './peer-menu.tsx'
 import { PeerShelf } from './PeerShelf.tsx'
 import { TroubleNote } from './TroubleNote.tsx'
 
@@ -78,11 +79,16 @@ function stateOf({ online, isRelayed, isBlocked, lastSeen }: PeerInfo, isLarge: 
 
 function PeerRow({ peer, isLarge }: { readonly peer: PeerInfo; readonly isLarge: boolean }): ReactNode {
   const { peerId, isBlocked, isFounder } = peer
+  const circle = useCircle()
   const name = memberName(peer)
+  const menu = (): MenuEntry[] => peerMenu(circle, peer)
+  const browse = (): void => goTo('peers', peerId)
   return (
     <Row
       icon={<Initial id={peerId} name={peer.name} />}
       title={<Name>{name}</Name>}
+      onClick={isBlocked ? undefined : browse}
+      menu={menu}
       detail={
         <>
           {stateOf(peer, isLarge)}
@@ -93,16 +99,11 @@ function PeerRow({ peer, isLarge }: { readonly peer: PeerInfo; readonly isLarge:
       }
     >
       {!isBlocked && (
-        <Button
-          size="xs"
-          variant="default"
-          aria-label={`Browse shelf of ${name}`}
-          onClick={() => goTo('peers', peerId)}
-        >
+        <Button size="xs" variant="default" aria-label={`Browse shelf of ${name}`} onClick={browse}>
           Browse shelf
         </Button>
       )}
-      <PeerMenu peer={peer} />
+      <MenuButton label={`More for ${name}`} entries={menu} />
     </Row>
   )
 }

@@ -6,9 +6,9 @@ import { TROUBLE_TEXT } from '../../shared/network-text.ts'
 import { goTo } from '../app/navigation.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { openReply } from '../circles/invite.tsx'
+import { Notice } from '../components/Notice.tsx'
 import { attempt } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
-import { Notice } from './Notice.tsx'
 
 /** Why nobody is connected, and what to try. */
 export function TroubleNote({ trouble }: { readonly trouble: Trouble }): ReactNode {
@@ -27,7 +27,7 @@ export function TroubleNote({ trouble }: { readonly trouble: Trouble }): ReactNo
             Send a reply link
           </Button>
         )}
-        <Button size="xs" variant="default" onClick={() => goTo('settings')}>
+        <Button size="xs" variant="default" onClick={() => goTo('settings', 'network')}>
           Open Settings
         </Button>
       </Group>

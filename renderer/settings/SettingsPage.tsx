@@ -1,5 +1,6 @@
 import { Stack, Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { useRoute } from '../app/navigation.ts'
 import { Answered } from '../components/Answered.tsx'
 import { Page } from '../components/Page.tsx'
 import { api } from '../connection/client.ts'
@@ -7,14 +8,26 @@ import { useAsk } from '../connection/use-ask.ts'
 import { sections } from './sections/index.ts'
 import classes from './Settings.module.css'
 
+function reveal(section: HTMLElement | null): void {
+  section?.scrollIntoView()
+  section?.focus()
+}
+
+/** `#/settings/speed` opens it at that section. */
 export function SettingsPage(): ReactNode {
+  const [, wanted] = useRoute()
   const answer = useAsk(() => api.settings.get(), ['settings'])
   return (
     <Page scrolls title="Settings" subtitle="These apply to Shelfmate on this computer, in every circle.">
       <Answered answer={answer}>
         {(settings) =>
           sections.map(({ title, description, View }) => (
-            <section key={title} className={classes.section}>
+            <section
+              key={title}
+              ref={title.toLowerCase() === wanted ? reveal : undefined}
+              tabIndex={-1}
+              className={classes.section}
+            >
               <div>
                 <Title order={2} size="1.08rem">
                   {title}

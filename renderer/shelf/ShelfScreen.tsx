@@ -1,9 +1,10 @@
-import { Button } from '@mantine/core'
+import { Button, Text } from '@mantine/core'
 import { IconBooks, IconFolderPlus, IconRefresh } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { Screen } from '../app/navigation.ts'
 import { useCircle } from '../circles/current-circle.ts'
+import { askToConfirm } from '../components/dialog.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { IconButton } from '../components/IconButton.tsx'
 import { Name } from '../components/Name.tsx'
@@ -20,10 +21,30 @@ import { UnreadyShares } from './UnreadyShares.tsx'
 
 export const shelfScreen: Screen = { id: 'shelf', label: 'Shelf', icon: IconBooks, View: Shelf }
 
+/** The picker opens in the home folder, so one click too soon would share all that the user has. */
+function confirmEverything(circle: CircleInfo, onConfirm: () => Promise<unknown>): void {
+  askToConfirm({
+    title: 'Share your whole home folder?',
+    body: (
+      <Text>
+        Every member of <Name>{circle.name}</Name> could then download all your documents, pictures and
+        downloads. To share less, cancel and open a folder inside it.
+      </Text>
+    ),
+    confirm: 'Share everything',
+    onConfirm,
+  })
+}
+
 function share(kind: PickKind, circle: CircleInfo): void {
   attempt('Nothing was shared', async () => {
-    for (const path of await pickPaths(kind, `Share with ${plainText(circle.name)}`)) {
-      attempt('This was not shared', () => api.shelf.share({ circle: circle.id, path }))
+    const paths = await pickPaths(kind, `Share with ${plainText(circle.name)}`)
+    if (paths.length === 0) return
+    const home = await api.disk.list({})
+    for (const path of paths) {
+      const start = (): Promise<unknown> => api.shelf.share({ circle: circle.id, path })
+      if (path === home.path || path === home.parent) confirmEverything(circle, start)
+      else attempt('This was not shared', start)
     }
   })
 }

@@ -34,7 +34,7 @@ function Uploads(): ReactNode {
       title="Uploads"
       subtitle={describe(answer)}
       actions={
-        <Button component="a" href={hrefOf('settings')} variant="default">
+        <Button component="a" href={hrefOf('settings', 'speed')} variant="default">
           Limit the speed
         </Button>
       }

@@ -15,6 +15,7 @@ import { api } from '../../connection/client.ts'
 import { useAsk } from '../../connection/use-ask.ts'
 import { ForgetButton } from '../../for-you/History.tsx'
 import { ItemRow } from '../../items/ItemRow.tsx'
+import { PresetSelect } from '../PresetSelect.tsx'
 import { saveSettings, type Section, type SectionProps } from '../section.ts'
 
 const MAX_ROWS_IN_VIEW = 4.5
@@ -103,15 +104,13 @@ function Choices({ windowDays, ranker }: Preferences): ReactNode {
     attempt('The setting was not saved', () => api.recommend.setPreferences(change))
   return (
     <>
-      <NativeSelect
+      <PresetSelect
         label="Count downloads from"
         description="Older ones leave your card and no longer shape For you."
         value={windowDays}
-        onChange={(event) => save({ windowDays: Number(event.currentTarget.value) })}
-        data={[...new Set([...WINDOWS.keys(), windowDays])].map((days) => ({
-          value: String(days),
-          label: WINDOWS.get(days) ?? `The last ${plural(days, 'day')}`,
-        }))}
+        onChange={(days) => save({ windowDays: days })}
+        presets={[...WINDOWS.keys()]}
+        labelOf={(days) => WINDOWS.get(days) ?? `The last ${plural(days, 'day')}`}
       />
       <NativeSelect
         label="Order For you by"

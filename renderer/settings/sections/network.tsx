@@ -10,6 +10,7 @@ import { attempt } from '../../components/notify.ts'
 import { api } from '../../connection/client.ts'
 import { useAsk } from '../../connection/use-ask.ts'
 import { HostnameForm } from '../../peers/HostnameForm.tsx'
+import { PresetSelect } from '../PresetSelect.tsx'
 import type { Section } from '../section.ts'
 
 /** KiB a second, chosen to come out round in the decimal units that are shown. */
@@ -61,15 +62,13 @@ function Network(): ReactNode {
               }),
             )}
           />
-          <NativeSelect
+          <PresetSelect
             label="Connections for each circle"
             description={`Beyond this, idle ones are closed. This circle has ${status.connections} now.`}
             value={settings.maxConnections}
-            onChange={(event) => save({ maxConnections: Number(event.currentTarget.value) })}
-            data={[...new Set([...CONNECTION_CAPS, settings.maxConnections])].map((cap) => ({
-              value: String(cap),
-              label: `Up to ${cap}`,
-            }))}
+            onChange={(maxConnections) => save({ maxConnections })}
+            presets={CONNECTION_CAPS}
+            labelOf={(cap) => `Up to ${cap}`}
           />
         </>
       )}
@@ -98,7 +97,7 @@ function Reaching({ settings, status }: Props): ReactNode {
       <HostnameForm port={status.port} />
       <Switch
         label="Find members through the public IPFS network"
-        description="Helps when everyone's address has changed. Strangers can see your address."
+        description="Helps when everyone’s address has changed. Strangers can see your address."
         checked={settings.publicDht}
         onChange={(event) => (event.currentTarget.checked ? confirmPublicDht() : save({ publicDht: false }))}
       />
@@ -115,15 +114,13 @@ function Relaying({ settings, status }: Props): ReactNode {
         checked={settings.relay}
         onChange={(event) => save({ relay: event.currentTarget.checked })}
       />
-      <NativeSelect
+      <PresetSelect
         label="Speed of relaying"
         disabled={!settings.relay}
         value={settings.relayLimit}
-        onChange={(event) => save({ relayLimit: Number(event.currentTarget.value) })}
-        data={[...new Set([...RELAY_LIMITS, settings.relayLimit])].map((limit) => ({
-          value: String(limit),
-          label: limit > 0 ? `Up to ${formatBytes(limit * 1024)} a second` : 'No limit',
-        }))}
+        onChange={(relayLimit) => save({ relayLimit })}
+        presets={RELAY_LIMITS}
+        labelOf={(limit) => (limit > 0 ? `Up to ${formatBytes(limit * 1024)} a second` : 'No limit')}
       />
     </>
   )

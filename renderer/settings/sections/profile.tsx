@@ -1,8 +1,8 @@
 import { Button, Group, Text } from '@mantine/core'
 import { IconDeviceFloppy, IconStethoscope } from '@tabler/icons-react'
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import { ErrorNote } from '../../components/ErrorNote.tsx'
-import { notify } from '../../components/notify.ts'
+import { attempt, notify } from '../../components/notify.ts'
 import { hostApi } from '../../connection/client.ts'
 import { inDemo, useConnection } from '../../connection/state.ts'
 import { useTask, type Task } from '../../connection/use-task.ts'
@@ -16,11 +16,18 @@ export const profile: Section = {
   View: Profile,
 }
 
+/** Its button is busy only once a folder is chosen: a busy one cannot take the keyboard back from the picker. */
 function useSaving(what: string, save: (folder: string) => Promise<{ path: string }>): Task {
-  return useTask(async () => {
-    const [folder] = await pickPaths('folder', `Where to save the ${what}`)
-    if (folder !== undefined) notify(`The ${what} is saved`, (await save(folder)).path)
-  })
+  const folder = useRef('')
+  const task = useTask(async () => notify(`The ${what} is saved`, (await save(folder.current)).path))
+  const run = (): void =>
+    attempt(`The ${what} was not saved`, async () => {
+      const [picked] = await pickPaths('folder', `Where to save the ${what}`)
+      if (picked === undefined) return
+      folder.current = picked
+      task.run()
+    })
+  return { ...task, run }
 }
 
 function Profile(): ReactNode {

@@ -1,7 +1,9 @@
-import { NativeSelect, Textarea } from '@mantine/core'
+import { Textarea } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
 import { plural } from '../../../shared/format.ts'
-import { SaveForm } from '../SaveForm.tsx'
+import { SaveForm } from '../../components/SaveForm.tsx'
+import { api } from '../../connection/client.ts'
+import { PresetSelect } from '../PresetSelect.tsx'
 import { saveSettings, type Section, type SectionProps } from '../section.ts'
 
 const INTERVALS = new Map([
@@ -26,10 +28,13 @@ function Sharing({ settings }: SectionProps): ReactNode {
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean)
-  const intervals = [...new Set([...INTERVALS.keys(), settings.rescanMinutes])].toSorted((a, b) => a - b)
   return (
     <>
-      <SaveForm what="what is never shared" change={excluded.join('\n') === saved ? undefined : { excluded }}>
+      <SaveForm
+        what="what is never shared"
+        isChanged={excluded.join('\n') !== saved}
+        save={() => api.settings.update({ excluded })}
+      >
         <Textarea
           label="Never share"
           description="One name on each line. A * stands for any letters, as in *.bak."
@@ -41,15 +46,13 @@ function Sharing({ settings }: SectionProps): ReactNode {
           onChange={(event) => setTyped(event.currentTarget.value)}
         />
       </SaveForm>
-      <NativeSelect
+      <PresetSelect
         label="Look for missed changes"
         description="Most changes show at once. Those on a network drive may wait for this."
         value={settings.rescanMinutes}
-        onChange={(event) => saveSettings({ rescanMinutes: Number(event.currentTarget.value) })}
-        data={intervals.map((minutes) => ({
-          value: String(minutes),
-          label: INTERVALS.get(minutes) ?? `Every ${plural(minutes, 'minute')}`,
-        }))}
+        onChange={(rescanMinutes) => saveSettings({ rescanMinutes })}
+        presets={[...INTERVALS.keys()]}
+        labelOf={(minutes) => INTERVALS.get(minutes) ?? `Every ${plural(minutes, 'minute')}`}
       />
     </>
   )

@@ -1,6 +1,7 @@
 import { NumberInput } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
-import { SaveForm } from '../SaveForm.tsx'
+import { SaveForm } from '../../components/SaveForm.tsx'
+import { api } from '../../connection/client.ts'
 import type { Section, SectionProps } from '../section.ts'
 
 const KIB_PER_MB = 1_000_000 / 1024
@@ -24,7 +25,11 @@ function Speed({ settings }: SectionProps): ReactNode {
     .map(([field, value]) => [field as Field, Math.round(Number(value) * KIB_PER_MB) || 0] as const)
     .filter(([field, limit]) => limit !== settings[field])
   return (
-    <SaveForm what="speed limits" change={changes.length > 0 ? Object.fromEntries(changes) : undefined}>
+    <SaveForm
+      what="speed limits"
+      isChanged={changes.length > 0}
+      save={() => api.settings.update(Object.fromEntries(changes))}
+    >
       {(Object.keys(FIELDS) as Field[]).map((field) => (
         <NumberInput
           key={field}

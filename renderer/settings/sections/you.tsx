@@ -1,6 +1,7 @@
 import { TextInput } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
-import { SaveForm } from '../SaveForm.tsx'
+import { SaveForm } from '../../components/SaveForm.tsx'
+import { api } from '../../connection/client.ts'
 import type { Section } from '../section.ts'
 
 export const you: Section = {
@@ -13,7 +14,11 @@ function NameForm({ saved }: { readonly saved: string }): ReactNode {
   const [typed, setTyped] = useState<string>()
   const name = (typed ?? saved).trim()
   return (
-    <SaveForm what="name" change={name === '' || name === saved ? undefined : { name }}>
+    <SaveForm
+      what="name"
+      isChanged={name !== '' && name !== saved}
+      save={() => api.settings.update({ name })}
+    >
       <TextInput
         label="Your name"
         flex={1}

@@ -1,13 +1,12 @@
-import { Menu, Stack, Text } from '@mantine/core'
-import { IconBan, IconDots, IconUserCheck, IconUserMinus } from '@tabler/icons-react'
+import { Stack, Text } from '@mantine/core'
+import { IconBan, IconUserCheck, IconUserMinus } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { CircleInfo, PeerInfo } from '../../shared/api/circles.ts'
-import { useCircle } from '../circles/current-circle.ts'
 import { askToConfirm } from '../components/dialog.tsx'
-import { IconButton } from '../components/IconButton.tsx'
 import { Name } from '../components/Name.tsx'
 import { attempt } from '../components/notify.ts'
 import { memberName } from '../components/plain-text.ts'
+import type { MenuEntry } from '../components/popup-menu.tsx'
 import { api } from '../connection/client.ts'
 
 function Who({ peer }: { readonly peer: PeerInfo }): ReactNode {
@@ -55,33 +54,20 @@ function confirmRemoval(circle: CircleInfo, peer: PeerInfo): void {
   })
 }
 
-export function PeerMenu({ peer }: { readonly peer: PeerInfo }): ReactNode {
-  const circle = useCircle()
+export function peerMenu(circle: CircleInfo, peer: PeerInfo): MenuEntry[] {
   const unblock = (): void =>
     attempt('The member was not unblocked', () =>
       api.circles.unblock({ circle: circle.id, peer: peer.peerId }),
     )
-  return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <IconButton icon={IconDots} label={`More for ${memberName(peer)}`} />
-      </Menu.Target>
-      <Menu.Dropdown>
-        {peer.isBlocked ? (
-          <Menu.Item leftSection={<IconUserCheck size={17} />} onClick={unblock}>
-            Unblock
-          </Menu.Item>
-        ) : (
-          <Menu.Item leftSection={<IconBan size={17} />} onClick={() => confirmBlock(circle, peer)}>
-            Block
-          </Menu.Item>
-        )}
-        {circle.isFounder && (
-          <Menu.Item leftSection={<IconUserMinus size={17} />} onClick={() => confirmRemoval(circle, peer)}>
-            Remove from circle
-          </Menu.Item>
-        )}
-      </Menu.Dropdown>
-    </Menu>
-  )
+  const remove = {
+    label: 'Remove from circle…',
+    icon: IconUserMinus,
+    run: () => confirmRemoval(circle, peer),
+  }
+  return [
+    peer.isBlocked
+      ? { label: 'Unblock', icon: IconUserCheck, run: unblock }
+      : { label: 'Block…', icon: IconBan, run: () => confirmBlock(circle, peer) },
+    ...(circle.isFounder ? [remove] : []),
+  ]
 }

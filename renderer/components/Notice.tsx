@@ -8,7 +8,7 @@ interface Props {
   readonly children: ReactNode
 }
 
-/** A word on the state of the network. */
+/** A word on how things stand, such as the network. */
 export function Notice({ icon: Icon, isGood, children }: Props): ReactNode {
   return (
     <div role="status" className={classes.notice} data-good={isGood}>

@@ -1,0 +1,45 @@
+import { Button, Code, Group, Stack, Text } from '@mantine/core'
+import type { ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
+import { openDialog } from '../components/dialog.tsx'
+import { Name } from '../components/Name.tsx'
+import { copyPath } from './actions/copy.ts'
+import { showInFolder } from './actions/show-in-folder.ts'
+import { ItemSummary } from './ItemSummary.tsx'
+import type { RowItem } from './row-item.ts'
+
+/** Leads to an item on this computer. The app never starts another program for one, since it may be a program. */
+export function LocateButton({
+  item,
+  circle,
+}: {
+  readonly item: RowItem
+  readonly circle: CircleInfo
+}): ReactNode {
+  const action = [showInFolder, copyPath].find(({ appliesTo }) => appliesTo(item))
+  return (
+    action && (
+      <Button data-autofocus leftSection={<action.icon size={17} />} onClick={() => action.run(item, circle)}>
+        {action.label}
+      </Button>
+    )
+  )
+}
+
+/** For what is on this computer but cannot be shown in the app, such as a PDF. */
+export function openElsewhere(item: RowItem, circle: CircleInfo): void {
+  openDialog('Open it with another program', () => (
+    <Stack>
+      <ItemSummary item={item} />
+      <Text>
+        Shelfmate cannot show this itself. You will find it at{' '}
+        <Code>
+          <Name>{item.localPath ?? ''}</Name>
+        </Code>
+      </Text>
+      <Group justify="flex-end">
+        <LocateButton item={item} circle={circle} />
+      </Group>
+    </Stack>
+  ))
+}

@@ -1,0 +1,19 @@
+import { IconVolume } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
+import { itemKey } from '../../shared/items.ts'
+import { FileIcon } from '../components/FileIcon.tsx'
+import type { RowItem } from '../items/row-item.ts'
+import classes from './media.module.css'
+import { mediaKindOf, useOpened } from './open-media.ts'
+import { Thumbnail } from './Thumbnail.tsx'
+
+/** An item's icon in a list: the mark of the song in the player, a picture or a cover on this computer, or its type. */
+export function MediaIcon({ item }: { readonly item: RowItem }): ReactNode {
+  const isPlaying = useOpened(
+    ({ playing }) => playing !== undefined && itemKey(playing.item) === itemKey(item),
+  )
+  const kind = mediaKindOf(item)
+  if (isPlaying) return <IconVolume role="img" aria-label="In the player" className={classes.playing} />
+  if (item.localPath && (kind === 'image' || kind === 'audio')) return <Thumbnail key={item.id} item={item} />
+  return <FileIcon item={item} />
+}
