@@ -77,12 +77,13 @@ export class Session {
       prepareSoon()
     }
     for (const event of ['blocked', 'unblocked', 'left'] as const) circle.on(event, reconsider)
-    circle.on('offline', forget)
+    // In a large circle a connection says nothing new of a member, and acting on one would dial and close others.
+    circle.on('offline', (peerId) => circle.isLarge || forget(peerId))
     circle.on('online', (peerId) => {
-      forget(peerId)
+      if (circle.isLarge) recommender.replica.canvass.forget(peerId)
+      else forget(peerId)
       if (this.#muted.get(peerId)) reconsider()
-      // In a large circle members come and go all the time, and the regular round is enough.
-      if (circle.onlinePeers().length <= NEIGHBOURS_ASKED) refreshSoon()
+      if (circle.onlinePeers().length <= (circle.isLarge ? 1 : NEIGHBOURS_ASKED)) refreshSoon()
       lifetime.run('comparing cards', () => this.loaded.then(() => recommender.replica.meet([peerId])))
     })
     lifetime.every(TEND_MS, 'tending the tables', async () => {
