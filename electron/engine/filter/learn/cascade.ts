@@ -118,13 +118,31 @@ function trainCandidate(
   }
 }
 
+/** The lesson over only the inputs that `used` rows have, and what those inputs' ids were. Other rows are left out. */
+function narrowed(lesson: Lesson, used: Int32Array): { narrow: Lesson; formerIds: number[] } {
+  const newIds = new Int32Array(lesson.width)
+  for (const row of used) for (const id of lesson.rows[row]!.ids) newIds[id] = 1
+  const formerIds: number[] = []
+  for (let id = 0; id < newIds.length; id++) if (newIds[id] === 1) newIds[id] = formerIds.push(id) - 1
+  const rows = new Array<SparseVector>(lesson.rows.length)
+  for (const row of used) {
+    const { ids, values } = lesson.rows[row]!
+    rows[row] = { ids: ids.map((id) => newIds[id]!), values }
+  }
+  return { narrow: { ...lesson, rows, width: formerIds.length }, formerIds }
+}
+
 /** Freezes the best of a few candidates as a new hidden unit, and trains the output again. */
 export function growNetwork(lesson: Lesson, fit: Fit, random: Random): Fit {
   const residuals = residualsOf(lesson, fit, random)
   if (residuals.rows.length === 0) return fit
-  const { unit } = Array.from({ length: CANDIDATES }, () =>
-    trainCandidate(lesson, fit.activations, residuals, random),
+  // Each step of a candidate passes over all its weights, and only these can move.
+  const { narrow, formerIds } = narrowed(lesson, residuals.rows)
+  const { unit: chosen } = Array.from({ length: CANDIDATES }, () =>
+    trainCandidate(narrow, fit.activations, residuals, random),
   ).reduce((best, candidate) => (candidate.value > best.value ? candidate : best))
+  const unit = { ...chosen, inputs: new Float32Array(lesson.width) }
+  formerIds.forEach((id, index) => (unit.inputs[id] = chosen.inputs[index]!))
   const outputs = new Float32Array(lesson.rows.length).map((_, row) =>
     Math.tanh(netInput(unit, lesson, fit.activations, row)),
   )

@@ -73,15 +73,21 @@ function logCountRatios({ yes, no }: Tally): Float32Array {
 
 function chiSquareChoice(space: Space, { yes, no, yesTexts, noTexts }: Tally): Float32Array {
   const strengths = new Float32Array(yes.length)
+  const telling: number[] = []
   for (let id = TERM_KINDS; id < yes.length; id++) {
     const having = yes[id]! + no[id]!
     if (having < 2 || kindOf(space.terms[id]!) === OPENING) continue
     strengths[id] =
       (yes[id]! * noTexts - no[id]! * yesTexts) ** 2 / (having * (yesTexts + noTexts - having + 1))
+    if (strengths[id]! > 0) telling.push(id)
   }
-  const telling = strengths.filter((strength) => strength > 0)
-  const least = quantile(telling, Math.max(0, 1 - CHOSEN_KEYWORDS / telling.length))
-  return space.idf.map((idf, id) => (strengths[id]! > 0 && strengths[id]! >= least ? idf : 0))
+  const least = quantile(
+    telling.map((id) => strengths[id]!),
+    Math.max(0, 1 - CHOSEN_KEYWORDS / telling.length),
+  )
+  const scale = new Float32Array(yes.length)
+  for (const id of telling) if (strengths[id]! >= least) scale[id] = space.idf[id]!
+  return scale
 }
 
 /** Those that depend on the labels must be made anew for each fold, or its held-out texts would leak in. */
