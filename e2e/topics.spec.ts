@@ -1,13 +1,8 @@
 import { readFileSync } from 'node:fs'
-import { AxeBuilder } from '@axe-core/playwright'
 import { jsonLines, mixedTexts } from '../electron/engine/filter/testing/texts.ts'
+import { expectAccessible } from './support/accessible.ts'
 import type { Person } from './support/person.ts'
 import { expect, test } from './support/test.ts'
-
-async function expectAccessible({ page }: Person) {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([])
-}
 
 async function drop({ page }: Person, name: string, content: string) {
   const dataTransfer = await page.evaluateHandle(
@@ -39,6 +34,7 @@ test('a topic is created, taught by keyboard, ranks better for it, and is all th
   await person.dialog.getByLabel('Name').fill('Bees')
   // Only one of them is about bees, so the first ranking is poor.
   await person.dialog.getByLabel('Keywords').fill('honey yeast oven')
+  await expectAccessible(person.page, 'a new topic')
   await person.confirm('Create')
   await expect(person.heading('Show it what you mean')).toBeVisible()
 
@@ -46,6 +42,7 @@ test('a topic is created, taught by keyboard, ranks better for it, and is all th
   await view('To be labelled')
   await person.button('Add').click()
   await expect(person.dialog).toContainText('notes.jsonl, line 161')
+  await expectAccessible(person.page, 'skipped rows')
   await person.confirm('Done')
   await expect(best()).toHaveCount(10)
   expect(await beesOnTop()).toBeLessThan(5)
@@ -71,13 +68,13 @@ test('a topic is created, taught by keyboard, ranks better for it, and is all th
   await expect(shown(counts)).toBeVisible()
   await expect.poll(beesOnTop).toBe(10)
   await expect(person.page.getByRole('article').locator('mark').first()).toBeVisible()
-  await expectAccessible(person)
+  await expectAccessible(person.page, 'labelling')
 
   await view('Quality')
   await expect(person.page.getByRole('img', { name: /with 20 labels/ })).toBeVisible()
   await person.page.getByRole('slider').press('ArrowRight')
   await expect(shown('Keeps what scores 55% or more')).toBeVisible()
-  await expectAccessible(person)
+  await expectAccessible(person.page, 'quality')
   await view('Label')
   await expect(best()).toHaveCount(10)
   const ranking = await best().allInnerTexts()
@@ -86,6 +83,8 @@ test('a topic is created, taught by keyboard, ranks better for it, and is all th
   await person.window.start()
   await person.page.reload()
   await person.open('Topics')
+  await expect(person.button('Open Bees')).toBeVisible()
+  await expectAccessible(person.page, 'all topics')
   await person.button('Open Bees').click()
   await expect(shown(counts)).toBeVisible()
   await expect.poll(() => best().allInnerTexts()).toEqual(ranking)
@@ -108,18 +107,20 @@ test('examples are edited, relabelled and exported, and the topic is published a
   await page.getByText('From the circle').click()
   await person.button('Adopt: <b>Bread</b>').click()
   await expect(person.dialog).toContainText('Baking')
+  await expectAccessible(page, 'adopting')
   await person.confirm('Adopt')
   await expect(person.heading('<b>Bread</b>')).toBeVisible()
 
   await person.button('Add examples').click()
   await person.dialog.getByRole('textbox').fill('Grandmother kneads secretly')
-  await expectAccessible(person)
+  await expectAccessible(page, 'adding examples')
   await person.confirm('Add')
   await page.getByText('Examples', { exact: true }).click()
   await person.button('Edit Grandmother kneads secretly').click()
   await person.dialog.getByLabel('Title').fill('=Loaf')
+  await expectAccessible(page, 'editing an example')
   await person.confirm('Save')
-  await expectAccessible(person)
+  await expectAccessible(page, 'examples')
 
   const menu = async (item: string) => {
     await person.button('More for this topic').click()
@@ -130,6 +131,7 @@ test('examples are edited, relabelled and exported, and the topic is published a
   await expect(person.dialog).not.toContainText('grandmother')
   await person.dialog.getByLabel('Take telling words').check()
   await expect(person.dialog).toContainText('grandmother')
+  await expectAccessible(page, 'publishing')
   await person.confirm('Publish')
   expect(await other.api.published.offered({})).toMatchObject([{ peerName: 'trainer', adoptedAs: 1 }])
 

@@ -1,7 +1,8 @@
 import { Button } from '@mantine/core'
-import { useState, type ReactNode } from 'react'
+import { use, useState, type ReactNode } from 'react'
+import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { LinkedFile } from '../../shared/api/crawl.ts'
-import { useCircle } from '../circles/current-circle.ts'
+import { CurrentCircle } from '../circles/current-circle.ts'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { FileIcon } from '../components/FileIcon.tsx'
 import { FileName, Name } from '../components/Name.tsx'
@@ -14,13 +15,13 @@ import { api } from '../connection/client.ts'
 import type { Crawled } from './Crawls.tsx'
 
 function FileRow({ topic, url, name, pageTitle, path }: LinkedFile & { readonly topic: number }): ReactNode {
-  const circle = useCircle()
+  const circle = use(CurrentCircle)
   const [isSaving, setSaving] = useState(false)
 
-  async function save(): Promise<void> {
+  async function save({ id, name: circleName }: CircleInfo): Promise<void> {
     setSaving(true)
-    await api.crawl.saveFile({ circle: circle.id, topic, url }).finally(() => setSaving(false))
-    notify('On your shelf', `${name} is now shared with ${circle.name}.`)
+    await api.crawl.saveFile({ circle: id, topic, url }).finally(() => setSaving(false))
+    notify('On your shelf', `${name} is now shared with ${circleName}.`)
   }
 
   return (
@@ -34,16 +35,18 @@ function FileRow({ topic, url, name, pageTitle, path }: LinkedFile & { readonly 
         </>
       }
     >
-      <Button
-        size="xs"
-        variant="default"
-        loading={isSaving}
-        aria-label={`Save to shelf: ${plainText(name)}`}
-        title={`Downloads it, and shares it with ${plainText(circle.name)}`}
-        onClick={() => attempt('The file was not saved', save)}
-      >
-        Save to shelf
-      </Button>
+      {circle && (
+        <Button
+          size="xs"
+          variant="default"
+          loading={isSaving}
+          aria-label={`Save to shelf: ${plainText(name)}`}
+          title={`Downloads it, and shares it with ${plainText(circle.name)}`}
+          onClick={() => attempt('The file was not saved', () => save(circle))}
+        >
+          Save to shelf
+        </Button>
+      )}
     </Row>
   )
 }

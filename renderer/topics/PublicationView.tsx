@@ -16,10 +16,10 @@ export function PublicationView({ publication, pages = '' }: Props): ReactNode {
     examples.filter(({ relevant }) => relevant === side).map(({ url }) => url)
   const fields = {
     Name: [name],
+    Pages: [pages],
     Category: [categoryOf(category)?.name ?? ''],
     Keywords: [keywords.replace(/\s+/g, ' ')],
     'Telling words': [words.join(', ')],
-    Pages: [pages],
     Relevant: addresses(true),
     'Not relevant': addresses(false),
   }

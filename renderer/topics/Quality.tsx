@@ -96,7 +96,7 @@ function Details({ topic, report }: Props): ReactNode {
 
 export function Quality({ topic }: { readonly topic: TopicSummary }): ReactNode {
   const answer = useAsk(() => api.topics.quality({ topic: topic.id }), ['topics'])
-  const trainNow = topic.training === null && (
+  const trainNow = topic.training === null && !topic.fetching && (
     <Button
       variant="default"
       onClick={() => attempt('It was not trained', () => api.topics.train({ topic: topic.id }))}

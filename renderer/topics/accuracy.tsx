@@ -73,7 +73,7 @@ export function Curve({ topic }: { readonly topic: TopicSummary }): ReactNode {
               points={points.map(({ labels, f1 }) => ({ count: labels, share: f1 }))}
             />
             <Text size="xs" c="dimmed">
-              F1 by the number of labels learnt from. While it still rises, more labels will help.
+              F1 by the number of labels. While it rises, more labels help.
             </Text>
           </>
         )

@@ -17,7 +17,7 @@ export interface Queue {
 }
 
 /** The text on screen changes only when the trainer acts, and keys count for nothing until the next one is there. */
-export function useQueue({ id: topic, waiting }: TopicSummary): Queue {
+export function useQueue({ id: topic, waiting, training }: TopicSummary): Queue {
   const [current, setCurrent] = useState<Queue['current']>()
   const [error, setError] = useState<string>()
   const [history, setHistory] = useState<{ example: number; reply: Reply }[]>([])
@@ -38,6 +38,16 @@ export function useQueue({ id: topic, waiting }: TopicSummary): Queue {
   const reload = (): void => show(() => api.topics.next({ topic }))
   const fill = useEffectEvent(() => current ?? reload())
   useEffect(() => void fill(), [waiting])
+
+  // A text that came before the first filter did gets its score and marks later.
+  const unjudged = training === null && current?.score === null ? current.id : undefined
+  useEffect(() => {
+    if (unjudged === undefined) return
+    api.topics.read({ example: unjudged }).then(
+      (judged) => setCurrent((shown) => (shown?.id === judged.id ? judged : shown)),
+      () => {},
+    )
+  }, [unjudged])
 
   function answer(reply: Reply): void {
     if (!current) return

@@ -1,20 +1,22 @@
 import { messageOf } from '../../../shared/errors.ts'
 import { Judge, type Model } from '../filter/judge.ts'
 
-const MODELS_HELD = 4
+/** A crawl is retrained again and again, and each model that it leaves behind is megabytes. */
+const UNUSED_MS = 3000
 const NO_MODEL = 'This thread does not have the model.'
 
 /** A model is large, so a worker is sent its stamp, and the whole only when it has none of that stamp. */
 export type ModelOrStamp = Model | string
 
-const judges = new Map<string, Judge>()
+const judges = new Map<string, { judge: Judge; usedAt: number }>()
 
 /** The worker's side. */
 export function judgeOf(model: ModelOrStamp): Judge {
-  const judge = typeof model === 'string' ? judges.get(model) : new Judge(model)
+  const judge = typeof model === 'string' ? judges.get(model)?.judge : new Judge(model)
   if (!judge) throw new Error(NO_MODEL)
-  if (typeof model !== 'string') judges.set(model.stamp, judge)
-  for (const stamp of [...judges.keys()].slice(0, -MODELS_HELD)) judges.delete(stamp)
+  const now = performance.now()
+  judges.set(typeof model === 'string' ? model : model.stamp, { judge, usedAt: now })
+  for (const [stamp, { usedAt }] of judges) if (now - usedAt > UNUSED_MS) judges.delete(stamp)
   return judge
 }
 

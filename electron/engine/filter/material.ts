@@ -82,7 +82,10 @@ function encodeAll(
     }
   }
   kept = undefined
-  const { space, texts } = buildCorpus([...listed.map(bagAt), ...extra.map(bagOf)], bagOf(source.keywords))
+  const bags = listed.map(bagAt)
+  // The database's log cannot start over while anyone reads, and the SVD takes long.
+  db.exec('COMMIT')
+  const { space, texts } = buildCorpus([...bags, ...extra.map(bagOf)], bagOf(source.keywords))
   const all = [...listed, ...extra.map((_, index): Listed => [-1 - index, null, 0, 0])]
   return {
     source: name,

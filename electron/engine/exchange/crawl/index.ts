@@ -26,7 +26,7 @@ interface Parts {
 }
 
 /** Lets members who have published the same topic crawl for it together. An unpublished topic takes no part. */
-export function createCrawlExchange({ core, circles, crawl, published }: Parts): CrawlExchange {
+export function createCrawlExchange({ core, crawl, published }: Parts): CrawlExchange {
   const lifetime = new Lifetime(core.log)
   const teams = new Map<number, Team>()
   const teamOf = (topic: number): Team =>
@@ -41,7 +41,6 @@ export function createCrawlExchange({ core, circles, crawl, published }: Parts):
 
   function attach(circle: Circle): void {
     const topics = (): ReturnType<TopicExchange['publishedIn']> => published.publishedIn(circle.number)
-    const isLarge = (): boolean => circles.statusOf(circle).isLarge
     const greet = (peerIds: string[], among = topics()): void => {
       for (const { topic, id } of among) {
         const isPublished = (): boolean => topics().some((heading) => heading.id === id)
@@ -57,7 +56,7 @@ export function createCrawlExchange({ core, circles, crawl, published }: Parts):
       const crawled = topics()
         .filter(({ topic }) => teamOf(topic).isCrawling)
         .slice(0, MAX_ANNOUNCED_TOPICS)
-      if ((crawled.length === 0 && lookedAt.size === 0) || !isLarge()) return
+      if ((crawled.length === 0 && lookedAt.size === 0) || !circle.isLarge) return
       if (crawled.map(({ topic }) => topic).join() !== [...lookedAt.keys()].join()) {
         circle.dht.announce(
           'crawls',
@@ -84,7 +83,7 @@ export function createCrawlExchange({ core, circles, crawl, published }: Parts):
       const open = new Set(topics().map(({ topic }) => topic))
       for (const [topic, team] of teams)
         if (!open.has(topic)) team.drop((partner) => partner.circle === circle)
-      if (!isLarge()) greet(circle.onlinePeers())
+      if (!circle.isLarge) greet(circle.onlinePeers())
       circle.lifetime.run('looking for crawlers', lookFurther)
     }
 
@@ -92,7 +91,7 @@ export function createCrawlExchange({ core, circles, crawl, published }: Parts):
       const topic = topics().find(({ id }) => id === report.id)?.topic
       return topic === undefined ? null : teamOf(topic).hear(circle, peerId, report)
     })
-    circle.on('online', (peerId) => topics().length > 0 && !isLarge() && greet([peerId]))
+    circle.on('online', (peerId) => topics().length > 0 && !circle.isLarge && greet([peerId]))
     circle.on('offline', (peerId) => everyTeam((team) => team.checkOn(peerId)))
     for (const event of ['left', 'blocked'] as const)
       circle.on(event, (peerId) => everyTeam((team) => team.drop((partner) => partner.peerId === peerId)))
