@@ -4,6 +4,7 @@ import { siteOf } from '../web/urls.ts'
 import { refusalOf, type Trail } from './admission.ts'
 import type { CrawlRows } from './crawl-rows.ts'
 import type { SiteRow, Sites } from './sites.ts'
+import type { UrlIndex } from './url-index.ts'
 
 /** Priorities are log-odds of relevance. From here up they are orders, which the ranker leaves alone. */
 export const PINNED = 100
@@ -49,15 +50,18 @@ export class Frontier {
   readonly #store: Store
   readonly #sites: Sites
   readonly #rows: CrawlRows
+  readonly #index: UrlIndex
 
-  constructor(store: Store, sites: Sites, rows: CrawlRows) {
+  constructor(store: Store, sites: Sites, rows: CrawlRows, index: UrlIndex) {
     this.#store = store
     this.#sites = sites
     this.#rows = rows
+    this.#index = index
   }
 
   find(topic: number, url: string): Entry | undefined {
-    return this.#store.get('SELECT * FROM crawl_urls WHERE topic = ? AND url = ?', topic, url)
+    const id = this.#index.find(topic, url)
+    return id === undefined ? undefined : this.#entry(id)
   }
 
   head(site: number, limit: number): Entry[] {
@@ -75,19 +79,17 @@ export class Frontier {
     let bytes = 0
     return this.#store.transaction(() => {
       const ids = leads.map((lead) => {
-        const known = this.#store.get<{ id: number; state: Entry['state'] }>(
-          'SELECT id, state FROM crawl_urls WHERE topic = ? AND url = ?',
-          topic,
-          lead.url,
-        )
-        if (known?.state === 'done') return known.id
-        if (known) return this.#merge(this.#entry(known.id), lead, maxDepth, touched)
+        const known = this.#index.find(topic, lead.url)
+        if (known)
+          return this.#isDone(known) ? known : this.#merge(this.#entry(known), lead, maxDepth, touched)
         const name = siteOf(lead.url)
         const site = sites.get(name) ?? this.#sites.ensure(topic, name)
         sites.set(name, site)
         touched.add(site.id)
         bytes += 2 * lead.url.length + lead.anchor.length + ROW_BYTES
-        return this.#insert(topic, site.id, lead, refusalOf(lead.url, lead, maxDepth))
+        const id = this.#insert(topic, site.id, lead, refusalOf(lead.url, lead, maxDepth))
+        this.#index.add(topic, lead.url, id)
+        return id
       })
       this.#refresh(touched)
       if (bytes > 0) this.#rows.addBytes(topic, bytes)
@@ -154,6 +156,11 @@ export class Frontier {
       )
       await this.#store.breathe()
     }
+  }
+
+  /** Most links lead to such a URL, and this is quicker than reading its whole row. */
+  #isDone(id: number): boolean {
+    return this.#store.count(`SELECT state = 'done' FROM crawl_urls WHERE id = ?`, id) === 1
   }
 
   #entry(id: number): Entry {

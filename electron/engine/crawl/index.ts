@@ -18,6 +18,7 @@ import { Ranker } from './ranker.ts'
 import { Reader } from './reader.ts'
 import { Sites } from './sites.ts'
 import { Together } from './together.ts'
+import { UrlIndex } from './url-index.ts'
 import { Visits } from './visits.ts'
 
 interface CrawlParts extends FetcherOptions {
@@ -42,7 +43,7 @@ export function createCrawl({ core, filter, share, localOnly, wire, freeBytes }:
   const events: CrawlEvents = new EventEmitter()
   const rows = new CrawlRows(store)
   const sites = new Sites(store)
-  const frontier = new Frontier(store, sites, rows)
+  const frontier = new Frontier(store, sites, rows, new UrlIndex(store, lifetime))
   const visits = new Visits(store, rows)
   const parts: Parts = {
     core,

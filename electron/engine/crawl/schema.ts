@@ -35,7 +35,7 @@ export const crawlSchema = `
   CREATE INDEX crawl_sites_in_line ON crawl_sites (topic, best DESC) WHERE hold IS NULL AND best IS NOT NULL;
 
   CREATE TABLE crawl_urls (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     topic INTEGER NOT NULL,
     url TEXT NOT NULL,
     site INTEGER NOT NULL,
@@ -53,10 +53,17 @@ export const crawlSchema = `
     -- Found on a public page, so other members may be told of it.
     is_open INTEGER NOT NULL,
     attempts INTEGER NOT NULL DEFAULT 0,
-    handed_out INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (topic, url)
+    handed_out INTEGER NOT NULL DEFAULT 0
   ) STRICT;
+  CREATE INDEX crawl_urls_by_topic ON crawl_urls (topic);
   CREATE INDEX crawl_urls_in_line ON crawl_urls (site, priority DESC) WHERE state = 'queued';
+  -- Kept by url-index.ts.
+  CREATE TABLE crawl_url_keys (
+    topic INTEGER NOT NULL,
+    key INTEGER NOT NULL,
+    url INTEGER NOT NULL,
+    PRIMARY KEY (topic, key, url)
+  ) STRICT, WITHOUT ROWID;
 
   CREATE TABLE crawl_visits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -8,6 +8,7 @@ const KEYS = {
   crawl_visits: 'id',
   crawl_files: 'id',
   crawl_urls: 'id',
+  crawl_url_keys: 'topic, key, url',
   crawl_sites: 'id',
   page_keys: 'topic, key, page',
 }
