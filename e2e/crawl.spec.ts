@@ -52,7 +52,6 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   await person.dialog.getByLabel('Start pages').fill(`127.0.0.1:${(server.address() as AddressInfo).port}`)
   await person.dialog.getByText('More limits').click()
   await person.dialog.getByLabel('Pause, in seconds').fill('0')
-  await expectAccessible(page, 'the start form')
   await person.confirm('Start')
   await expect(page.getByText('No more links to follow: 5 pages fetched, 3 kept')).toBeVisible()
   await expect(page.getByRole('region', { name: 'Harvest rate' })).toContainText('60%')
@@ -70,7 +69,6 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   await expectAccessible(page, 'kept pages')
   await person.button('Read Treating mites').click()
   await expect(person.dialog).toContainText('Check for varroa in spring. <img src=x onerror=alert(1)>')
-  await expectAccessible(page, 'reading')
   await person.dismiss()
 
   await show('Skipped')

@@ -1,5 +1,5 @@
 import { Button, Text } from '@mantine/core'
-import { lazy, Suspense, useRef, type ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import type { Page } from '../../shared/api/common.ts'
 import type { Visit } from '../../shared/api/crawl.ts'
 import { goTo } from '../app/navigation.ts'
@@ -12,6 +12,7 @@ import { MenuButton, type MenuEntry } from '../components/popup-menu.tsx'
 import { Row } from '../components/Row.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
+import { ShareChart } from '../topics/ShareChart.tsx'
 import topicClasses from '../topics/Topics.module.css'
 import { Score, YesOrNo } from '../topics/verdicts.tsx'
 import { percent } from '../topics/wording.ts'
@@ -23,8 +24,6 @@ import { startCrawl } from './start.tsx'
 import { isGoing, shortUrl } from './wording.ts'
 
 const HOLD_MS = 2000
-// The chart library takes longer to load than all the rest of the screen.
-const ShareChart = lazy(async () => ({ default: (await import('../topics/ShareChart.tsx')).ShareChart }))
 
 function Harvest({ topic }: { readonly topic: number }): ReactNode {
   const points = useAsk(() => api.crawl.harvest({ topic }), ['crawl']).data ?? []
@@ -38,14 +37,13 @@ function Harvest({ topic }: { readonly topic: number }): ReactNode {
           of the latest pages were relevant
         </Text>
       </div>
-      <Suspense>
-        <ShareChart
-          description="The share of relevant pages, by pages fetched"
-          name="Relevant"
-          height="100%"
-          points={points.map(({ pages, rate }) => ({ count: pages, share: rate }))}
-        />
-      </Suspense>
+
+      <ShareChart
+        description="The share of relevant pages, by pages fetched"
+        name="Relevant"
+        height="100%"
+        points={points.map(({ pages, rate }) => ({ count: pages, share: rate }))}
+      />
     </section>
   )
 }

@@ -101,7 +101,6 @@ export function CrawlPage({ topic, status, tab = '' }: Crawled & { readonly tab?
         </>
       }
     >
-      <Trouble {...status} />
       <Group justify="space-between" mt={-6}>
         <SegmentedControl
           aria-label="Show"
@@ -119,6 +118,7 @@ export function CrawlPage({ topic, status, tab = '' }: Crawled & { readonly tab?
           {topic.waiting > 0 ? 'Label unsure pages' : 'Open the topic'}
         </Anchor>
       </Group>
+      <Trouble {...status} />
       <View topic={topic} status={status} />
     </Page>
   )

@@ -1,5 +1,5 @@
 import { Anchor, Text, Title } from '@mantine/core'
-import type { ReactNode } from 'react'
+import { useEffect, useRef, type ReactNode } from 'react'
 import { Name } from '../components/Name.tsx'
 import { plainText } from '../components/plain-text.ts'
 import classes from './Crawl.module.css'
@@ -17,9 +17,19 @@ export interface ReadingProps {
 /** A page as plain text. Nothing in it runs, and nothing is fetched to show it. */
 export function ReadingView({ title, url, text, note, fills }: ReadingProps): ReactNode {
   const address = plainText(url)
+  const article = useRef<HTMLElement>(null)
+  // A dialog has chosen its focus before the text arrives.
+  useEffect(() => void (fills || article.current?.focus()), [fills])
   return (
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
-    <article className={classes.reading} data-fills={fills} aria-label="The text" tabIndex={0} data-autofocus>
+    <article
+      ref={article}
+      className={classes.reading}
+      data-fills={fills}
+      aria-label="The text"
+      tabIndex={0}
+      data-autofocus
+    >
       {title && (
         <Title order={fills ? 2 : 3} size="1.25rem">
           <Name>{title}</Name>

@@ -88,6 +88,8 @@ function StartForm({ topic, status, close }: Crawled & { readonly close: () => v
       <Text size="xs" c="dimmed">
         {limits.scope === 'sites' &&
           'These sites are those of the start pages and of the pages that you marked as relevant. '}
+        {topic.no === 0 &&
+          'With no example that is not relevant, it may keep nearly every page: answer No to a few. '}
         Sites see your internet address, as they do when you browse.
       </Text>
     </DialogForm>

@@ -1,7 +1,6 @@
 import { Button, Group, Pill, Stack, Table, Text, Title } from '@mantine/core'
 import { useState, type ReactNode } from 'react'
 import type { Quality as Report, TopicSummary, ViewName } from '../../shared/api/topics.ts'
-import { plural } from '../../shared/format.ts'
 import { Answered } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { Name } from '../components/Name.tsx'
@@ -86,7 +85,7 @@ function Details({ topic, report }: Props): ReactNode {
             ))}
           </Group>
         </Card>
-        <Card title={`The filter’s ${plural(report.members.length, 'network')}`}>
+        <Card title="The filter’s networks">
           <Members members={report.members} />
         </Card>
       </div>

@@ -1,14 +1,14 @@
 import { Anchor, Button, Group, SegmentedControl } from '@mantine/core'
 import { IconPlus } from '@tabler/icons-react'
-import { lazy, Suspense, type ReactNode } from 'react'
+import { type ReactNode } from 'react'
 import type { TopicSummary } from '../../shared/api/topics.ts'
 import { goTo, hrefOf } from '../app/navigation.ts'
-import { Waiting } from '../components/Answered.tsx'
 import { Name } from '../components/Name.tsx'
 import { Page } from '../components/Page.tsx'
 import { addExamples, useDroppedExamples } from './add-examples.tsx'
 import { ExampleList } from './ExampleList.tsx'
 import { Labelling } from './Labelling.tsx'
+import { Quality } from './Quality.tsx'
 import { TopicMenu } from './TopicMenu.tsx'
 import { countsOf } from './wording.ts'
 import { Working } from './Working.tsx'
@@ -16,10 +16,7 @@ import { Working } from './Working.tsx'
 const TABS = {
   label: { label: 'Label', View: Labelling },
   examples: { label: 'Examples', View: ExampleList },
-  quality: {
-    label: 'Quality',
-    View: lazy(() => import('./Quality.tsx').then(({ Quality }) => ({ default: Quality }))),
-  },
+  quality: { label: 'Quality', View: Quality },
 }
 
 interface Props {
@@ -65,9 +62,8 @@ export function TopicPage({ topic, tab, isPublished }: Props & { readonly tab?: 
           </Anchor>
         </Group>
       </Group>
-      <Suspense fallback={<Waiting />}>
-        <View topic={topic} />
-      </Suspense>
+
+      <View topic={topic} />
     </Page>
   )
 }

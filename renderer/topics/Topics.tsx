@@ -46,7 +46,11 @@ function OwnTopics({ topics, published }: Props): ReactNode {
           detail={countsOf(topic)}
           open={{ label: `Open ${plainText(topic.name)}`, run: () => goTo('topics', String(topic.id)) }}
         >
-          {published.some((own) => own.topic === topic.id) && <Badge variant="default">Published</Badge>}
+          {published.some((own) => own.topic === topic.id) && (
+            <Badge variant="default" tt="none">
+              Published
+            </Badge>
+          )}
         </Row>
       )}
     </VirtualList>

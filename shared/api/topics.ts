@@ -46,7 +46,7 @@ export interface Example {
   readonly excerpt: string
   /** Null while it waits. */
   readonly label: boolean | null
-  /** From 0 to 1. For a labelled example, given by networks that were not trained on it. Null until it is judged. */
+  /** From 0 to 1. For a labelled example, given by networks that were not trained on it, once labels are enough to tell. Otherwise null. */
   readonly score: number | null
 }
 

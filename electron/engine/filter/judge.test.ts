@@ -7,6 +7,7 @@ import { accuracyOf } from './learn/accuracy.ts'
 import { train } from './learn/train.ts'
 import { marksIn, tellingWords } from './telling.ts'
 import { materialOf, mixedTexts } from './testing/texts.ts'
+import { bagOf, termOf, WORD } from './text/terms.ts'
 import { readPart, tokenise } from './text/tokens.ts'
 
 function hashes(text: string, kind: 'words' | 'stems' = 'words') {
@@ -29,6 +30,11 @@ test('endings do not change a stem, and a script with no spaces is read in pairs
   expect(new Set(hashes('abeille abeilles', 'stems')).size).toBe(1)
   expect(new Set(hashes('abeille abeilles')).size).toBe(2)
   expect(hashes('我养蜜蜂DNS多年')).toEqual(expect.arrayContaining([hashes('蜜蜂')[0], ...hashes('dns')]))
+})
+
+test('pairs of Chinese characters are the stems, and a word of one character is still found', () => {
+  expect(hashes('手机', 'stems')[0]).not.toBe(hashes('手表', 'stems')[0])
+  expect(bagOf('绿茶很好').terms).toContain(termOf(hashes('茶')[0]!, WORD))
 })
 
 const LANGUAGES = {

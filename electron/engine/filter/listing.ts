@@ -13,7 +13,9 @@ export function canTell({ labelled: { truth } }: Trained): boolean {
 }
 
 function scoreOf(trained: Trained | undefined, id: number): number | null {
-  for (const { ids, scores } of trained ? [trained.waiting, trained.labelled] : []) {
+  if (!trained) return null
+  // With few labels, holding one out tips the rest to the other side, and its score would contradict it.
+  for (const { ids, scores } of canTell(trained) ? [trained.waiting, trained.labelled] : [trained.waiting]) {
     const place = ids.indexOf(id)
     if (place >= 0) return scores[place]!
   }
