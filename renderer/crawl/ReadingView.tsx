@@ -19,14 +19,16 @@ export function ReadingView({ title, url, text, note, fills }: ReadingProps): Re
   const address = plainText(url)
   const article = useRef<HTMLElement>(null)
   // A dialog has chosen its focus before the text arrives.
-  useEffect(() => void (fills || article.current?.focus()), [fills])
+  useEffect(() => {
+    if (!fills) article.current?.focus()
+  }, [fills])
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
     <article
       ref={article}
       className={classes.reading}
       data-fills={fills}
       aria-label="The text"
+      // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls by keyboard
       tabIndex={0}
       data-autofocus
     >

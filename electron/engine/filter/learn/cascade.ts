@@ -118,13 +118,13 @@ function trainCandidate(
   }
 }
 
-/** The lesson over only the inputs that `used` rows have, and what those inputs' ids were. Other rows are left out. */
+/** The lesson over only the inputs that `used` rows have, and what those inputs' ids were. Other rows must not be read. */
 function narrowed(lesson: Lesson, used: Int32Array): { narrow: Lesson; formerIds: number[] } {
   const newIds = new Int32Array(lesson.width)
   for (const row of used) for (const id of lesson.rows[row]!.ids) newIds[id] = 1
   const formerIds: number[] = []
   for (let id = 0; id < newIds.length; id++) if (newIds[id] === 1) newIds[id] = formerIds.push(id) - 1
-  const rows = new Array<SparseVector>(lesson.rows.length)
+  const rows = [...lesson.rows]
   for (const row of used) {
     const { ids, values } = lesson.rows[row]!
     rows[row] = { ids: ids.map((id) => newIds[id]!), values }
