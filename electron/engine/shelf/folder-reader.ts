@@ -7,6 +7,8 @@ import { stampOf, type Stamp } from './stamp.ts'
 
 const NEVER_SHARED =
   /^\.|^~\$|~$|^#.*#$|\.(?:tmp|temp|part|partial|crdownload|download|swp|!qb|!ut|shelfmate)$|^(?:thumbs\.db|desktop\.ini|\$recycle\.bin|system volume information|lost\+found)$/i
+/** Node cannot read Windows' hidden attribute. These have it in every user's folder, and hold passwords and mail. */
+const HIDDEN_ON_WINDOWS = /^(?:appdata|ntuser\..*)$/i
 const ENTRIES_PER_CALL = 2000
 const FIELDS = 6
 
@@ -77,6 +79,7 @@ function readFolder(
   for (const name of names) {
     const path = join(folder, name)
     if (NEVER_SHARED.test(name) || path === rules.profileDir || isExcluded(name, path)) continue
+    if (process.platform === 'win32' && HIDDEN_ON_WINDOWS.test(name)) continue
     try {
       const found = fs.lstatSync(path)
       // A link that stays inside is skipped in silence: its target is shared under its own name.

@@ -11,7 +11,8 @@ import {
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { digest, flac, MIB, noise } from '../testing/content.ts'
-import { circleOf, writeFiles, type Peer } from '../testing/engines.ts'
+import { circleOf, scratch, writeFiles, type Peer } from '../testing/engines.ts'
+import { readFolders } from './folder-reader.ts'
 
 /** Watches the hashing threads, which still do their work. */
 function hashedPaths(peer: Peer) {
@@ -232,4 +233,17 @@ test('audio is found by its tags, at its owner and at whoever downloads it', asy
     { name: '01.flac', have: true },
   ])
   expect(await owner.shelfPaths()).toContain('Rips/broken.mp3')
+})
+
+test('what Windows hides in a user’s folder is left out there, and only there', () => {
+  const root = scratch()
+  writeFiles(root, { 'AppData/Roaming/logins.json': 'a', 'NTUSER.DAT': 'b', 'Music/song.mp3': 'c' })
+  const namesOn = (platform: NodeJS.Platform) => {
+    const spy = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform)
+    const [read] = readFolders({ folders: [root], rules: { root, profileDir: '', excluded: [] } })
+    spy.mockRestore()
+    return read!.names
+  }
+  expect(namesOn('win32')).toBe('Music/')
+  expect(namesOn('linux')).toBe('AppData/Music/NTUSER.DAT/')
 })
