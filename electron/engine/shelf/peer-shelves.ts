@@ -150,7 +150,8 @@ export class PeerShelves {
       })
     } catch (error) {
       shares.setState(share, 'removed')
-      throw error
+      // Its owner going away is no fault.
+      if (!(error instanceof UserError)) throw error
     } finally {
       this.#refillAt.set(key, performance.now() + entries * REFILL_MS_PER_ENTRY)
     }
@@ -165,7 +166,7 @@ export class PeerShelves {
       if (batch.length === 0) break
       after = batch.at(-1)?.number ?? after
       for (copied += batch.length; batch.length > 0; await this.#parts.store.breathe()) {
-        if (!shares.get(share.number)) throw new Error('The copy is no longer wanted')
+        if (!shares.get(share.number)) throw new UserError('The copy is no longer wanted.')
         entries.edit(share, () => {
           for (const { number, parent, kind, id, size, files, name, tags } of batch.splice(
             0,
