@@ -15,6 +15,23 @@ function main() {
   require(`${__dirname}/../out/main/cli.js`)
 }
 
+/**
+ * glibc gives each thread a heap of its own, up to eight for each core, and keeps what was freed in them: hundreds of
+ * megabytes, once workers have come and gone. It reads this limit only as a process starts.
+ */
+function limitHeaps() {
+  if (process.platform !== 'linux' || 'MALLOC_ARENA_MAX' in process.env) return
+  process.env.MALLOC_ARENA_MAX = '2'
+  process.execve?.(
+    process.execPath,
+    [process.execPath, ...process.execArgv, ...process.argv.slice(1)],
+    process.env,
+  )
+}
+
 // From 20.19 on, which this feature marks, Node runs the other commands itself and spares each a second process.
 if (process.features.require_module && onlyTalksToNode()) main()
-else require('./launcher.cjs').launch([22, 12], main)
+else {
+  limitHeaps()
+  require('./launcher.cjs').launch([22, 12], main)
+}
