@@ -16,12 +16,13 @@ function main() {
 }
 
 /**
- * glibc gives each thread a heap of its own, up to eight for each core, and keeps what was freed in them: hundreds of
- * megabytes, once workers have come and gone. It reads this limit only as a process starts.
+ * Once glibc has freed a large block, it takes such blocks from its heaps, of which each thread has one, and hardly ever
+ * gives them back: 200 MB in a busy node. It reads these settings only as a process starts.
  */
-function limitHeaps() {
+function tuneMalloc() {
   if (process.platform !== 'linux' || 'MALLOC_ARENA_MAX' in process.env) return
   process.env.MALLOC_ARENA_MAX = '2'
+  process.env.MALLOC_MMAP_THRESHOLD_ = '131072'
   process.execve?.(
     process.execPath,
     [process.execPath, ...process.execArgv, ...process.argv.slice(1)],
@@ -32,6 +33,6 @@ function limitHeaps() {
 // From 20.19 on, which this feature marks, Node runs the other commands itself and spares each a second process.
 if (process.features.require_module && onlyTalksToNode()) main()
 else {
-  limitHeaps()
+  tuneMalloc()
   require('./launcher.cjs').launch([22, 12], main)
 }

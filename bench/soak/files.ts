@@ -32,7 +32,7 @@ export const share: Action = async (peer, dice, world) => {
   const files = Array.from({ length: dice.between(3, 20) }, () => newFile(path, dice, world))
   await peer.api.shelf.share({ path })
   const { link } = await peer.api.shelf.indexed({ path })
-  peer.shared.push({ path, link, files, firstFiles: [...files], edited: new Set() })
+  peer.shared.push({ path, link, files, firstFiles: [...files] })
   world.count('folders shared')
   for (const oldest of peer.shared.splice(0, peer.shared.length - MOST_SHARES)) {
     await peer.api.shelf.unshare({ path: oldest.path })
@@ -50,9 +50,7 @@ export const addFile: Action = (peer, dice, world) => {
 
 export const editFile: Action = (peer, dice, { originals, count }) => {
   const folder = dice.pick(peer.shared) as SharedFolder
-  const file = dice.pick(folder.files) as string
-  const path = join(folder.path, file)
-  folder.edited.add(file)
+  const path = join(folder.path, dice.pick(folder.files) as string)
   originals.write(path, dice.oneIn(2) ? statSync(path).size : anySize(dice))
   count('files edited')
 }
@@ -106,18 +104,15 @@ function isOnOffer({ kind, id, name }: Download, world: World): boolean {
   )
 }
 
-function verify({ kind, id, name, files, path }: Download, { originals, peers, count }: World): void {
+function verify({ kind, id, name, files, path }: Download, { originals, peers }: World): void {
   assert.ok(path !== null && existsSync(path), `the finished download of "${name}" is not on disk`)
   if (kind === 'file') return assert.equal(originals.verify(path), id, `${path} is another version`)
   const copies = filesIn(path)
   assert.ok(copies.length >= files, `${path} has ${copies.length} of its ${files} files`)
   for (const copy of copies) originals.verify(copy)
   const source = peers.flatMap(({ shared }) => shared).find((folder) => basename(folder.path) === name)
-  for (const file of source?.firstFiles.filter((one) => !existsSync(join(path, one))) ?? []) {
-    // An edited file is off the listing until it is hashed again.
-    assert.ok(source?.edited.has(file), `${path} lacks ${file}`)
-    count('files missed by a folder download while being edited')
-  }
+  for (const file of source?.firstFiles ?? [])
+    assert.ok(existsSync(join(path, file)), `${path} lacks ${file}`)
 }
 
 async function remove(peer: Peer, { number }: Download): Promise<void> {

@@ -11,7 +11,6 @@ export interface SharedFolder {
   readonly link: string
   /** Those that it had when it was shared. */
   readonly firstFiles: string[]
-  readonly edited: Set<string>
   readonly files: string[]
 }
 

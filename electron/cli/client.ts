@@ -18,6 +18,9 @@ const PROOF_DEADLINE_MS = 5000
 const API_ROUTE: typeof routes.api = '/api'
 const HOST_ROUTE: typeof routes.host = '/host'
 
+/** The most that the contract's lists give in one call. */
+export const MAX_PAGE_ROWS = 500
+
 export class NotRunningError extends UserError {}
 
 function send(url: URL, options: RequestOptions, body?: string): Promise<IncomingMessage> {

@@ -2,6 +2,7 @@ import { Argument, type Command } from 'commander'
 import type { Download } from '../../../shared/api/downloads.ts'
 import { PRIORITIES, type Priority } from '../../../shared/priorities.ts'
 import { formatBytes } from '../../../shared/format.ts'
+import { MAX_PAGE_ROWS } from '../client.ts'
 import { path, wholeLink, wholeNumber } from '../arguments.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
@@ -46,7 +47,7 @@ async function listDownloads({ api, circle, print }: Context): Promise<void> {
   // By number, because one that finishes between two pages moves and would be listed twice.
   const byNumber = new Map<number, Download>()
   for (let offset = 0; ;) {
-    const { rows, total } = await api.downloads.list({ circle, offset })
+    const { rows, total } = await api.downloads.list({ circle, offset, limit: MAX_PAGE_ROWS })
     for (const row of rows) byNumber.set(row.number, row)
     offset += rows.length
     if (rows.length === 0 || offset >= total) break

@@ -4,11 +4,11 @@ import { MAX_RECOMMENDATIONS, MAX_WINDOW_DAYS, RANKERS } from '../../../shared/r
 import { formatBytes, plural } from '../../../shared/format.ts'
 import type { LinkedItem } from '../../../shared/items.ts'
 import { wholeLink, wholeNumber } from '../arguments.ts'
+import { MAX_PAGE_ROWS } from '../client.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
 import { examples } from '../help.ts'
 
 const DEFAULT_LIMIT = 20
-const PAGE_ROWS = 500
 
 function itemLines({ name, size, link }: LinkedItem, note: string): string[] {
   return [`${name}  (${formatBytes(size)})`, `  ${note}`, `  ${link}`]
@@ -51,9 +51,10 @@ async function takenWith({ api, print }: Context, link: string): Promise<void> {
 
 async function history({ api, circle, print }: Context): Promise<void> {
   const page = (offset: number): ReturnType<typeof api.recommend.history> =>
-    api.recommend.history({ circle, offset, limit: PAGE_ROWS })
+    api.recommend.history({ circle, offset, limit: MAX_PAGE_ROWS })
   const { rows, total } = await page(0)
-  for (let offset = PAGE_ROWS; offset < total; offset += PAGE_ROWS) rows.push(...(await page(offset)).rows)
+  for (let offset = MAX_PAGE_ROWS; offset < total; offset += MAX_PAGE_ROWS)
+    rows.push(...(await page(offset)).rows)
   const lines = rows.flatMap((row) =>
     itemLines(row, `${new Date(row.takenAt).toLocaleString()}, ${row.state}`),
   )
