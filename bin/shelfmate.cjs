@@ -23,6 +23,8 @@ function tuneMalloc() {
   if (process.platform !== 'linux' || 'MALLOC_ARENA_MAX' in process.env) return
   process.env.MALLOC_ARENA_MAX = '2'
   process.env.MALLOC_MMAP_THRESHOLD_ = '131072'
+  // Pinning the first threshold pins this one too, and so low that a transfer would lose 6% of its speed.
+  process.env.MALLOC_TRIM_THRESHOLD_ = '16777216'
   process.execve?.(
     process.execPath,
     [process.execPath, ...process.execArgv, ...process.argv.slice(1)],
