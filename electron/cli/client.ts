@@ -11,9 +11,10 @@ import { warnOfDamage } from './damage.ts'
 
 // Not fetch, which gives up on a call after five minutes. Not `import` either, which would load all of fetch.
 const http = process.getBuiltinModule('node:http')
-const agent = new http.Agent({ keepAlive: true })
+// An idle socket is dropped before the server would close it, which could be just as it is used again.
+const agent = new http.Agent({ keepAlive: true, timeout: 60_000 })
 
-const PROOF_DEADLINE_MS = 5000
+const PROOF_DEADLINE_MS = 10_000
 // Spelled out, because importing the routes as values would load the whole contract.
 const API_ROUTE: typeof routes.api = '/api'
 const HOST_ROUTE: typeof routes.host = '/host'
