@@ -75,11 +75,20 @@ test("an oversized or malformed reply, or a handler's failure, fails that reques
   })
   const ask = (text: string) => bo.circle.ask(ann.circle.peerId, echo, text)
 
-  await expect(ask('long')).rejects.toThrow(/over 200 bytes/)
+  await expect(ask('long')).rejects.toHaveProperty('cause.message', expect.stringContaining('over 200 bytes'))
   await expect(ask('number')).rejects.toThrow(/expected string/)
-  await expect(ask('fail')).rejects.toThrow(/^(?!.*private)/)
+  await expect(ask('fail')).rejects.toHaveProperty('cause.message', expect.not.stringContaining('private'))
   await expect(bo.circle.ask(ann.circle.peerId, { ...echo, id: '/test/unknown/1' }, '')).rejects.toThrow()
   expect(await ask('fine')).toBe('fine')
+})
+
+test('a member that goes away in the middle of a request is named', async () => {
+  const [ann, bo] = await circleOf('Ann', 'Bo')
+  ann.circle.answer(echo, (text) => {
+    ann.circle.wires.cut()
+    return text
+  })
+  await expect(bo.circle.ask(ann.circle.peerId, echo, 'x')).rejects.toThrow('Ann did not answer')
 })
 
 test('hundreds of requests at once are all answered', async () => {
@@ -98,7 +107,7 @@ test('a peer over its rate waits, far over it is refused, and others are served 
 
   for (let count = 0; count < 2; count++) await ask(bo)
   const excess = Array.from({ length: 5 }, () => ask(bo))
-  await expect(Promise.all(excess)).rejects.toThrow(/reset|closed/)
+  await expect(Promise.all(excess)).rejects.toThrow('Ann did not answer')
   expect(await ask(cy)).toBe('x')
   expect(handler.mock.calls.length).toBeLessThanOrEqual(4)
 

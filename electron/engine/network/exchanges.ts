@@ -1,5 +1,6 @@
 import type { Connection, Stream } from '@libp2p/interface'
 import pLimit, { type LimitFunction } from 'p-limit'
+import { ZodError } from 'zod'
 import { UserError } from '../../../shared/errors.ts'
 import type { Circle } from './circle.ts'
 import { BYTES_PER_REQUEST, DEFAULT_RATE, Pacer, type Rate } from './limits.ts'
@@ -94,6 +95,13 @@ export class Exchanges {
       return await line.inTurn(() =>
         within(EXCHANGE_DEADLINE_MS, [this.#circle.lifetime.signal, signal], exchange),
       )
+    } catch (cause) {
+      // A member that goes away shows as a reset, as silence, or as a reply that is cut short.
+      const isExplained = cause instanceof UserError || cause instanceof ZodError || signal?.aborted
+      if (isExplained || this.#circle.lifetime.ended) throw cause
+      throw new UserError(`${this.#circle.members.nameOf(peerId)} did not answer. Try again in a moment.`, {
+        cause,
+      })
     } finally {
       if (--line.count === 0) this.#asking.delete(key)
     }
