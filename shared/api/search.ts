@@ -59,15 +59,17 @@ const query = inCircle.extend({
   hideIrrelevant: z.boolean().default(false),
 })
 
+const circleQuery = query.extend({ further: z.int().min(0).max(MAX_FURTHER).default(0) })
+
 export const searchContract = {
   /** Says that the user is about to type. */
   warmUp: oc.output(type<void>()),
   /** Sends nothing to anyone, so it can run while the user types. */
   local: oc.input(query).output(type<SearchResults>()),
   /** Asks the circle. Each value replaces the one before; the last is complete. Each step `further` asks more members. */
-  circle: oc
-    .input(query.extend({ further: z.int().min(0).max(MAX_FURTHER).default(0) }))
-    .output(eventIterator(type<SearchResults>())),
+  circle: oc.input(circleQuery).output(eventIterator(type<SearchResults>())),
+  /** Only the last value of `circle`. A command would take longer to load a reader of streams than to search. */
+  complete: oc.input(circleQuery).output(type<SearchResults>()),
   /** The text of a page, from the first of its holders that still offers it. */
   read: oc
     .input(inCircle.extend({ url: z.string().max(2048), holders: z.array(z.string().max(100)).min(1) }))

@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import type { FoundPage, SearchHit, SearchResults } from '../../../shared/api/search.ts'
+import type { FoundPage, SearchHit } from '../../../shared/api/search.ts'
 import { formatBytes, plural } from '../../../shared/format.ts'
 import { inOrder } from '../../../shared/search-results.ts'
 import { contextOf, orElse, type Context } from '../context.ts'
@@ -31,9 +31,13 @@ function linesOf(hit: SearchHit | FoundPage): string[] {
 
 async function search({ api, circle, print }: Context, query: string, options: Options): Promise<void> {
   const { topic, hideIrrelevant, further } = options
-  let results!: SearchResults
-  const updates = await api.search.circle({ circle, query, topic, hideIrrelevant, further: further ? 1 : 0 })
-  for await (const newer of updates) results = newer
+  const results = await api.search.complete({
+    circle,
+    query,
+    topic,
+    hideIrrelevant,
+    further: further ? 1 : 0,
+  })
   const { asked, answered, hidden, canGoFurther } = results
   const hits = inOrder(results)
   await print(hits, orElse(hits.flatMap(linesOf), `Nothing matches "${query}".`))

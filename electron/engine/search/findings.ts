@@ -135,7 +135,12 @@ export class Findings {
       if ('entry' in hit) {
         const { entry, holders, localPath } = hit
         const listed = shelfEntry(circle, [...holders], entry)
-        hits.push({ ...listed, ...found, have: have(entry), ...(localPath && { localPath }) })
+        hits.push({
+          ...listed,
+          ...found,
+          have: localPath !== undefined || have(entry),
+          ...(localPath && { localPath }),
+        })
       } else {
         const { url, title, topic, snippet } = hit.page
         const own = { ownId: hit.ownId, relevant: hit.verdict?.relevant }

@@ -144,6 +144,12 @@ export function createSearch(parts: SearchParts): Search {
       circle: procedures.search.circle.handler(({ input, signal }) =>
         searchCircle(circles.resolve(input.circle), planOf(input), input.further, signal),
       ),
+      complete: procedures.search.complete.handler(async ({ input, signal }) => {
+        const updates = searchCircle(circles.resolve(input.circle), planOf(input), input.further, signal)
+        let results!: SearchResults
+        for await (results of updates);
+        return results
+      }),
       read: procedures.search.read.handler(async ({ input: { url, holders, ...input } }) => {
         const circle = circles.resolve(input.circle)
         for (const peerId of holders.slice(0, MAX_HOLDERS_TRIED)) {

@@ -43,16 +43,32 @@ function occurrences(text: string, form: string): number {
   return count
 }
 
-/** Of the newest pages in the scope alone, so that the figures say nothing of the others. */
-function sampleOf({ file, scope, query }: Asked): Sample {
+interface Sampled {
+  readonly pages: number
+  readonly bytes: number
+  readonly first: number | null
+}
+
+/** It does not depend on the query, so it lasts from one key press to the next. */
+let lastSampled: { key: string; sampled: Sampled } | undefined
+
+function sampledIn({ file, scope }: Asked): Sampled {
   const db = openForReading(file)
-  const { pages, bytes, first } = db
-    .prepare<object, { pages: number; bytes: number; first: number | null }>(
-      `SELECT count(*) AS pages, total(bytes) AS bytes, min(id) AS first
-       FROM (SELECT id, octet_length(text) AS bytes FROM pages CROSS JOIN page_texts ON page = id
-             WHERE ${IN_SCOPE} ORDER BY id DESC LIMIT ${MAX_SAMPLED})`,
-    )
-    .get(scope)!
+  const key = JSON.stringify([scope, db.pragma('data_version')])
+  if (lastSampled?.key !== key) {
+    const sql = `SELECT count(*) AS pages, total(bytes) AS bytes, min(id) AS first
+      FROM (SELECT id, octet_length(text) AS bytes FROM pages CROSS JOIN page_texts ON page = id
+            WHERE ${IN_SCOPE} ORDER BY id DESC LIMIT ${MAX_SAMPLED})`
+    lastSampled = { key, sampled: db.prepare<object, Sampled>(sql).get(scope)! }
+  }
+  return lastSampled.sampled
+}
+
+/** Of the newest pages in the scope alone, so that the figures say nothing of the others. */
+function sampleOf(asked: Asked): Sample {
+  const { file, scope, query } = asked
+  const db = openForReading(file)
+  const { pages, bytes, first } = sampledIn(asked)
   const counting = db
     .prepare<object, number>(
       `SELECT count(*) FROM page_words CROSS JOIN pages ON pages.id = page_words.rowid

@@ -90,9 +90,7 @@ test('pages of all members rank on one scale, merge, open, and bow to the userâ€
   ])
   await bo.share('Smoke', {})
   const titles = async (query: string, more = {}) =>
-    inOrder((await Array.fromAsync(await asker.api.search.circle({ query, ...more }))).at(-1)).map(
-      ({ name }) => name,
-    )
+    inOrder(await asker.api.search.complete({ query, ...more })).map(({ name }) => name)
 
   expect(await titles('smoke type:page')).toEqual(['Smoke calms', 'Smoke', 'Exhaust'])
   expect(await titles('smoke')).toHaveLength(4)

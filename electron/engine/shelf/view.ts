@@ -68,9 +68,12 @@ export class ShelfView {
     this.#store = store
   }
 
-  find(circle: number, { kind, id, size }: ItemRef): ShelvedRow | undefined {
-    const sql = `SELECT * FROM shelved WHERE id = ? AND circle = ? AND kind = ? AND (kind = 'folder' OR size = ?) LIMIT 1`
-    return this.#store.get<ShelvedRow>(sql, fromHex(id), circle, kind, size)
+  find(
+    circle: number,
+    { kind, id, size }: ItemRef,
+  ): Pick<EntryRow, 'number' | 'parent' | 'name'> | undefined {
+    const sql = `SELECT number, parent, name FROM shelved WHERE id = ? AND circle = ? AND kind = ? AND (kind = 'folder' OR size = ?) LIMIT 1`
+    return this.#store.get(sql, fromHex(id), circle, kind, size)
   }
 
   holds(circle: number, item: ItemRef): boolean {
@@ -136,7 +139,7 @@ export class ShelfView {
 
   /** The folders around an item, nearest first. */
   ancestors(circle: number, item: ItemRef): Item[] {
-    const above = (entry: EntryRow | undefined): Item[] => {
+    const above = (entry: Pick<EntryRow, 'parent'> | undefined): Item[] => {
       const parent =
         entry && this.#store.get<EntryRow>('SELECT * FROM shelved WHERE number = ?', entry.parent)
       return parent ? [itemOf(parent), ...above(parent)] : []

@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path'
 import { byteStream } from '@libp2p/utils'
 import { encode } from 'cborg'
 import { expect, onTestFinished } from 'vitest'
-import type { SearchResults } from '../../../shared/api/search.ts'
 import { createEngine, type Engine } from '../index.ts'
 import { fromHex } from '../store/store.ts'
 import { PULL_PROTOCOL } from '../transfer/messages.ts'
@@ -94,8 +93,8 @@ export class Peer {
   }
 
   /** The complete answer of the circle. */
-  async search(query: string) {
-    return (await Array.fromAsync(await this.api.search.circle({ query }))).at(-1) as SearchResults
+  search(query: string) {
+    return this.api.search.complete({ query })
   }
 
   /** Asks a holder for a file's first byte with no question before, and returns its answer. */

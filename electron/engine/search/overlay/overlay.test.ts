@@ -125,9 +125,7 @@ test('in a circle too large to ask, referrals lead to a page and to the holder o
   const found = await asker.search('quasar OR zxqv')
   expect([found.pages.length, found.hits.length, found.canGoFurther]).toEqual([1, 1, true])
   expect(found.asked).toBeLessThan(11)
-  const further = (await Array.fromAsync(await asker.api.search.circle({ query: 'nothing', further: 1 }))).at(
-    -1,
-  )
+  const further = await asker.api.search.complete({ query: 'nothing', further: 1 })
   expect(further).toMatchObject({ asked: 11, canGoFurther: false })
 
   const item = parseItemLink(found.hits[0]!.link)
