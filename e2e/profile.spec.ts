@@ -12,6 +12,7 @@ test('a damaged database is explained, and a backup brings the profile back', as
   await person.open('Settings')
   await window.pickFolder(person.button('Back up…'), folder)
   await expect(person.page.getByText('The backup is saved')).toBeVisible()
+  await expect(person.button('Back up…')).toBeFocused()
   const backup = readdirSync(folder).find((name) => name.endsWith('.shelfmate'))!
 
   await window.stop()

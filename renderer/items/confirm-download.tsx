@@ -41,7 +41,12 @@ function DownloadForm({
       : startDownloads(circle.id, items, undefined, isPrivate)
   return (
     <DialogForm confirm="Download" close={close} onConfirm={start}>
-      <Stack gap={6}>
+      <Stack
+        gap={6}
+        mah="36vh"
+        style={{ overflowY: 'auto' }}
+        {...(others.length > 0 && { role: 'group', 'aria-label': 'Items', tabIndex: 0 })}
+      >
         {items.map((one, index) => (
           <ItemSummary key={index} item={one} />
         ))}

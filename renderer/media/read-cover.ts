@@ -1,4 +1,4 @@
-import { parseWebStream, selectCover } from 'music-metadata'
+import { parseWebStream, selectCover, type IPicture } from 'music-metadata'
 
 /** Tags are looked for in this much of a song's start, which arrives first when it is played while downloading. */
 const MAX_BYTES = 4_000_000
@@ -14,10 +14,15 @@ export async function readCover(url: string, signal: AbortSignal): Promise<Blob 
     mimeType: headers.get('content-type') ?? undefined,
     size: Number(headers.get('content-length')),
   }
-  const tags = await parseWebStream(body!, file, { skipPostHeaders: true }).catch(() => null)
-  // The parser stops at the end of the tags, and leaves the rest of the reply open.
+  // Pictures are noted as they pass, since the parser fails on a song that is cut off after its tags.
+  const seen: { pictures?: IPicture[] } = {}
+  await parseWebStream(body!, file, {
+    skipPostHeaders: true,
+    observer: ({ metadata }) => (seen.pictures = metadata.common.picture),
+  }).catch(() => {})
+  // It also leaves the rest of the reply open.
   reading.abort()
   signal.throwIfAborted()
-  const cover = selectCover(tags?.common.picture)
+  const cover = selectCover(seen.pictures)
   return cover && new Blob([new Uint8Array(cover.data)])
 }

@@ -1,4 +1,4 @@
-import { Button, Progress } from '@mantine/core'
+import { Button, Progress, Text } from '@mantine/core'
 import { IconX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { Share } from '../../shared/api/shelf.ts'
@@ -75,7 +75,10 @@ function State({
   if (state === 'offline')
     return (
       <>
-        Cannot be found. Plug its drive in, or put it back at <Name>{path}</Name>
+        <Text span inherit c="var(--bad)">
+          Cannot be found.
+        </Text>{' '}
+        Plug its drive in, or put it back at <Name>{path}</Name>
       </>
     )
   if (state === 'stopped') return `Stopped · ${plural(files, 'file')} on your shelf so far`

@@ -1,8 +1,8 @@
-import { Button, Group, Text } from '@mantine/core'
+import { Button, Group, Loader, Text } from '@mantine/core'
 import { IconDeviceFloppy, IconStethoscope } from '@tabler/icons-react'
-import { useRef, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { ErrorNote } from '../../components/ErrorNote.tsx'
-import { attempt, notify } from '../../components/notify.ts'
+import { notify } from '../../components/notify.ts'
 import { hostApi } from '../../connection/client.ts'
 import { inDemo, useConnection } from '../../connection/state.ts'
 import { useTask, type Task } from '../../connection/use-task.ts'
@@ -16,19 +16,15 @@ export const profile: Section = {
   View: Profile,
 }
 
-/** Its button is busy only once a folder is chosen: a busy one cannot take the keyboard back from the picker. */
 function useSaving(what: string, save: (folder: string) => Promise<{ path: string }>): Task {
-  const folder = useRef('')
-  const task = useTask(async () => notify(`The ${what} is saved`, (await save(folder.current)).path))
-  const run = (): void =>
-    attempt(`The ${what} was not saved`, async () => {
-      const [picked] = await pickPaths('folder', `Where to save the ${what}`)
-      if (picked === undefined) return
-      folder.current = picked
-      task.run()
-    })
-  return { ...task, run }
+  return useTask(async () => {
+    const [folder] = await pickPaths('folder', `Where to save the ${what}`)
+    if (folder !== undefined) notify(`The ${what} is saved`, (await save(folder)).path)
+  })
 }
+
+// A button that is `loading` is disabled, and could not take the keyboard back from the picker.
+const BUSY = <Loader size={16} color="currentColor" />
 
 function Profile(): ReactNode {
   const isDemo = inDemo(useConnection())
@@ -39,9 +35,8 @@ function Profile(): ReactNode {
       <Group gap="xs">
         <Button
           variant="default"
-          leftSection={<IconDeviceFloppy size={16} />}
+          leftSection={backup.busy ? BUSY : <IconDeviceFloppy size={16} />}
           disabled={isDemo}
-          loading={backup.busy}
           onClick={backup.run}
         >
           Back up…
@@ -49,8 +44,7 @@ function Profile(): ReactNode {
         <RestoreButton />
         <Button
           variant="default"
-          leftSection={<IconStethoscope size={16} />}
-          loading={report.busy}
+          leftSection={report.busy ? BUSY : <IconStethoscope size={16} />}
           onClick={report.run}
         >
           Save diagnostics…
