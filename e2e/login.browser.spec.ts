@@ -8,6 +8,8 @@ test('the page logs in once, survives a reload, and follows the engine through a
   const { page } = person
   expect(page.url()).not.toContain('code=')
   await person.open('Downloads')
+  // As when the engine stops before that screen's code has been fetched.
+  await page.route('**/SettingsPage*.js', (route) => route.abort())
   await page.reload()
   await expect(person.heading('No downloads yet')).toBeVisible()
   expect(await page.context().cookies()).toEqual([])
@@ -23,6 +25,7 @@ test('the page logs in once, survives a reload, and follows the engine through a
   await expect(person.heading('Your shelf is empty')).toBeVisible()
   await expect(page.getByText('Reconnecting…')).toBeHidden()
   await page.getByRole('link', { name: 'Settings' }).click()
+  await page.unrouteAll()
   await person.button('Reload').click()
   await expect(page.getByLabel('Your name')).toHaveValue('first')
 })

@@ -3,6 +3,7 @@ import { Suspense, type ReactNode } from 'react'
 import { hrefOf, useRoute } from '../app/navigation.ts'
 import { Waiting } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
+import { crawlScreen } from '../crawl/CrawlScreen.tsx'
 import { confirmLink } from '../links/confirm-link.ts'
 import { useLinks } from '../links/use-links.ts'
 import { topicsScreen } from '../topics/TopicsScreen.tsx'
@@ -11,15 +12,16 @@ import { openCreateCircle, openJoinCircle } from './dialogs.tsx'
 export function NoCircle(): ReactNode {
   useLinks(confirmLink)
   const [screenId] = useRoute()
-  // Topics belong to the profile, so they outlast the last circle.
-  if (screenId === topicsScreen.id) {
+  // Topics and their crawls belong to the profile, so they outlast the last circle.
+  const screen = [topicsScreen, crawlScreen].find(({ id }) => id === screenId)
+  if (screen) {
     return (
       <Flex component="main" direction="column" flex={1} mih={0}>
         <Anchor href={hrefOf()} size="sm" ta="center" pt="sm">
           You are not in any circle. Create or join one
         </Anchor>
         <Suspense fallback={<Waiting />}>
-          <topicsScreen.View />
+          <screen.View />
         </Suspense>
       </Flex>
     )

@@ -1,5 +1,6 @@
 import { Group, Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
+import { focusIfLost } from './focus.ts'
 import classes from './Page.module.css'
 
 interface Props {
@@ -16,7 +17,9 @@ export function Page({ title, subtitle, actions, scrolls, children }: Props): Re
   return (
     <div className={classes.page} data-scrolls={scrolls}>
       <header className={classes.header}>
-        <Title className={classes.title}>{title}</Title>
+        <Title ref={focusIfLost} tabIndex={-1} className={classes.title}>
+          {title}
+        </Title>
         <Group gap="xs" wrap="nowrap">
           {actions}
         </Group>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import { seedOf } from '../look/hue.ts'
 
 const HEIGHT = 72
@@ -21,7 +21,7 @@ function dice(seed: string): (choices: number) => number {
 }
 
 /** A row of books, the last one leaning: the app's one illustration. */
-export function Spines({ seed, hue, books, height = HEIGHT }: Props): ReactNode {
+export const Spines = memo(({ seed, hue, books, height = HEIGHT }: Props): ReactNode => {
   const pick = dice(seed)
   const spines: ReactNode[] = []
   let x = 0
@@ -56,4 +56,4 @@ export function Spines({ seed, hue, books, height = HEIGHT }: Props): ReactNode 
       {spines}
     </svg>
   )
-}
+})

@@ -1,5 +1,5 @@
 import { Button, Chip, Group, Text, Title } from '@mantine/core'
-import { useState, type ReactNode } from 'react'
+import { useDeferredValue, useState, type ReactNode } from 'react'
 import type { Recommendation } from '../../shared/api/recommend.ts'
 import { itemKey } from '../../shared/items.ts'
 import { useCircle } from '../circles/current-circle.ts'
@@ -15,6 +15,7 @@ import { DismissedCard, RecommendationCard } from './RecommendationCard.tsx'
 
 export const SUGGESTIONS_LOADED = 96
 const SHOWN_AT_FIRST = 24
+const DRAWN_AT_ONCE = 9
 const ALL = 'All'
 
 export function Suggestions(): ReactNode {
@@ -103,11 +104,13 @@ function Offers({ listed }: { readonly listed: Recommendation[] }): ReactNode {
 
 function Cards({ label, cards }: { readonly label: string; readonly cards: ReactNode[] }): ReactNode {
   const [count, setCount] = useState(SHOWN_AT_FIRST)
+  // Those in view are painted before the rest are made.
+  const drawn = useDeferredValue(count, DRAWN_AT_ONCE)
   if (cards.length === 0) return null
   return (
     <>
       <ul aria-label={label} className={classes.grid}>
-        {cards.slice(0, count)}
+        {cards.slice(0, drawn)}
       </ul>
       {cards.length > count && (
         <Button variant="default" mx="auto" flex="none" onClick={() => setCount(count + SHOWN_AT_FIRST)}>

@@ -1,6 +1,6 @@
 import { Group, Loader, SegmentedControl, Stack, Text } from '@mantine/core'
 import { IconArrowLeft } from '@tabler/icons-react'
-import { lazy, Suspense, useRef, useState, type ReactNode } from 'react'
+import { Suspense, useRef, useState, type ReactNode } from 'react'
 import type { Buddies, Buddy } from '../../shared/api/recommend.ts'
 import { itemKey, type LinkedItem } from '../../shared/items.ts'
 import { Answered, Waiting } from '../components/Answered.tsx'
@@ -8,6 +8,7 @@ import { EmptyState } from '../components/EmptyState.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { FileIcon } from '../components/FileIcon.tsx'
 import { IconButton } from '../components/IconButton.tsx'
+import { lazyView } from '../components/lazy-view.tsx'
 import { FileName } from '../components/Name.tsx'
 import { Panel } from '../components/Page.tsx'
 import { plainText } from '../components/plain-text.ts'
@@ -18,7 +19,7 @@ import { useAsk } from '../connection/use-ask.ts'
 import { DownloadButton } from '../items/DownloadButton.tsx'
 import { describeItem } from '../items/row-item.ts'
 
-const BuddyGraph = lazy(() => import('./BuddyGraph.tsx').then((module) => ({ default: module.BuddyGraph })))
+const BuddyGraph = lazyView(async () => (await import('./BuddyGraph.tsx')).BuddyGraph)
 
 type View = 'List' | 'Graph'
 

@@ -43,7 +43,7 @@ function DownloadForm({
     <DialogForm confirm="Download" close={close} onConfirm={start}>
       <Stack
         gap={6}
-        mah="36vh"
+        mah="40vh"
         style={{ overflowY: 'auto' }}
         {...(others.length > 0 && { role: 'group', 'aria-label': 'Items', tabIndex: 0 })}
       >

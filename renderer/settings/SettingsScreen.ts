@@ -1,10 +1,10 @@
 import { IconSettings } from '@tabler/icons-react'
-import { lazy } from 'react'
 import type { Screen } from '../app/navigation.ts'
+import { lazyView } from '../components/lazy-view.tsx'
 
 export const settingsScreen: Screen = {
   id: 'settings',
   label: 'Settings',
   icon: IconSettings,
-  View: lazy(() => import('./SettingsPage.tsx').then(({ SettingsPage }) => ({ default: SettingsPage }))),
+  View: lazyView(async () => (await import('./SettingsPage.tsx')).SettingsPage),
 }
