@@ -57,7 +57,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
     share: (circle, path) => shelf.share(circles.resolve(circle), path),
   })
   const published = createTopicExchange({ core, circles, filter })
-  const together = createCrawlExchange({ core, circles, crawl, published })
+  const together = createCrawlExchange({ core, crawl, published })
   const search: Search = createSearch({ core, circles, shelf, filter, crawl, published, have })
   return {
     parts: { core, circles, shelf, transfers, recommend, filter, crawl, published, together, search },

@@ -1,6 +1,6 @@
 import type { Crawl } from '../../crawl/index.ts'
 import type { Circle } from '../../network/circle.ts'
-import type { Circles, CircleService } from '../../network/circles.ts'
+import type { CircleService } from '../../network/circles.ts'
 import type { Core } from '../../store/core.ts'
 import { Lifetime } from '../../store/lifetime.ts'
 import type { TopicExchange } from '../topics/index.ts'
@@ -20,7 +20,6 @@ export interface CrawlExchange {
 
 interface Parts {
   readonly core: Core
-  readonly circles: Circles
   readonly crawl: Crawl
   readonly published: TopicExchange
 }

@@ -37,7 +37,7 @@ export async function crawlTogetherOn({ parts, api }: Engine, wire: Wire) {
   await circle.node.unhandle(crawlProtocol.id)
   const share = (name: string | undefined, path: string) => api.shelf.share({ circle: name, path })
   const crawl = createCrawl({ core, filter, share, localOnly: false, wire })
-  const together = createCrawlExchange({ core, circles, crawl, published })
+  const together = createCrawlExchange({ core, crawl, published })
   together.service.attach(circle)
   await circle.exchanges.registered()
   const calls: Api['crawl'] = createRouterClient(crawl.api)
