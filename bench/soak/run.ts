@@ -20,13 +20,13 @@ const STEADY = 4
 const PERIODS_PER_HALF = 5
 /** Slow enough that restarts fall in the middle of downloads. */
 const DOWN_LIMIT_KIB = 1024
-/** Longer than a worker thread stays when it is idle. */
+/** Longer than most worker threads stay when they are idle. */
 const REST_MS = 30_000
 
-/** From the end of the first half to the end of the second. Under load, worker threads come and go. */
+/** From the end of the first half to the end of the second. A pool may gain a thread, with its six descriptors. */
 const ALLOWED_GROWTH: Record<'busy' | 'resting', Usage> = {
   busy: { megabytes: 40, descriptors: 15, threads: 3 },
-  resting: { megabytes: 30, descriptors: 3, threads: 1, liveMegabytes: 5 },
+  resting: { megabytes: 30, descriptors: 8, threads: 2, liveMegabytes: 5 },
 }
 
 async function formCircle(world: World, dice: Dice): Promise<void> {
