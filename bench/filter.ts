@@ -138,7 +138,10 @@ const NAMES = [...Object.keys(PARTS), 'speed']
 
 await program
   .name('npm run bench:filter --')
-  .argument('<dir>', 'holds train.jsonl and test.jsonl, gzipped or not, with "text" and "labels"; or folders of pages')
+  .argument(
+    '<dir>',
+    'holds train.jsonl and test.jsonl, gzipped or not, with "text" and "labels"; or folders of pages',
+  )
   .addOption(new Option('--only <parts...>', 'run only these').choices(NAMES).default(NAMES))
   .option('--seeds <n>', 'trials for each category with few labels', Number, 5)
   .option('--labels <n>', 'where labelling from the queue stops', Number, 100)

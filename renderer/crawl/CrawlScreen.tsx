@@ -1,6 +1,7 @@
 import { IconWorldSearch } from '@tabler/icons-react'
-import { lazy, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import type { Screen } from '../app/navigation.ts'
+import { lazyView } from '../components/lazy-view.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 
@@ -8,7 +9,7 @@ export const crawlScreen: Screen = {
   id: 'crawl',
   label: 'Crawl',
   icon: IconWorldSearch,
-  View: lazy(() => import('./Crawls.tsx').then(({ Crawls }) => ({ default: Crawls }))),
+  View: lazyView(async () => (await import('./Crawls.tsx')).Crawls),
   Badge: Attention,
 }
 

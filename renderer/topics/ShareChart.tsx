@@ -1,8 +1,9 @@
-import { lazy, Suspense, type ReactNode } from 'react'
+import { Suspense, type ReactNode } from 'react'
+import { lazyView } from '../components/lazy-view.tsx'
 import type { Shares } from './ShareArea.tsx'
 
 // The chart library takes longer to load than all the rest of a screen.
-const ShareArea = lazy(async () => ({ default: (await import('./ShareArea.tsx')).ShareArea }))
+const ShareArea = lazyView(async () => (await import('./ShareArea.tsx')).ShareArea)
 
 interface Props extends Shares {
   /** What the chart says, for someone who cannot see it. */

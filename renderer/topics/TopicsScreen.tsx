@@ -1,10 +1,10 @@
 import { IconTags } from '@tabler/icons-react'
-import { lazy } from 'react'
 import type { Screen } from '../app/navigation.ts'
+import { lazyView } from '../components/lazy-view.tsx'
 
 export const topicsScreen: Screen = {
   id: 'topics',
   label: 'Topics',
   icon: IconTags,
-  View: lazy(() => import('./Topics.tsx').then(({ Topics }) => ({ default: Topics }))),
+  View: lazyView(async () => (await import('./Topics.tsx')).Topics),
 }
