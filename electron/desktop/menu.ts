@@ -1,10 +1,27 @@
-import { app, dialog, Menu, type MenuItemConstructorOptions as Item } from 'electron'
+import { homedir } from 'node:os'
+import { app, dialog, Menu, type BrowserWindow, type MenuItemConstructorOptions as Item } from 'electron'
 import { messageOf } from '../../shared/errors.ts'
+import { homeWarning } from '../../shared/home-warning.ts'
+import { isWithin } from '../engine/store/user-fs.ts'
 import type { Host } from '../server/index.ts'
 import { pickPaths } from './pick-paths.ts'
 import { SCREENS, type AppWindow, type ScreenId } from './window.ts'
 
 const SEPARATOR: Item = { type: 'separator' }
+
+async function isMeant(parent: BrowserWindow, path: string, circleName: string): Promise<boolean> {
+  if (!isWithin(path, homedir())) return true
+  const { title: message, body: detail, confirm } = homeWarning(circleName)
+  const buttons = ['Cancel', confirm]
+  const { response } = await dialog.showMessageBox(parent, {
+    type: 'warning',
+    message,
+    detail,
+    buttons,
+    cancelId: 0,
+  })
+  return buttons[response] === confirm
+}
 
 async function share(host: Host, window: AppWindow, kind: 'folder' | 'files'): Promise<void> {
   const { api, parts } = host.engineOnScreen
@@ -14,7 +31,8 @@ async function share(host: Host, window: AppWindow, kind: 'folder' | 'files'): P
     const title = `Share with ${row.label}`
     // macOS shows the message, and the others the title.
     const paths = await pickPaths(parent, kind, { title, message: title, buttonLabel: 'Share' })
-    for (const path of paths) await api.shelf.share({ circle, path })
+    for (const path of paths)
+      if (await isMeant(parent, path, row.label)) await api.shelf.share({ circle, path })
     if (paths.length > 0) window.goTo('shelf')
   } catch (error) {
     await dialog.showMessageBox(parent, {

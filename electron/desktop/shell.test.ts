@@ -157,11 +157,14 @@ test('the menu shares a folder and opens screens, and no shortcut is taken twice
   choose(electron.menu, 'Share a Folder…')
   expect(electron.dialog.showMessageBox.mock.lastCall?.[1].detail).toContain('no circle')
   await api.circles.create({ name: 'Club' })
-  const filePaths = [writeFiles(join(home, 'Maps'), { 'coast.txt': 'a map' })]
+  const filePaths = [home, writeFiles(join(home, 'Maps'), { 'coast.txt': 'a map' })]
+  electron.dialog.showMessageBox.mockResolvedValue({ response: 0 })
   electron.dialog.showOpenDialog.mockResolvedValue({ canceled: false, filePaths })
   choose(electron.menu, 'Share a Folder…')
   await expect.poll(() => location.hash).toBe('#/shelf')
   expect(electron.dialog.showOpenDialog.mock.lastCall?.[1].title).toBe('Share with Club')
+  expect(electron.dialog.showMessageBox.mock.lastCall?.[1].message).toContain('whole home folder')
+  expect(await api.shelf.shares({})).toMatchObject([{ name: 'Maps' }])
   await expect.poll(async () => (await api.shelf.files({})).rows).toMatchObject([{ name: 'coast.txt' }])
 })
 

@@ -2,6 +2,7 @@ import { Button, Text } from '@mantine/core'
 import { IconBooks, IconFolderPlus, IconRefresh } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
+import { homeWarning } from '../../shared/home-warning.ts'
 import type { Screen } from '../app/navigation.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { askToConfirm } from '../components/dialog.tsx'
@@ -21,19 +22,9 @@ import { UnreadyShares } from './UnreadyShares.tsx'
 
 export const shelfScreen: Screen = { id: 'shelf', label: 'Shelf', icon: IconBooks, View: Shelf }
 
-/** The picker opens in the home folder, so one click too soon would share all that the user has. */
 function confirmEverything(circle: CircleInfo, onConfirm: () => Promise<unknown>): void {
-  askToConfirm({
-    title: 'Share your whole home folder?',
-    body: (
-      <Text>
-        Every member of <Name>{circle.name}</Name> could then download all your documents, pictures and
-        downloads. To share less, cancel and open a folder inside it.
-      </Text>
-    ),
-    confirm: 'Share everything',
-    onConfirm,
-  })
+  const { body, ...warning } = homeWarning(plainText(circle.name))
+  askToConfirm({ ...warning, body: <Text>{body}</Text>, onConfirm })
 }
 
 function share(kind: PickKind, circle: CircleInfo): void {
