@@ -31,6 +31,7 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   const show = (tab: string) => page.getByRole('radiogroup', { name: 'Show' }).getByText(tab).click()
   await person.open('Crawl')
   await expect(person.heading('A crawl needs a topic')).toBeVisible()
+  await expectAccessible(page, 'no topic')
 
   await api.topics.create({ name: 'Bees' })
   for (const [label, words] of [
@@ -49,6 +50,7 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   await person.dialog.getByLabel('Start pages').fill('javascript:alert(1)')
   await person.dialog.getByRole('button', { name: 'Start' }).click()
   await expect(person.dialog.getByRole('alert')).toContainText('not a web address')
+  await expectAccessible(page, 'a refused start', '[role=dialog]')
   await person.dialog.getByLabel('Start pages').fill(`127.0.0.1:${(server.address() as AddressInfo).port}`)
   await person.dialog.getByText('More limits').click()
   await person.dialog.getByLabel('Pause, in seconds').fill('0')
@@ -86,4 +88,12 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   await person.confirm('Block and delete')
   await show('Kept pages')
   await expect(person.heading('Nothing kept yet')).toBeVisible()
+  await expectAccessible(page, 'nothing kept')
+
+  await person.itemAction('this crawl', 'Blocked sites…')
+  await expect(person.dialog).toContainText('127.0.0.1')
+  await person.dismiss()
+  await page.getByRole('link', { name: 'All crawls' }).click()
+  await page.getByRole('button', { name: /^Space/ }).click()
+  await person.dismiss()
 })

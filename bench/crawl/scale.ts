@@ -1,17 +1,13 @@
-import { EventEmitter } from 'node:events'
 import { mkdtempSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import Database from 'better-sqlite3'
-import { Collection } from '../../electron/engine/crawl/collection.ts'
-import { CrawlRows } from '../../electron/engine/crawl/crawl-rows.ts'
-import { digestOf } from '../../electron/engine/crawl/digest.ts'
 import { randomFrom } from '../../electron/engine/filter/learn/random.ts'
 import { createEngine } from '../../electron/engine/index.ts'
 import { termsOf } from '../../electron/engine/store/words.ts'
-import { DEFAULT_LIMITS } from '../../shared/crawl-options.ts'
 import { formatBytes } from '../../shared/format.ts'
+import { storePages } from '../features/collection.ts'
 import { quantile } from '../recommend/metrics.ts'
 import { peakMegabytes, seconds } from '../transfer/measure.ts'
 import { withNodes } from '../transfer/nodes.ts'
@@ -71,22 +67,13 @@ export async function measureSearch(task: Task): Promise<void> {
   const profileDir = mkdtempSync(join(tmpdir(), 'shelfmate-bench-'))
   const engine = await createEngine({ profileDir, localOnly: true })
   try {
-    const { store } = engine.parts.core
     const { id: topic } = await engine.api.topics.create({ name: 'Everything' })
-    const rows = new CrawlRows(store)
-    const collection = new Collection(store, rows, new EventEmitter())
-    rows.newRun(topic, [], DEFAULT_LIMITS)
-    for (let stored = 0; stored < STORED_PAGES; await sleep(0)) {
-      store.transaction(() => {
-        do {
-          const { title } = pick(originals)
-          let text = ''
-          while (text.length < PAGE_CHARS) text += `${pick(paragraphs)}\n\n`
-          const page = { url: `https://example.org/${stored}`, title, text, score: 1, isShareable: true }
-          collection.keep(collection.add(topic, page), digestOf(title, text))
-        } while (++stored % 100 !== 0)
-      })
-    }
+    await storePages(engine, topic, STORED_PAGES, () => {
+      const { title } = pick(originals)
+      let text = ''
+      while (text.length < PAGE_CHARS) text += `${pick(paragraphs)}\n\n`
+      return { title, text }
+    })
     const drawn = (count: number): string[] => {
       const words = pick(paragraphs)
         .split(/\P{L}+/u)

@@ -6,7 +6,7 @@ import type { Node } from '../transfer/nodes.ts'
 import { TOPIC } from './collection.ts'
 import { wordAt, Writer } from './made-up.ts'
 
-const CALLS = 3
+const CALLS = 5
 /** A command that takes longer than this is not repeated. */
 const SLOW_SECONDS = 2
 const CLASSIFIED = 1000

@@ -6,7 +6,7 @@ import type { Node } from '../transfer/nodes.ts'
 import { TOPIC } from './collection.ts'
 import { wordAt } from './made-up.ts'
 
-const ROUNDS = 3
+const ROUNDS = 5
 const REST_MS = 400
 const FRAME_MS = 1000 / 60
 

@@ -65,7 +65,13 @@ function Details({ topic, report }: Props): ReactNode {
           <Figures topic={topic} accuracy={(setting ?? report).accuracy} />
         </Card>
         <Card title="Strictness">
-          <Strictness topic={topic} value={strictness} kept={setting?.kept} onChange={setStrictness} />
+          <Strictness
+            topic={topic}
+            value={strictness}
+            scored={report.scored}
+            kept={setting?.kept}
+            onChange={setStrictness}
+          />
         </Card>
       </div>
       <div>

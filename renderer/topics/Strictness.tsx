@@ -40,17 +40,17 @@ function Borderline({
 interface Props {
   readonly topic: TopicSummary
   readonly value: number
-  /** How many waiting texts pass at `value`. */
+  /** How many waiting texts have a score, and how many of those pass at `value`. */
+  readonly scored: number
   readonly kept: number | undefined
   readonly onChange: (value: number) => void
 }
 
-export function Strictness({ topic, value: strictness, kept, onChange }: Props): ReactNode {
+export function Strictness({ topic, value: strictness, scored, kept, onChange }: Props): ReactNode {
   const save = (value: number): void =>
     attempt('The strictness was not saved', () => api.topics.update({ topic: topic.id, strictness: value }))
   return (
     <>
-      {' '}
       <Slider
         thumbLabel="Strictness"
         thumbValueText={percent}
@@ -69,8 +69,8 @@ export function Strictness({ topic, value: strictness, kept, onChange }: Props):
       <Text role="status">
         Keeps what scores {percent(strictness)} or more
         {kept !== undefined &&
-          topic.waiting > 0 &&
-          `: ${kept.toLocaleString('en')} of the ${plural(topic.waiting, 'waiting text')}`}
+          scored > 0 &&
+          `: ${kept.toLocaleString('en')} of the ${plural(scored, 'waiting text')}`}
         .
       </Text>
       <Borderline topic={topic} strictness={strictness} />

@@ -93,7 +93,7 @@ export interface Setting {
   readonly strictness: number
   /** Cross-validated. Null with too few labels to tell. */
   readonly accuracy: Accuracy | null
-  /** How many of the waiting texts would be kept. */
+  /** How many of the scored texts would be kept. */
   readonly kept: number
 }
 
@@ -102,6 +102,8 @@ export interface Quality {
   readonly upToDate: boolean
   /** At the topic's strictness, cross-validated. Null with too few labels to tell. */
   readonly accuracy: Accuracy | null
+  /** How many waiting texts have a score. */
+  readonly scored: number
   /** One for each step of the strictness slider. */
   readonly settings: Setting[]
   readonly members: MemberSummary[]

@@ -50,6 +50,15 @@ test('follows an example’s links to the relevant pages first, and names their 
   expect(rest).toMatchObject({ fetched: 79 - 2 - 15, kept: 0, cause: 'exhausted' })
 })
 
+test('the pages of a short crawl have their scores once the queue is opened', async () => {
+  const site = await serve(manual([CARS, BEES], 3))
+  const { api } = await beekeeper()
+  await crawled(api.crawl, { urls: [site.url('/')] })
+  await api.topics.next({ topic, patient: true })
+  const { rows } = await api.topics.examples({ topic, list: 'best' })
+  expect(rows.map(({ score }) => typeof score)).toEqual(Array(9).fill('number'))
+})
+
 test('tunnels through a few irrelevant pages, and further once one is labelled yes', async () => {
   const routes = Object.fromEntries(
     range(9).map((at) => [`/${at}`, page(at === 3 ? BEES : CARS, `Page ${at}`, [`/${at + 1}`])]),

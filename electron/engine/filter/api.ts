@@ -16,6 +16,7 @@ import { exportPiece } from './export.ts'
 import type { Trained } from './filter.worker.ts'
 import type { Intake } from './intake.ts'
 import { exampleOf, Listing } from './listing.ts'
+import type { OfferedPages } from './offered-pages.ts'
 import { qualityOf } from './quality.ts'
 import { marksIn } from './telling.ts'
 import { starterWords, type Topics } from './topics.ts'
@@ -31,6 +32,7 @@ export interface FilterParts {
   readonly whileWanted: (signal?: AbortSignal) => AbortSignal
   readonly topics: Topics
   readonly examples: Examples
+  readonly offered: OfferedPages
   readonly trainer: Trainer
   readonly chores: Chores
   readonly takeIn: (
@@ -123,6 +125,7 @@ export function topicsApi(parts: FilterParts): Handlers<typeof topicsContract> {
     ),
     next: api.next.handler(async ({ input }) => {
       const topic = idOf(input)
+      parts.offered.learn(topic)
       trainer.warmUp(topic)
       const learnt = trainer.upToDate(topic)
       await (input.patient

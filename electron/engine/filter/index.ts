@@ -66,14 +66,15 @@ export function createFilter({ core, localOnly }: { core: Core; localOnly: boole
         onProgress()
       }
     })
-  const parts = { core, whileWanted, topics, examples, trainer, chores, takeIn, intakesOf }
+  const offered = new OfferedPages(core, topics)
+  const parts = { core, whileWanted, topics, examples, offered, trainer, chores, takeIn, intakesOf }
   const model: Filter['model'] = async (topic, signal) => (await trainer.required(topic, { signal })).model
 
   return {
     api: topicsApi(parts),
     topics,
     examples,
-    offered: new OfferedPages(core, topics),
+    offered,
     events,
     takeIn,
     summaryOf: (topic) => summaryOf(parts, topic),

@@ -45,10 +45,14 @@ export class OfferedPages {
       'SELECT count(*) FROM examples WHERE topic = ? AND label IS NULL',
       topic,
     )
-    const isDue = unlearnt >= Math.max(LEAST_NEW_OFFERS, waiting / 3)
-    this.#unlearnt.set(topic, isDue ? 0 : unlearnt)
-    if (isDue) this.#topics.revise(topic)
+    this.#unlearnt.set(topic, unlearnt)
+    if (unlearnt >= Math.max(LEAST_NEW_OFFERS, waiting / 3)) this.learn(topic)
     else this.#core.changes.notify('topics')
+  }
+
+  /** Has the filter take in those that it has not seen. Until then they have no score, and no place in the queue. */
+  learn(topic: number): void {
+    if (this.#unlearnt.delete(topic)) this.#topics.revise(topic)
   }
 
   withdraw(topic: number, matches: (url: string) => boolean): void {

@@ -25,6 +25,7 @@ export function qualityOf(
     values.reduce((count, value) => count + Number(value !== 0), 0)
   return {
     accuracy: accuracyAt(strictness),
+    scored: waiting.ids.length,
     settings: STEPS.map((cut) => ({
       strictness: cut,
       accuracy: accuracyAt(cut),

@@ -17,7 +17,10 @@ export class Gaps {
     const now = performance.now()
     this.#hashedBy = Math.max(now, this.#hashedBy) + size / HASHED_BYTES_PER_MS
     const expiry = setTimeout(() => this.close(folder, name), this.#hashedBy - now + GRACE_MS).unref()
-    this.#expiries.set(folder, (this.#expiries.get(folder) ?? new Map()).set(name, expiry))
+    this.#expiries.set(
+      folder,
+      (this.#expiries.get(folder) ?? new Map<string, NodeJS.Timeout>()).set(name, expiry),
+    )
   }
 
   close(folder: number, name: string): void {
