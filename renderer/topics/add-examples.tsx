@@ -38,9 +38,7 @@ export function reportAdded({ imported, skipped, problems, notFetched }: Added):
   if (skipped === 0)
     return notify(
       title,
-      notFetched
-        ? `${plural(notFetched, 'page was', 'pages were')} not fetched.`
-        : 'The filter is learning from them.',
+      notFetched ? `${plural(notFetched, 'page was', 'pages were')} not fetched.` : 'The filter is learning.',
     )
   openDialog(
     `${title}, and skipped ${skipped.toLocaleString('en')}`,

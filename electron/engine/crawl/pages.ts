@@ -11,7 +11,6 @@ import {
 } from './page-scope.ts'
 import type * as pageTasks from './pages.worker.ts'
 import type { PageWords, Query } from './pages.worker.ts'
-import { fileOf } from './snapshot.ts'
 
 const MAX_VERSIONS = 50
 
@@ -23,7 +22,7 @@ export class Pages {
 
   constructor(store: Store) {
     this.#store = store
-    this.#file = fileOf(store)
+    this.#file = store.file
   }
 
   /** Best first, with one hit for each address. */

@@ -5,7 +5,6 @@ import type { Frontier } from './frontier.ts'
 import { withModel } from './judges.ts'
 import type * as rankerTasks from './ranker.worker.ts'
 import type { Review } from './ranker.worker.ts'
-import { fileOf } from './snapshot.ts'
 import type { Visits } from './visits.ts'
 
 const REVIEWS_PER_STEP = 40
@@ -18,7 +17,7 @@ export class Ranker {
   readonly #visits: Visits
 
   constructor(store: Store, frontier: Frontier, visits: Visits) {
-    this.#file = fileOf(store)
+    this.#file = store.file
     this.#frontier = frontier
     this.#visits = visits
   }

@@ -4,7 +4,7 @@ import { inMain, targetOf } from './ranking/graph.ts'
 import { cluesOf, prioritiesOf } from './ranking/priorities.ts'
 import { windowOf, type WindowNode } from './ranking/window.ts'
 import type { Judged } from './reader.worker.ts'
-import { openForReading } from './snapshot.ts'
+import { openForReading } from '../store/reader.ts'
 
 const MAX_HUBS = 50
 /** Far from the head of the line, a smaller change is not worth writing. */

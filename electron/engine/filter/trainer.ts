@@ -55,7 +55,7 @@ export class Trainer {
   }
 
   jobFor(topic: number, progress: Progress): Job {
-    const { file } = this.#core.store.get<{ file: string }>('SELECT file FROM pragma_database_list')!
+    const { file } = this.#core.store
     return { file, topic, keywords: starterWords(this.#topics.get(topic)), progress }
   }
 

@@ -98,7 +98,9 @@ export class Exchanges {
     } catch (cause) {
       // A member that goes away shows as a reset, as silence, or as a reply that is cut short.
       const isExplained = cause instanceof UserError || cause instanceof ZodError || signal?.aborted
-      if (isExplained || this.#circle.lifetime.ended) throw cause
+      if (isExplained) throw cause
+      if (this.#circle.lifetime.ended)
+        throw new UserError('Shelfmate stopped before the answer came.', { cause })
       throw new UserError(`${this.#circle.members.nameOf(peerId)} did not answer. Try again in a moment.`, {
         cause,
       })

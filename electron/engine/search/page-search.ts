@@ -1,5 +1,4 @@
 import { scopeValues } from '../crawl/page-scope.ts'
-import { fileOf } from '../crawl/snapshot.ts'
 import type { Store } from '../store/store.ts'
 import { fold } from '../store/words.ts'
 import { SCREEN_IDLE_MS, WorkerPool, workerUrl } from '../store/worker-pool.ts'
@@ -46,7 +45,7 @@ export class PageSearch {
     if (!wantsPages(query) || names.size === 0 || !this.#hasPages()) return NONE
     const scope = scopeValues({ site: query.site ?? undefined, shareableOnly }, [...names.keys()])
     const { pages, sample } = await this.#pool.run('search', {
-      file: fileOf(this.#store),
+      file: this.#store.file,
       scope,
       query,
       limit,

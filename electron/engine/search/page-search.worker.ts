@@ -1,7 +1,7 @@
 import type { Snippet } from '../../../shared/api/crawl.ts'
 import { IN_SCOPE, type ScopeValues } from '../crawl/page-scope.ts'
 import { search as searchPages } from '../crawl/pages.worker.ts'
-import { openForReading } from '../crawl/snapshot.ts'
+import { openForReading } from '../store/reader.ts'
 import { snippetOf } from '../crawl/snippet.ts'
 import { indexedWords } from '../store/words.ts'
 import {
@@ -54,7 +54,7 @@ let lastSampled: { key: string; sampled: Sampled } | undefined
 
 function sampledIn({ file, scope }: Asked): Sampled {
   const db = openForReading(file)
-  const key = JSON.stringify([scope, db.pragma('data_version')])
+  const key = JSON.stringify([scope, db.prepare('PRAGMA data_version').get()])
   if (lastSampled?.key !== key) {
     const sql = `SELECT count(*) AS pages, total(bytes) AS bytes, min(id) AS first
       FROM (SELECT id, octet_length(text) AS bytes FROM pages CROSS JOIN page_texts ON page = id

@@ -184,7 +184,7 @@ export class ShelfView {
     // Below a folder all rows belong to it, so the index alone can count and skip them.
     const within =
       parent === 0
-        ? `${source} WHERE parent = @parent AND ${column} = ${value}`
+        ? `${source} WHERE parent = @parent AND ${column} = @value`
         : 'entries WHERE parent = @parent'
     const order = orderBy(request)
     const sorted = (which: string): string =>
@@ -194,9 +194,9 @@ export class ShelfView {
       this.#store.query<BrowsedRow>(
         `SELECT ${LIST_COLUMNS}, disk_path, origin FROM ${source} AS entries
          WHERE number IN (${page}) ORDER BY kind = 'file', ${order}`,
-        { parent, limit, offset },
+        { parent, value, limit, offset },
       ),
-      this.#store.query<{ total?: number }>(`SELECT count(*) AS total FROM ${within}`, { parent }),
+      this.#store.query<{ total?: number }>(`SELECT count(*) AS total FROM ${within}`, { parent, value }),
     ])
     return { rows, total }
   }

@@ -1,7 +1,6 @@
 import Database from 'better-sqlite3'
+import { openForReading } from './reader.ts'
 import type { SqlParameter } from './store.ts'
-
-let db: Database.Database | undefined
 
 export function checkpoint(file: string): void {
   const writable = new Database(file, { fileMustExist: true })
@@ -21,7 +20,7 @@ export function query({
   sql: string
   parameters: SqlParameter[]
 }): unknown[] {
-  // The system caches the file already, so a second large cache for each thread would only cost memory.
-  db ??= new Database(file, { readonly: true }).exec('PRAGMA cache_size = -2000')
-  return db.prepare(sql).all(...parameters)
+  return openForReading(file)
+    .prepare(sql)
+    .all(...parameters)
 }

@@ -23,7 +23,8 @@ function plannedOnce(sql: string): string {
 
 /** The profile's SQLite database. This is its only writer. */
 export class Store {
-  readonly #file: string
+  /** For workers that read it themselves. */
+  readonly file: string
   readonly #db: Database.Database
   readonly #statements = new Map<string, Database.Statement>()
   readonly #inTransaction: (work: () => unknown) => unknown
@@ -38,7 +39,7 @@ export class Store {
   constructor(file: string, migrations: readonly string[]) {
     // The database holds keys, and SQLite gives its journals the mode of the main file.
     closeSync(openSync(file, 'a', 0o600))
-    this.#file = file
+    this.file = file
     this.#db = new Database(file)
     this.#inTransaction = this.#db.transaction((work: () => unknown) => work())
     try {
@@ -53,7 +54,7 @@ export class Store {
     const version = Number(this.#db.pragma('user_version', { simple: true }))
     if (version > migrations.length) {
       throw new UserError(
-        `${this.#file} was written by a newer version of Shelfmate and has not been touched. Update the app to open it.`,
+        `${this.file} was written by a newer version of Shelfmate and has not been touched. Update the app to open it.`,
       )
     }
     this.#db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;
@@ -73,7 +74,7 @@ export class Store {
   #write(sql: string, parameters: SqlParameter[]): Database.RunResult {
     if (++this.#writes === WRITES_PER_CHECKPOINT) {
       const counting = (): void => void (this.#writes = 0)
-      this.#checkpoint = this.#readers.run('checkpoint', this.#file).then(counting, counting)
+      this.#checkpoint = this.#readers.run('checkpoint', this.file).then(counting, counting)
     }
     return this.#prepared(sql).run(...parameters)
   }
@@ -123,7 +124,7 @@ export class Store {
 
   /** Runs a read that may be long on a worker thread. Blobs come back as plain Uint8Arrays. */
   async query<Row>(sql: string, ...parameters: SqlParameter[]): Promise<Row[]> {
-    return (await this.#readers.run('query', { file: this.#file, sql, parameters })) as Row[]
+    return (await this.#readers.run('query', { file: this.file, sql, parameters })) as Row[]
   }
 
   /**

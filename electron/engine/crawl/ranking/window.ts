@@ -1,4 +1,4 @@
-import type { Database } from 'better-sqlite3'
+import type { Reader } from '../../store/reader.ts'
 import type { Judge } from '../../filter/judge.ts'
 import { unpackLinks } from '../visits.ts'
 import { retarget, targetOf, type GraphNode, type Wording } from './graph.ts'
@@ -36,7 +36,7 @@ export interface WindowNode extends GraphNode {
 }
 
 /** Labelled pages, hubs and the latest pages take turns, so that none of the three can crowd the others out. */
-function visitsInView(db: Database, topic: number): { visits: Map<number, VisitInView>; urls: Set<number> } {
+function visitsInView(db: Reader, topic: number): { visits: Map<number, VisitInView>; urls: Set<number> } {
   const lists = [
     `label IS NOT NULL ORDER BY id DESC LIMIT ${MAX_VISITS.labelled}`,
     `true ORDER BY id DESC LIMIT ${MAX_VISITS.recent}`,
@@ -72,7 +72,7 @@ let worded = {
 }
 
 /** The part of a topic's link graph that ranking looks at. */
-export function windowOf(db: Database, topic: number, judge: Judge): WindowNode[] {
+export function windowOf(db: Reader, topic: number, judge: Judge): WindowNode[] {
   const { visits, urls } = visitsInView(db, topic)
   const rows = db
     .prepare<[string], UrlRow>(

@@ -2,7 +2,6 @@ import pLimit from 'p-limit'
 import { MAX_MEMBER_ADDRESSES } from '../../../../shared/links.ts'
 import { categoryOf } from '../../../../shared/taxonomy.ts'
 import { IN_SCOPE, scopeValues } from '../../crawl/page-scope.ts'
-import { fileOf } from '../../crawl/snapshot.ts'
 import type { Circle } from '../../network/circle.ts'
 import { encodeMessage } from '../../network/messages.ts'
 import { signFor } from '../../network/signatures.ts'
@@ -99,7 +98,7 @@ export class OwnSummary {
     const { number, lifetime } = this.#circle
     const categories = this.#published().flatMap(({ category }) => categoryOf(category)?.id ?? [])
     const asked = {
-      file: fileOf(this.#parts.core.store),
+      file: this.#parts.core.store.file,
       circle: number,
       scope: this.#pageScope(),
       categories,

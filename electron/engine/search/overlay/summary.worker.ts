@@ -1,8 +1,7 @@
-import type Database from 'better-sqlite3'
 import { BloomFilter } from 'bloomfilter'
 import type { AudioTags } from '../../../../shared/api/shelf.ts'
 import { IN_SCOPE, type ScopeValues } from '../../crawl/page-scope.ts'
-import { openForReading } from '../../crawl/snapshot.ts'
+import { openForReading, type Reader } from '../../store/reader.ts'
 import { likeliestCategories } from '../../filter/categories.ts'
 import { indexedWords } from '../../store/words.ts'
 import { TITLE_WEIGHT } from '../page-scores.ts'
@@ -63,11 +62,7 @@ function segmentsOf(texts: string[]): string[] {
     .map(([id]) => id)
 }
 
-function readShelf(
-  db: Database.Database,
-  circle: number,
-  keys: Set<string>,
-): Pick<Contents, 'items' | 'segments'> {
+function readShelf(db: Reader, circle: number, keys: Set<string>): Pick<Contents, 'items' | 'segments'> {
   const count = db
     .prepare<[number], number>('SELECT count(*) FROM shelved WHERE circle = ?')
     .pluck()
@@ -114,11 +109,7 @@ function postingsOf(levelsByKey: Map<string, Uint8Array>, keys: Set<string>): Ui
   return new Uint8Array(Uint32Array.from(postings).sort().buffer)
 }
 
-function readPages(
-  db: Database.Database,
-  scope: ScopeValues,
-  keys: Set<string>,
-): Omit<Contents, 'words' | 'items'> {
+function readPages(db: Reader, scope: ScopeValues, keys: Set<string>): Omit<Contents, 'words' | 'items'> {
   const pages = db
     .prepare<object, { id: number; bytes: number }>(
       `SELECT id, octet_length(text) AS bytes FROM pages CROSS JOIN page_texts ON page = id
