@@ -1,6 +1,7 @@
-import { resolve } from 'node:path'
+import { once } from 'node:events'
+import { join, resolve } from 'node:path'
 import { clientsFor } from '../../electron/cli/client.ts'
-import { Sandbox } from '../../electron/cli/testing/processes.ts'
+import { BUILT, Sandbox } from '../../electron/cli/testing/processes.ts'
 import type { Api } from '../../shared/api/contract.ts'
 
 /** A real `shelfmate serve` process. */
@@ -10,6 +11,8 @@ export interface Node {
   readonly profileDir: string
   /** Runs the command on its profile, as a user would. */
   call<Result>(...args: string[]): Promise<Result>
+  /** Starts timing its event loop. What it returns stops that, and gives the delay in ms at the 99th percentile. */
+  watchLoop(): () => Promise<number>
   stop(): Promise<unknown>
 }
 
@@ -17,12 +20,27 @@ export type Serve = (name: string) => Promise<Node>
 
 /** `work` starts nodes by name, and all are stopped and deleted afterwards. A full path names a profile that stays. */
 export async function withNodes<Result>(work: (serve: Serve) => Promise<Result>): Promise<Result> {
-  const box = new Sandbox()
+  const [node, ...launcher] = BUILT
+  const box = new Sandbox([node, '--require', join(import.meta.dirname, 'loop-probe.cjs'), ...launcher])
   const serve: Serve = async (name) => {
     const profile = box.profile(name)
     const { child, stop } = await profile.serve()
     const profileDir = resolve(box.dir, name)
-    return { api: clientsFor(profileDir).api, pid: child.pid, profileDir, call: profile.json, stop }
+    const watchLoop: Node['watchLoop'] = () => {
+      child.kill('SIGUSR2')
+      return async () => {
+        child.kill('SIGUSR2')
+        return Number(await once(child.stdout, 'data'))
+      }
+    }
+    return {
+      api: clientsFor(profileDir).api,
+      pid: child.pid,
+      profileDir,
+      call: profile.json,
+      watchLoop,
+      stop,
+    }
   }
   try {
     return await work(serve)

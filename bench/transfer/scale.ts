@@ -21,18 +21,13 @@ function wordy(index: number): { name: string; content: Uint8Array } {
 
 const inMs = (time: number): string => `${Math.round(1000 * time)} ms`
 
-/** Times `work`, and meanwhile a trivial call to each node: no event loop can be later than its answer is. */
 async function watched(what: string, nodes: Node[], work: () => Promise<unknown>): Promise<void> {
-  let isOver = false
-  const probes = nodes.map(async (node) => {
-    const waits: number[] = []
-    for (; !isOver; await sleep(20)) waits.push(await seconds(() => node.api.settings.get()))
-    return waits.toSorted((a, b) => a - b)[Math.floor(waits.length * 0.99)] ?? NaN
-  })
-  const time = await seconds(work).finally(() => (isOver = true))
-  const [waits, peaks] = [(await Promise.all(probes)).map(inMs), nodes.map(({ pid }) => peakMegabytes(pid))]
+  const watches = nodes.map((node) => node.watchLoop())
+  const time = await seconds(work)
+  const delays = await Promise.all(watches.map((stop) => stop()))
+  const peaks = nodes.map(({ pid }) => peakMegabytes(pid))
   console.log(
-    `${what}: ${time.toFixed(1)} s; a call's wait at p99 ${waits.join(' and ')}; peak ${peaks.join(' and ')} MB`,
+    `${what}: ${time.toFixed(1)} s; event-loop delay at p99 ${delays.join(' and ')} ms; peak ${peaks.join(' and ')} MB`,
   )
 }
 

@@ -11,12 +11,10 @@ import { Waiting } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Page, Panel } from '../components/Page.tsx'
-import { VirtualList } from '../components/VirtualList.tsx'
 import { api } from '../connection/client.ts'
 import { useAsk } from '../connection/use-ask.ts'
 import { confirmLink } from '../links/confirm-link.ts'
-import { rowsOf } from './result-rows.ts'
-import { ResultLine } from './ResultLine.tsx'
+import { Results } from './Results.tsx'
 import { Tips } from './Tips.tsx'
 import { TopicChoice, type Ranking } from './TopicChoice.tsx'
 import { useCircleSearch, type CircleSearch, type Question } from './use-circle-search.ts'
@@ -28,7 +26,6 @@ function Search(): ReactNode {
   const [text, setText] = useState('')
   const [question, setQuestion] = useState<Question>()
   const [ranking, setRanking] = useState<Ranking>({ hideIrrelevant: false })
-  const [unfolded, setUnfolded] = useState<ReadonlySet<string>>(new Set())
   const list = useRef<HTMLDivElement>(null)
   const query = text.trim()
   const local = useAsk(
@@ -44,7 +41,6 @@ function Search(): ReactNode {
   const remote = useCircleSearch(question)
   const error = remote?.error ?? local.error
   const results = query && error === undefined ? (remote?.results ?? local.data) : undefined
-  const rows = results ? rowsOf(results, unfolded) : []
   // The list starts again from its top when new results come, and not at each key before them.
   const shownQuery = remote?.results ? query : local.data?.query
   const canGoFurther = remote?.finished && results?.canGoFurther && question && question.further < MAX_FURTHER
@@ -88,7 +84,6 @@ function Search(): ReactNode {
           onChange={(event) => {
             setText(event.currentTarget.value)
             setQuestion(undefined)
-            setUnfolded(new Set())
           }}
         />
         <Button type="submit" size="md">
@@ -104,13 +99,9 @@ function Search(): ReactNode {
       />
       <ErrorNote error={error} />
       <Panel>
-        {rows.length > 0 ? (
+        {results && results.hits.length + results.pages.length > 0 ? (
           <div ref={list} style={{ display: 'contents' }}>
-            <VirtualList key={shownQuery} label="Results" rows={rows} keyOf={({ key }) => key}>
-              {(row) => (
-                <ResultLine row={row} unfold={(folder) => setUnfolded(new Set([...unfolded, folder]))} />
-              )}
-            </VirtualList>
+            <Results key={shownQuery} results={results} />
           </div>
         ) : (
           error === undefined && (
