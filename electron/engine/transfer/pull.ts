@@ -123,6 +123,7 @@ export class Pull {
     stream.addEventListener('message', ({ data }) => {
       this.#heardAt = performance.now()
       this.#meter.add(data.byteLength)
+      this.requests[0]?.fetch.owner.onData(data.byteLength, this.peerId)
       for (const chunk of data instanceof Uint8Array ? [data] : data) this.#receive(chunk)
     })
     for (const event of ['close', 'remoteCloseWrite'] as const)
@@ -165,7 +166,6 @@ export class Pull {
           request.answered,
           request.answered + length,
         )
-        request.fetch.owner.onData(length, this.peerId)
         at += length
         this.#bytesToCome -= length
         this.#advance(request, length)

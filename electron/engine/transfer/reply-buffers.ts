@@ -5,7 +5,6 @@ const RANGES_PER_REPLY = 256
 const BUFFER_BYTES = PIECE_BYTES + RANGES_PER_REPLY
 /** More than a well-behaved peer ever has on the way. */
 const MAX_IN_FLIGHT = 24
-const MAX_SPARE = 8
 
 /** Splits ranges into runs whose reply fits one buffer. */
 export function* replySized(ranges: Range[]): Generator<Range[]> {
@@ -43,7 +42,7 @@ export class ReplyBuffers {
   received(bytes: number): void {
     for (let oldest = this.#inFlight[0]; oldest && oldest.end <= bytes; oldest = this.#inFlight[0]) {
       this.#inFlight.shift()
-      if (this.#spare.length < MAX_SPARE) this.#spare.push(oldest.buffer)
+      this.#spare.push(oldest.buffer)
     }
   }
 }
