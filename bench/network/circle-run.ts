@@ -92,10 +92,13 @@ class CircleRun {
   async *settle(): AsyncGenerator<Step> {
     yield* this.#everyone(
       'summarising',
-      async ({ overlay }) => overlay.isLarge && overlay.own.refresh({ now: true }),
+      async ({ circle, overlay }) => circle.isLarge && overlay.own.refresh({ now: true }),
     )
     for (let round = 0; round < TRADING_ROUNDS; round++)
-      yield* this.#everyone('trading summaries', async ({ overlay }) => overlay.isLarge && overlay.round())
+      yield* this.#everyone(
+        'trading summaries',
+        async ({ circle, overlay }) => circle.isLarge && overlay.round(),
+      )
     yield* this.#everyone('announcing', ({ circle }) => circle.dht.settled())
     yield this.#step('state', await stateOf(this.crowd.up))
   }
@@ -105,7 +108,7 @@ class CircleRun {
     // A small circle is asked all at once, and so many threads cannot start on one machine within the deadline.
     yield* this.#everyone(
       'warming up',
-      async ({ engine, overlay }) => overlay.isLarge || engine.api.search.local({ query: 'warm' }),
+      async ({ engine, circle }) => circle.isLarge || engine.api.search.local({ query: 'warm' }),
     )
     for (let asked = 0; asked < this.#options.queries; asked++) {
       await calm()

@@ -35,7 +35,7 @@ export class Holders {
     if (this.#pauses.size > MAX_REMEMBERED) this.#pauses.delete(this.#pauses.keys().next().value!)
 
     const named = await this.#dial(hints)
-    if ((named.length > 0 && isFirst) || !this.#overlay.isLarge) return named
+    if ((named.length > 0 && isFirst) || !this.#circle.isLarge) return named
     if (pause.until > performance.now() || this.#inTurn.pendingCount >= MAX_WAITING) return named
     pause.until = performance.now() + pause.nextMs
     pause.nextMs = Math.min(LONGEST_PAUSE_MS, 2 * pause.nextMs)

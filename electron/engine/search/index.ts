@@ -92,7 +92,7 @@ export function createSearch(parts: SearchParts): Search {
   ): AsyncGenerator<SearchResults> {
     const { query, taste } = plan
     const overlay = overlayOf(circle)
-    const { isLarge } = overlay
+    const { isLarge } = circle
     const findings = new Findings(circle, query)
     const own = await searchHere(circle, plan, findings, isLarge ? [] : circle.onlinePeers())
     // In a large circle the scale is sent to members, so nothing unpublished may shape it.

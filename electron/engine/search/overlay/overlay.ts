@@ -49,7 +49,7 @@ export class Overlay {
     const { lifetime } = circle
 
     circle.answer(offersProtocol, (offer, peerId) => {
-      if (offer?.peerId === peerId && this.isLarge)
+      if (offer?.peerId === peerId && this.#circle.isLarge)
         lifetime.run('fetching a summary', () => this.#fetch(peerId, [offer]).catch(() => {}))
       return [...this.held.all().map(offerOf), ...[this.#ownOffer() ?? []].flat()]
     })
@@ -59,15 +59,11 @@ export class Overlay {
     const republish = (number: number): void => {
       if (number !== circle.number) return
       this.#announce()
-      if (this.isLarge) lifetime.run('renewing the summary', () => this.round())
+      if (this.#circle.isLarge) lifetime.run('renewing the summary', () => this.round())
     }
     parts.published.events.on('changed', republish)
     lifetime.onEnd(() => parts.published.events.off('changed', republish))
     lifetime.run('trading summaries', () => this.#keepTrading())
-  }
-
-  get isLarge(): boolean {
-    return this.#circle.isLarge
   }
 
   /** Brings this peer's own summary up to date, and trades with one member. It happens by itself. */
@@ -154,7 +150,7 @@ export class Overlay {
       `SELECT id FROM shares CROSS JOIN entries ON entries.number = root
        WHERE origin = 'downloaded' AND shares.circle = ? AND state = 'online' ORDER BY shares.number DESC LIMIT ?`,
       number,
-      this.isLarge ? ANNOUNCED_DOWNLOADS : 0,
+      this.#circle.isLarge ? ANNOUNCED_DOWNLOADS : 0,
     )
     dht.announce('segments', this.#segments.map(segmentAnnouncement))
     dht.announce(
@@ -195,7 +191,7 @@ export class Overlay {
     for (let quickRounds = 3; ; quickRounds--) {
       const pauseMs = (quickRounds > 0 ? QUICK_ROUND_MS : ROUND_MS) * (0.5 + Math.random())
       await sleep(pauseMs, undefined, { signal: lifetime.signal, ref: false })
-      if (!this.isLarge) {
+      if (!this.#circle.isLarge) {
         quickRounds = 4
         continue
       }
