@@ -1,4 +1,5 @@
 export { diskApi, settingsApi } from './api.ts'
+export { cachePath, deleteCache } from './cache-file.ts'
 export { Changes } from './changes.ts'
 export type { Core } from './core.ts'
 export { isDamage } from './damage.ts'
