@@ -1,5 +1,5 @@
 import type { contract } from '../../shared/api/contract.ts'
-import { browseApi, createCatalog, type Catalog } from './catalog/index.ts'
+import { browseApi, createCatalog, libraryApi, type Catalog } from './catalog/index.ts'
 import { createCrawl, createCrawlTeams, type Crawl, type CrawlTeams } from './crawl/index.ts'
 import { createTopicExchange, type TopicExchange } from './exchange/index.ts'
 import { Filter, topicsApi } from './filter/index.ts'
@@ -71,6 +71,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       disk: diskApi(),
       circles: circlesApi(circles),
       shelf: { ...shelf.api, ...browseApi(circles, shelf, catalog.shelves, have) },
+      library: libraryApi(),
       search: search.api,
       ...transfers.api,
       recommend: recommend.api,

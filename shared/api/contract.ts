@@ -1,6 +1,7 @@
 import type { ContractRouterClient } from '@orpc/contract'
 import { circlesContract } from './circles.ts'
 import { downloadsContract } from './downloads.ts'
+import { libraryContract } from './library.ts'
 import { mediaContract } from './media.ts'
 import { recommendContract } from './recommend.ts'
 import { searchContract } from './search.ts'
@@ -17,6 +18,7 @@ export const contract = {
   disk: diskContract,
   circles: circlesContract,
   shelf: shelfContract,
+  library: libraryContract,
   search: searchContract,
   downloads: downloadsContract,
   uploads: uploadsContract,

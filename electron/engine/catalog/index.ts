@@ -16,6 +16,7 @@ export { referralsField, summaryBody, type Contents, type Signed } from './overl
 export { Summary } from './overlay/summary.ts'
 export { browseApi, type Have } from './shelves/api.ts'
 export { listedField } from './shelves/messages.ts'
+export { libraryApi } from './works/api.ts'
 
 export interface CircleCatalog {
   readonly holders: Holders
