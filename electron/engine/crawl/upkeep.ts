@@ -15,5 +15,6 @@ export const crawlUpkeep: Upkeep = {
     'page_sketches',
     'page_keys',
     'page_words',
+    'pages_to_reindex',
   ],
 }

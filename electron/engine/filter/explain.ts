@@ -4,7 +4,8 @@ import { isCommon } from './learn/corpus.ts'
 import { seesConcepts } from './learn/member.ts'
 import { idOf } from './learn/space.ts'
 import { eachTerm, termOf, WORD } from './text/terms.ts'
-import { isUnspaced, readPart, STEM_LETTERS, tokenise } from './text/tokens.ts'
+import { isUnspaced } from '../lib/words.ts'
+import { readPart, STEM_LETTERS, tokenise } from './text/tokens.ts'
 
 const MOST_MARKED_WORDS = 14
 /** A word is marked if it counts at least this share of the strongest one. */

@@ -20,6 +20,8 @@ test.each([
   ['Artist - Song', ['artist', 'song']],
   ['e-mail OR post', ['e mail|post']],
   ['"half typed', ['"half typed"']],
+  ["R.E.M. Don't J. R. R.", ['rem|r e m', 'dont|don t', 'jrr|j r r']],
+  ['Spider-Man', ['spider|spiderman', 'man|spiderman']],
   ['tea OR', ['tea']],
   ['tea type: size:>', ['tea']],
   ['東京 prototype:one', ['東 京', 'prototype', 'one']],

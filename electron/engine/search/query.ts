@@ -1,15 +1,17 @@
 import { UserError } from '../../../shared/errors.ts'
 import { EXTENSIONS } from '../../../shared/file-types.ts'
-import { indexedWords, termsOf } from '../lib/words.ts'
+import { pairsOf, partsOf, typedWords, wordsOf } from '../lib/words.ts'
 
 export const MAX_TERMS = 32
 export const MAX_TERM_CHARS = 2000
 const MAX_TYPES = 16
+/** Of a pasted name or address, which has no spaces. */
+const MAX_WORDS_UNSPACED = 24
 export const MAX_FILTER_CHARS = 255
 export const TYPE = /^[a-z0-9]{1,16}(\.[a-z0-9]{1,16})?$/
 
 export interface Term {
-  /** In the form of `indexedWords`. Several must stand side by side. */
+  /** In the form of `wordsOf`. Several must stand side by side. */
   readonly words: string
   /** It was quoted, so neither longer words nor plurals will do. */
   readonly isExact: boolean
@@ -27,6 +29,7 @@ export interface Query {
 }
 
 const TOKEN = /(-?)(?:(type|size|site|topic):)?(?:["“”„]([^"“”]*)["“”]?|([^\s"“”„]*))/giu
+const SPACED_INITIAL = /(?<=(?<![\p{L}\p{N}'’])\p{L})\. (?=\p{L}\.)/gu
 const AMOUNT = /^(\d+(?:\.\d+)?)\s*(?:([kmgt])(i?))?b?$/
 const OTHER_NAMES: Record<string, string> = {
   music: 'audio',
@@ -71,6 +74,17 @@ function hostOf(value: string): string {
   return host
 }
 
+/** Others may write the same apart or as one: `Don't` is also `don t`, and `Spider-Man` also `spiderman`. */
+function groupsOf(text: string): Term[][] {
+  const pairs = pairsOf(text).split(' ')
+  const typed = typedWords(text).filter((word) => wordsOf(word) !== '')
+  return typed.slice(0, MAX_WORDS_UNSPACED).map((word, at) => {
+    const neighbours = [`${typed[at - 1] ?? ''}${word}`, `${word}${typed[at + 1] ?? ''}`].map(wordsOf)
+    const spellings = [wordsOf(word), partsOf(word), ...neighbours.filter((pair) => pairs.includes(pair))]
+    return [...new Set(spellings)].filter(Boolean).map((words) => ({ words, isExact: false }))
+  })
+}
+
 /** Whatever is half typed, such as an open quote or a filter with no value, is no error. */
 export function parseQuery(text: string): Query {
   const clauses: { text: string; isExact: boolean }[][] = []
@@ -80,13 +94,13 @@ export function parseQuery(text: string): Query {
   let site: string | null = null
   let topic: string | null = null
   let joins = false
-  for (const [token, minus, field, quoted, bare] of text.matchAll(TOKEN)) {
+  for (const [token, minus, field, quoted, bare] of text.replace(SPACED_INITIAL, '.').matchAll(TOKEN)) {
     const value = (quoted ?? bare ?? '').trim()
     if (value === '') continue
     const filter = field?.toLowerCase()
     if (filter && minus) throw new UserError(`Only words can be left out with a minus, not ${filter}:.`)
     if (filter && value.length > MAX_FILTER_CHARS) throw new UserError(`The value of ${filter}: is too long.`)
-    const words = indexedWords(value)
+    const words = wordsOf(value)
     if (filter === 'type') for (const one of value.split(',').filter(Boolean)) types.add(typeOf(one))
     else if (filter === 'size') {
       const [least, most] = rangeOf(value)
@@ -101,14 +115,18 @@ export function parseQuery(text: string): Query {
     else clauses.push([{ text: value, isExact: quoted !== undefined }])
     joins = false
   }
-  const all = clauses.flatMap((choices): Term[][] =>
-    choices.length > 1 || choices[0]!.isExact
-      ? [choices.map((choice) => ({ words: indexedWords(choice.text), isExact: choice.isExact }))]
-      : termsOf(choices[0]!.text).map((words) => [{ words, isExact: false }]),
-  )
-  const groups = [...new Map(all.map((group) => [JSON.stringify(group), group])).values()]
-  const query = { groups, excluded, types: [...types], size, site, topic }
-  if (!isWithinLimits(query))
+  const queryOf = (spellings: number): Query => {
+    const all = clauses.flatMap((choices): Term[][] =>
+      choices.length > 1 || choices[0]!.isExact
+        ? [choices.map((choice) => ({ words: wordsOf(choice.text), isExact: choice.isExact }))]
+        : groupsOf(choices[0]!.text).map((group) => group.slice(0, spellings)),
+    )
+    const groups = [...new Map(all.map((group) => [JSON.stringify(group), group])).values()]
+    return { groups, excluded, types: [...types], size, site, topic }
+  }
+  // In a long query, other spellings give way to what was typed.
+  const query = [Infinity, 1].map(queryOf).find(isWithinLimits)
+  if (!query)
     throw new UserError(`A search can have up to ${MAX_TERMS} words or phrases, and ${MAX_TYPES} types.`)
   return query
 }

@@ -5,7 +5,6 @@ import { createEngine } from '../index.ts'
 import { Peer, scratch } from '../testing/engines.ts'
 import { LOG_FILES, openLog } from './log.ts'
 import { Store } from './store.ts'
-import { indexedWords, termsOf } from '../lib/words.ts'
 
 const FIRST = 'CREATE TABLE notes (text TEXT)'
 const SECOND = `ALTER TABLE notes ADD COLUMN pinned INTEGER DEFAULT 7`
@@ -80,20 +79,4 @@ test('a full log replaces the one before', () => {
   expect(current).toContain('"line":119')
   expect(previous).not.toContain('"line":0,')
   expect(current.length + previous.length).toBeLessThan(10 * 2 ** 20)
-})
-
-test.each([
-  ['Crème BRÛLÉE_2.txt', 'creme brulee 2 txt'],
-  ['Cre\u0300me', 'creme'],
-  ['Straße Łódź Øl İz', 'strasse lodz ol iz'],
-  ['東京タワーguide', '東 京 タ ワ ー guide'],
-  ['ｶﾞｲﾄﾞ ＡＢＣ', 'ガ イ ド abc'],
-  ['서울 지도', '서울 지도'],
-  ['हिन्दी गीत', 'हिन्दी गीत'],
-])('%s is indexed as "%s"', (text, words) => {
-  expect(indexedWords(text)).toBe(words)
-})
-
-test('a query keeps nothing that an index reads as syntax', () => {
-  expect(termsOf('"a" NEAR(b*) -c name:^d 東京。')).toEqual(['a', 'near', 'b', 'c', 'name', 'd', '東 京'])
 })

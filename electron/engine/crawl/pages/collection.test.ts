@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
 import { termsOf } from '../../lib/words.ts'
+import { wordRules } from '../../store/migrations/10-word-rules.ts'
 import { writeFiles } from '../../testing/engines.ts'
 import { answer, serve } from '../../web/testing/sites.ts'
 import { snippetOf } from './snippet.ts'
@@ -15,7 +16,7 @@ test.each([
   [
     `${'filler '.repeat(300)}The Café's crème is good. ${'filler '.repeat(300)}`,
     'CREME cafe',
-    ['Café', 'crème'],
+    ["Café's", 'crème'],
   ],
   [`${'无关'.repeat(500)}使用Linux配置网络服务`, '网络 linux', ['Linux', '网络']],
   ['Nothing of the kind', 'bees', []],
@@ -23,6 +24,19 @@ test.each([
   const snippet = snippetOf(text, termsOf(query))
   expect(snippet.marks.map(([start, end]) => snippet.text.slice(start, end))).toEqual(marked)
   expect(snippet.text.length).toBeLessThan(230)
+})
+
+test('pages that earlier rules for words have indexed are found by the present ones', async () => {
+  const site = await serve({ '/': page(BEES, 'Don’t smoke') })
+  const peer = await beekeeper()
+  await crawled(peer.api.crawl, { urls: [site.url('/')] })
+  const { store } = peer.parts.core
+  store.run(`REPLACE INTO page_words (rowid, title, body) SELECT id, 'don t smoke', '' FROM pages`)
+  store.run(wordRules.split(';')[1]!)
+  const found = async () => (await peer.api.crawl.pages({ topic, query: 'dont' })).total
+  expect(await found()).toBe(0)
+  await peer.restart()
+  await expect.poll(found).toBe(1)
 })
 
 test('a revisit asks only for changes, finds what is new, and loses no text', async () => {

@@ -1,7 +1,7 @@
 import type { Store } from '../../store/index.ts'
 import { siteOf } from '../../lib/urls.ts'
 import type { CrawlRows } from '../run/crawl-rows.ts'
-import { keyOf, resemblance, type Digest } from './digest.ts'
+import { digestOf, keyOf, resemblance, type Digest } from './digest.ts'
 import type { CrawlEvents } from '../events.ts'
 
 /** How many rejected pages of a topic keep their text, in case a later model accepts them. */
@@ -9,6 +9,7 @@ const MAX_SPARES = 2000
 const NEAR = 0.9
 /** Some sites name their home page as the canonical form of all others, so that alone proves nothing. */
 const NEAR_IF_CANONICAL = 0.5
+const CHARS_PER_STEP = 100_000
 const ROW_BYTES = 150
 const KEYS_BYTES = 400
 /** The index, and the slack in the database’s pages. */
@@ -101,17 +102,38 @@ export class Collection {
       bytes,
       id,
     )
+    this.#index(id, topic, digest)
+    store.run('INSERT OR IGNORE INTO page_keys VALUES (?, ?, ?)', topic, keyOf(canonical), id)
+    this.#rows.addBytes(topic, bytes)
+    this.#announce(topic, 'added')
+  }
+
+  /** Indexes again some pages that were indexed by earlier rules for words. Returns whether there were any. */
+  reindexSome(): boolean {
+    return this.#store.transaction(() => {
+      const sql =
+        'DELETE FROM pages_to_reindex WHERE page = (SELECT max(page) FROM pages_to_reindex) RETURNING page'
+      for (let chars = 0; chars < CHARS_PER_STEP;) {
+        const page = this.get(this.#store.count(sql))
+        if (!page) return chars > 0
+        this.#index(page.id, page.topic, digestOf(page.title, page.text))
+        chars += page.text.length + ROW_BYTES
+      }
+      return true
+    })
+  }
+
+  #index(id: number, topic: number, digest: Digest): void {
+    const store = this.#store
     store.run(
-      'INSERT INTO page_words (rowid, title, body) VALUES (?, ?, ?)',
+      'REPLACE INTO page_words (rowid, title, body) VALUES (?, ?, ?)',
       id,
       digest.titleWords,
       digest.words,
     )
-    store.run('INSERT INTO page_sketches VALUES (?, ?)', id, Buffer.from(digest.sketch.buffer))
-    for (const key of [digest.textKey, ...digest.nearKeys, keyOf(canonical)])
+    store.run('REPLACE INTO page_sketches VALUES (?, ?)', id, Buffer.from(digest.sketch.buffer))
+    for (const key of [digest.textKey, ...digest.nearKeys])
       store.run('INSERT OR IGNORE INTO page_keys VALUES (?, ?, ?)', topic, key, id)
-    this.#rows.addBytes(topic, bytes)
-    this.#announce(topic, 'added')
   }
 
   /** A "no" label hides a page with all its versions, and removing the label shows them again. */

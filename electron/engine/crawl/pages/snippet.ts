@@ -1,28 +1,11 @@
 import type { Snippet } from '../../../../shared/api/crawl.ts'
-import { indexedWords, WORD } from '../../lib/words.ts'
+import { indexedWords, marksIn } from '../../lib/words.ts'
 
 const SNIPPET_CHARS = 220
 const LEAD_CHARS = 40
 /** Text is searched in pieces of about this size, which end between words where the script has such places. */
 const PIECE = /[^]{1,400}(?:\s|$)|[^]{400}/gu
 const MAX_SEARCHED_CHARS = 100_000
-
-function marksIn(text: string, terms: string[]): Snippet['marks'] {
-  const tokens = [...text.matchAll(WORD)].flatMap(({ 0: token, index }) =>
-    indexedWords(token)
-      .split(' ')
-      .filter(Boolean)
-      .map((word) => ({ word, start: index, end: index + token.length })),
-  )
-  const phrases = terms.map((term) => term.split(' ')).toSorted((a, b) => b.length - a.length)
-  const marks: Snippet['marks'] = []
-  for (const [at, { start }] of tokens.entries()) {
-    if (start < (marks.at(-1)?.[1] ?? 0)) continue
-    const phrase = phrases.find((words) => words.every((word, offset) => tokens[at + offset]?.word === word))
-    if (phrase) marks.push([start, tokens[at + phrase.length - 1]!.end])
-  }
-  return marks
-}
 
 /** The first passage that has the most of the terms, which are in the form of `termsOf`. */
 export function snippetOf(text: string, terms: string[]): Snippet {

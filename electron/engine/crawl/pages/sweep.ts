@@ -24,7 +24,7 @@ async function inSteps(
   }
 }
 
-/** Clears away the crawls of deleted topics. One that is cut short is finished at the next start-up. */
+/** Clears away the crawls of deleted topics, and renews an outdated index. Either goes on at the next start-up if cut short. */
 export async function sweep(parts: Parts): Promise<void> {
   const { core, collection, filter, lifetime, rows } = parts
   const { store } = core
@@ -38,6 +38,10 @@ export async function sweep(parts: Parts): Promise<void> {
     }
     store.run('DELETE FROM crawls WHERE topic = ?', topic)
     core.changes.notify('crawl')
+  }
+  while (collection.reindexSome()) {
+    await store.yieldTurn()
+    lifetime.signal.throwIfAborted()
   }
 }
 

@@ -1,4 +1,4 @@
-import { fold, indexedWords } from '../../lib/words.ts'
+import { fold, isUnspaced } from '../../lib/words.ts'
 
 /** The filter reads this much of a text. */
 export const MAX_READ_CHARS = 100_000
@@ -40,11 +40,6 @@ function classOf(folded: string): number {
   if (/^\p{N}/u.test(folded)) return DIGIT
   if (/^\p{sc=Hangul}/u.test(folded)) return SYLLABLE
   return isUnspaced(folded) ? UNSPACED : LETTER
-}
-
-/** Whether a text starts in a script that the search index, too, splits into characters. */
-export function isUnspaced(text: string): boolean {
-  return indexedWords(text.charAt(0).repeat(2)).includes(' ')
 }
 
 function learnCharacter(code: number): number {

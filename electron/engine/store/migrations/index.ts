@@ -7,6 +7,7 @@ import { anywhere } from './6-anywhere.ts'
 import { severalRolls } from './7-several-rolls.ts'
 import { invites } from './8-invites.ts'
 import { noticedMembers } from './9-noticed-members.ts'
+import { wordRules } from './10-word-rules.ts'
 
 /** Entry n takes a database from version n to n + 1. One that has been released is never edited: add another. */
 export const migrations: readonly string[] = [
@@ -19,4 +20,5 @@ export const migrations: readonly string[] = [
   severalRolls,
   invites,
   noticedMembers,
+  wordRules,
 ]
