@@ -212,3 +212,41 @@ test('a link keeps only as many holders, members and addresses as can be read ba
   )
   expect(members.map((member) => member.addresses.length)).toEqual([12, 12, 12, 12])
 })
+
+const folder = { ...itemLink!, item: { ...itemLink!.item, kind: 'folder' as const } }
+
+test("a work's link gives back its files and its place, and two works of one folder stay two", async () => {
+  const paths = fc.uniqueArray(
+    fc.string({ unit: fc.constantFrom('a', 'b', '/', '😀', '😁'), minLength: 1 }),
+    { minLength: 1 },
+  )
+  await fc.assert(
+    fc.property(paths, name, (only, within) => {
+      const link = formatItemLink({ ...folder, only, within })
+      expect(parseItemLink(link)).toMatchObject({ ...folder, only: only.toSorted(), within })
+    }),
+    seeded,
+  )
+  const both = ['a.mp3', 'b.mp3', 'a.mp3'].map((path) => formatItemLink({ ...folder, only: [path] }))
+  expect(findLinks(both.join(' ')).items.map(({ only }) => only)).toEqual([['a.mp3'], ['b.mp3']])
+  expect(formatItemLink(folder)).toMatch(/^shelfmate:\/\/item\/1\//)
+})
+
+test("a season's link, and that of thousands of photos, fit in a chat message", () => {
+  const episodes = Array.from(
+    { length: 24 },
+    (_, at) => `The.Harbour.S01E${at + 10}.Part.${at * 977}.1080p.BluRay.x264`,
+  )
+  const season = episodes.flatMap((episode) => [`${episode}.mkv`, `${episode}.en.srt`])
+  expect(formatItemLink({ ...folder, only: season }).length).toBeLessThan(1500)
+  const photos = Array.from({ length: 5000 }, (_, at) => `IMG_${at}.${at % 9 ? 'JPG' : 'mov'}`)
+  expect(parseItemLink(formatItemLink({ ...folder, only: photos })).only).toEqual(['//jpg', '//mov'])
+})
+
+test('a link whose lines would unpack without end is refused', () => {
+  const lines = [[1, 0, 0, 'a'], ...Array.from({ length: 40 }, (_, at) => [1, 2 ** at, 2 ** at, ''])]
+  const fields = [[new Uint8Array(16), 'folder', new Uint8Array(32), 1, 'a', []], lines, null]
+  expect(() => parseItemLink(`shelfmate://item/2/${toString(encode(fields), 'base64url')}`)).toThrow(
+    /damaged/,
+  )
+})

@@ -14,11 +14,12 @@ import {
 } from './invite-fields.ts'
 import { itemKey, type Item } from './items.ts'
 import { LINK_SCHEME, linkTexts } from './link-text.ts'
+import { packLines, unpackLines } from './selection.ts'
 
 export { MAX_INVITE_MEMBERS, MAX_MEMBER_ADDRESSES, type Contact } from './invite-fields.ts'
 
 /** The newest of each type. Every earlier one is still read. */
-const LINK_VERSIONS = { join: 2, item: 1 }
+const LINK_VERSIONS = { join: 2, item: 2 }
 const MAX_LINK_LENGTH = 32_768
 const MAX_MESSAGE_LENGTH = 500_000
 const DAMAGED = 'This link is cut short or damaged. Copy the whole link and try again.'
@@ -31,6 +32,13 @@ export interface ItemLink {
   readonly item: Item
   /** Peers that held the item when the link was made. */
   readonly holders: string[]
+  /**
+   * Of a work that is part of a folder: its files, as lines of a selection. The item's `name` and `size` are then the
+   * work's, and it is saved as a folder of its own.
+   */
+  readonly only?: readonly string[]
+  /** The name of a folder to save it in, below the download folder, such as an album's artist. */
+  readonly within?: string
 }
 
 type Link = ({ readonly type: 'join' } & Invite) | ({ readonly type: 'item' } & ItemLink)
@@ -44,23 +52,45 @@ const itemFields = z.tuple([
   z.array(peerIdField).max(MAX_LINK_HOLDERS),
 ])
 
-function format(type: Link['type'], fields: unknown[]): string {
-  return `${LINK_SCHEME}${type}/${LINK_VERSIONS[type]}/${toBase64url(encode(fields))}`
+const workFields = z.tuple([
+  itemFields,
+  z
+    .array(z.tuple([sizeField, sizeField, sizeField, z.string()]))
+    .min(1)
+    .transform(unpackLines)
+    .nullable(),
+  nameField.nullable(),
+])
+
+function format(type: Link['type'], fields: unknown[], version = LINK_VERSIONS[type]): string {
+  return `${LINK_SCHEME}${type}/${version}/${toBase64url(encode(fields))}`
 }
 
 export function formatInvite(invite: TicketInvite | Reply): string {
   return format('join', packInvite(invite))
 }
 
-export function formatItemLink({ circleId, item: { kind, id, size, name }, holders }: ItemLink): string {
-  const hints = holders.slice(0, MAX_LINK_HOLDERS)
-  return format('item', [fromHex(circleId), kind, fromHex(id), size, name, hints])
+/** A link to a plain file or folder stays in the first format, which every release can open. */
+export function formatItemLink({ circleId, item, holders, only, within }: ItemLink): string {
+  const { kind, id, size, name } = item
+  const fields = [fromHex(circleId), kind, fromHex(id), size, name, holders.slice(0, MAX_LINK_HOLDERS)]
+  if (!only && !within) return format('item', fields, 1)
+  return format('item', [fields, only ? packLines(only) : null, within || null])
 }
 
 function readFields(type: Link['type'], version: number, fields: unknown): Link {
   if (type === 'join') return { type, ...(version === 1 ? unpackSecretInvite(fields) : unpackInvite(fields)) }
-  const [circleId, kind, id, size, name, holders] = itemFields.parse(fields)
-  return { type, circleId, item: { kind, id, size, name }, holders }
+  const [item, only, within] = workFields.parse(version === 1 ? [fields, null, null] : fields)
+  const [circleId, kind, id, size, name, holders] = item
+  if (only && kind === 'file') throw new Error('A file has no parts')
+  return {
+    type,
+    circleId,
+    item: { kind, id, size, name },
+    holders,
+    ...(only && { only }),
+    ...(within && { within }),
+  }
 }
 
 /** CBOR says where it ends, which tells a wrapped link from the words after it. */
@@ -101,7 +131,7 @@ const MENTION = /^shelfmate:\/\/(\s|[\w/-]*(…|\.{3}))/
 
 export interface FoundLinks {
   readonly invites: Found<Invite>[]
-  /** Each item once. */
+  /** Each item or work once. */
   readonly items: Found<ItemLink>[]
   /** Why a link could not be read, or that there is none. */
   readonly fault: UserError | undefined
@@ -125,7 +155,11 @@ export function findLinks(message: string): FoundLinks {
   const items = links.filter((link) => link.type === 'item')
   return {
     invites: links.filter((link) => link.type === 'join'),
-    items: [...new Map(items.map((link) => [`${link.circleId} ${itemKey(link.item)}`, link])).values()],
+    items: [
+      ...new Map(
+        items.map((link) => [JSON.stringify([link.circleId, itemKey(link.item), link.only]), link]),
+      ).values(),
+    ],
     fault: links.length > 0 ? lost : (fault ?? new UserError(NOT_A_LINK)),
   }
 }

@@ -85,7 +85,7 @@ export const downloadsContract = {
   get: oc.input(one).output(type<Download>()),
   /** Returns when the download is done. Fails if it fails, is cancelled, is paused by a fault, or may never end. */
   finished: oc.input(one).output(type<Download>()),
-  /** How each of these items stands on this disk. `version` is a folder's, if its list gave one. */
+  /** How each of these items stands on this disk. `version` is a folder's, if its list gave one. A work needs its `link`. */
   copies: oc
     .input(
       inCircle.extend({
@@ -96,6 +96,7 @@ export const downloadsContract = {
               id: itemIdInput,
               size: z.int().nonnegative(),
               version: z.int().optional(),
+              link: linkInput.optional(),
             }),
           )
           .max(MAX_COPIES_ASKED),
