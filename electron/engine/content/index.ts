@@ -12,6 +12,8 @@ export {
   type Link,
   type Source,
 } from './content.ts'
+export { DESCRIBER_VERSION, describerOf, isDescribable } from './describable.ts'
+export type { Description } from './details.ts'
 export { ROBOT_NAME } from './directives.ts'
 export type { Sitemap } from './sitemap.ts'
 export { isAudio, MAX_TAG_LENGTH, parseTags } from './tags.ts'
