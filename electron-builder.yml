@@ -21,6 +21,8 @@ npmRebuild: false
 asar: true
 asarUnpack:
   - '**/*.node'
+  # It starts threads of its own, from its path on the disk.
+  - '**/node_modules/@img/sharp-wasm32/**'
 publish: null
 protocols:
   - name: Shelfmate link

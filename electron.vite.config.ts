@@ -1,12 +1,12 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import manifest from './package.json' with { type: 'json' }
-import { bundleWorkers, FOR_NODE } from './scripts/lib/bundle-workers.ts'
+import { bundleWorkers, FOR_NODE, sharpAsWebAssembly } from './scripts/lib/bundle-workers.ts'
 
 // Packages in `dependencies` are loaded from node_modules at run time. All others are bundled, which starts faster.
 export default defineConfig({
   main: {
-    plugins: [bundleWorkers(Object.keys(manifest.dependencies))],
+    plugins: [sharpAsWebAssembly, bundleWorkers(Object.keys(manifest.dependencies))],
     build: {
       license: { fileName: 'LICENSES.md' },
       rolldownOptions: {

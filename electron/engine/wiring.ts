@@ -1,5 +1,5 @@
 import type { contract } from '../../shared/api/contract.ts'
-import { browseApi, createCatalog, libraryApi, type Catalog } from './catalog/index.ts'
+import { browseApi, createCatalog, createPictures, libraryApi, type Catalog } from './catalog/index.ts'
 import { createCrawl, createCrawlTeams, type Crawl, type CrawlTeams } from './crawl/index.ts'
 import { createTopicExchange, type TopicExchange } from './exchange/index.ts'
 import { Filter, topicsApi } from './filter/index.ts'
@@ -39,6 +39,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
   const shelf = createShelf(core, circles)
   const catalog = createCatalog(core.store, shelf)
   const transfers = createTransfers(core, circles, shelf, catalog)
+  const pictures = createPictures(core, circles, shelf)
   const { cart, have } = transfers
   const recommend = createRecommend({ core, circles, shelf, catalog, cart, have })
   const fetching = { localOnly: network.localOnly, interfaces: circles.routes }
@@ -74,6 +75,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       library: libraryApi(),
       search: search.api,
       ...transfers.api,
+      pictures: pictures.api,
       recommend: recommend.api,
       topics: topicsApi(core, filter),
       published: published.api,
@@ -83,6 +85,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       shelf,
       catalog,
       transfers,
+      pictures,
       recommend.service,
       published.service,
       together.service,
@@ -91,6 +94,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
     stops: [
       () => shelf.stop(),
       () => transfers.stop(),
+      () => pictures.stop(),
       () => filter.stop(),
       () => crawl.stop(),
       () => circles.stop(),

@@ -9,6 +9,7 @@ import { Name } from '../components/text/Name.tsx'
 import { confirmLink } from '../links/confirm-link.ts'
 import { useLinks } from '../links/use-links.ts'
 import { OpenedMedia } from '../media/OpenedMedia.tsx'
+import { ShowPictures } from '../pictures/ShowPictures.tsx'
 import { DropToShare } from '../shelf/DropToShare.tsx'
 import { goTo, hrefOf, useAddress } from './address.ts'
 import { CurrentScreen } from './CurrentScreen.tsx'
@@ -51,6 +52,7 @@ export function Shell({ circles, userName }: Props): ReactNode {
       <main tabIndex={-1} className={classes.main}>
         <CurrentScreen screen={screen} />
         <OpenedMedia />
+        <ShowPictures />
         <DropToShare />
       </main>
     </div>

@@ -18,6 +18,16 @@ const COMPACT = {
  */
 export const FOR_NODE = { format: 'cjs', strict: true, minify: COMPACT } as const
 
+/** sharp prefers its native builds, which crash in Electron on Linux. With this it loads only its WebAssembly one. */
+export const sharpAsWebAssembly: Plugin = {
+  name: 'shelfmate:sharp-as-webassembly',
+  enforce: 'pre',
+  resolveId: {
+    filter: { id: /^\.\/sharp\.mjs$/ },
+    handler: () => ({ id: '@img/sharp-wasm32/sharp.node', external: true }),
+  },
+}
+
 /**
  * Builds each worker entry into one file beside the main bundle. It shares no chunk with that, so a thread
  * loads only its own code and can never pull in 'electron'.
@@ -33,6 +43,7 @@ export function bundleWorkers(external: string[]): Plugin {
         await build({
           configFile: false,
           logLevel: 'warn',
+          plugins: [sharpAsWebAssembly],
           ssr: { noExternal: true, external },
           build: {
             ssr: entry,

@@ -3,6 +3,7 @@ import { circlesContract } from './circles.ts'
 import { downloadsContract } from './downloads.ts'
 import { libraryContract } from './library.ts'
 import { mediaContract } from './media.ts'
+import { picturesContract } from './pictures.ts'
 import { recommendContract } from './recommend.ts'
 import { searchContract } from './search.ts'
 import { diskContract, settingsContract } from './settings.ts'
@@ -23,6 +24,7 @@ export const contract = {
   downloads: downloadsContract,
   uploads: uploadsContract,
   media: mediaContract,
+  pictures: picturesContract,
   recommend: recommendContract,
   topics: topicsContract,
   published: publishedContract,

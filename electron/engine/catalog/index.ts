@@ -14,6 +14,7 @@ export { MAX_HOLDS_ASKED, MAX_KEYS_ASKED, type HoldsAnswer, type HoldsQuestion }
 export { MAX_BANDS, MAX_POSTINGS } from './overlay/format.ts'
 export { referralsField, summaryBody, type Contents, type Signed } from './overlay/messages.ts'
 export { Summary } from './overlay/summary.ts'
+export { createPictures } from './pictures/index.ts'
 export { browseApi, type Have } from './shelves/api.ts'
 export { listedField } from './shelves/messages.ts'
 export { libraryApi } from './works/api.ts'

@@ -22,3 +22,4 @@ export { isAudio, MAX_TAG_LENGTH, parseTags } from './tags.ts'
 export function extractionPool(): WorkerPool<typeof tasks> {
   return new WorkerPool(workerUrl('extract', import.meta.url), 1)
 }
+export { PICTURE_THREADS, picturePool } from './pictures/index.ts'
