@@ -12,7 +12,7 @@ const BATCH_MS = 10
 const DISK_CHECK_MS = 5000
 const COPIES_KEY = queries.downloads.copies.key()
 
-type Asked = Pick<RowItem, 'kind' | 'id' | 'size' | 'version'>
+type Asked = Pick<RowItem, 'kind' | 'id' | 'size' | 'version'> & { readonly link?: string }
 
 const oneAtATime = pLimit(1)
 /** The batch that has not been sent yet. */
@@ -34,7 +34,9 @@ async function copyOf(circle: string, item: Asked): Promise<LocalCopy> {
 
 /** The item with how it stands on this disk now. Until that is known, it is as its list gave it. */
 export function useLocalCopy<Item extends RowItem>(circle: string, item: Item): Item & RowItem {
-  const asked = { kind: item.kind, id: item.id, size: item.size, version: item.version }
+  const { kind, id, size, version, link } = item
+  // A folder's link may select a work in it.
+  const asked = { kind, id, size, version, link: kind === 'folder' ? link : undefined }
   const { data: copy } = useQuery({
     queryKey: [...COPIES_KEY, circle, asked],
     queryFn: () => copyOf(circle, asked),

@@ -15,6 +15,7 @@ import { KeepBack } from './keep-back/keep-back.ts'
 import { Layers } from './layers.ts'
 import { Listings } from './listings.ts'
 import type { ShelfParts } from './parts.ts'
+import { EarlyFiles } from './scan/early-files.ts'
 import { UNHASHED_TABLE } from './scan/file-indexer.ts'
 import { HASHING_THREADS } from './scan/hashing.ts'
 import { KnownHashes } from './scan/known-hashes.ts'
@@ -43,7 +44,7 @@ export { ENTRIES_PER_BATCH, listedOf, type BrowseRequest, type Listed, type Numb
 const MAX_PLACES = 8
 
 /** This member's files. Whatever a member is told comes from `view`, `index` or `listings`, which leave out what is kept back. */
-export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers'> {
+export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers' | 'early'> {
   readonly api: ReturnType<typeof shelfApi>
   readonly events: EventEmitter<{ changed: [circle: number] }>
   readonly index: EntryIndex
@@ -81,7 +82,8 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const view = new ShelfView(store, keepBack)
   const records = new DownloadRecords(store)
   const places = new DownloadPlaces(store)
-  const parts = { ...core, shares, entries, view, keepBack, layers, known, places, records, workers }
+  const early = new EarlyFiles()
+  const parts = { ...core, early, shares, entries, view, keepBack, layers, known, places, records, workers }
   const scanners = new Scanners(parts, lifetime)
   const listings = new Listings(parts, scanners)
 
@@ -99,6 +101,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
     events,
     view,
     layers,
+    early,
     records,
     listings,
     index: new EntryIndex(store, view),

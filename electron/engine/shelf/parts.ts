@@ -3,6 +3,7 @@ import type { DownloadPlaces } from './downloads/download-places.ts'
 import type { DownloadRecords } from './downloads/download-records.ts'
 import type { Entries } from './entries.ts'
 import type { KeepBack } from './keep-back/keep-back.ts'
+import type { EarlyFiles } from './scan/early-files.ts'
 import type { KnownHashes } from './scan/known-hashes.ts'
 import type { Layers } from './layers.ts'
 import type { Shares } from './shares.ts'
@@ -18,6 +19,7 @@ export interface ShelfParts extends Core {
   readonly keepBack: KeepBack
   readonly records: DownloadRecords
   readonly known: KnownHashes
+  readonly early: EarlyFiles
   readonly places: DownloadPlaces
   readonly workers: WorkerPool<typeof shelfTasks>
 }

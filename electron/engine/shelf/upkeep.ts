@@ -14,7 +14,7 @@ const OWN_SHARES = `shares WHERE origin = 'shared' AND state != 'removed'`
 /** The later database says what is at each path now. */
 function carryRecords(from: Db, to: Db): void {
   const columns =
-    'circle, kind, id, size, name, disk_path, listed_as, identity, stamp, version, was_own, taken_at'
+    'circle, kind, id, size, name, disk_path, listed_as, identity, stamp, version, was_own, taken_at, lines'
   const forget = to.prepare(
     'DELETE FROM download_records WHERE identity IS @identity AND id = @id AND name = @name',
   )

@@ -127,7 +127,7 @@ export class Peer {
   }
 
   /** How an item stands on this peer's disk. */
-  async copyOf(item: Item & { version?: number }) {
+  async copyOf(item: Item & { version?: number; link?: string }) {
     return (await this.api.downloads.copies({ items: [item] }))[0]!
   }
 

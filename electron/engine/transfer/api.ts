@@ -11,11 +11,12 @@ import { procedures, type Handlers } from '../lib/procedures.ts'
 import { isWithin, writableFolder } from '../lib/files/user-fs.ts'
 import { finished } from './queue/finished.ts'
 import type { DownloadRow } from './schema.ts'
-import { wantedOf, type DownloadRows } from './queue/download-rows.ts'
+import { linesOf, wantedOf, type DownloadRows } from './queue/download-rows.ts'
 import type { Core } from '../store/index.ts'
 import type { LocalCopies } from './local-copies.ts'
 import type { Media } from './media.ts'
 import type { CircleParts } from './parts.ts'
+import { folderWithin } from './queue/save-folder.ts'
 import type { Queue } from './queue/queue.ts'
 import type { Uploads } from './upload/uploads.ts'
 
@@ -49,9 +50,10 @@ function describe({ circle, queue }: CircleTransfers, stored: DownloadRow): Down
   const { item, hints, isPrivate } = wantedOf(row)
   const isHolder = state === 'done' && row.share !== null && row.chosen === null
   const holders = [...new Set([...(isHolder ? [circle.peerId] : []), ...hints])]
+  const only = row.is_work ? linesOf(row) : undefined
   return {
     ...item,
-    link: formatItemLink({ circleId: circle.id, item, holders }),
+    link: formatItemLink({ circleId: circle.id, item, holders, only, within: row.within ?? undefined }),
     number,
     state: progress ? 'downloading' : state,
     priority: PRIORITIES[row.priority + 1] ?? 'normal',
@@ -61,7 +63,7 @@ function describe({ circle, queue }: CircleTransfers, stored: DownloadRow): Down
     filesDone: row.files_done,
     sources: progress?.sources.map((peerId) => circle.members.nameOf(peerId)) ?? [],
     isPrivate,
-    isPartOfFolder: row.chosen !== null,
+    isPartOfFolder: row.chosen !== null && !row.is_work,
     path: state === 'done' ? row.path : null,
     reason,
     wait: queue.waitOf(row),
@@ -92,8 +94,9 @@ export function transfersApi(
   const api = procedures.downloads
   const downloads: Handlers<typeof contract>['downloads'] = {
     add: api.add.handler(async ({ input }) => {
-      const { circleId, item, holders } = parseItemLink(input.link)
-      const within = inCircle(circles.ofLink(circleId))
+      const link = parseItemLink(input.link)
+      const { item, holders } = link
+      const within = inCircle(circles.ofLink(link.circleId))
       if (item.kind === 'file' && item.size > MAX_FILE_BYTES)
         throw new UserError(`"${item.name}" is larger than 1 TiB, the most that a file can be.`)
       if (item.kind === 'file' && input.only)
@@ -101,14 +104,20 @@ export function transfersApi(
       const folder = await writableFolder(input.to ?? core.settings.current.downloadsDir)
       if (isWithin(core.profileDir, folder) && input.to)
         throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
-      const chosen = input.only ? JSON.stringify([...new Set(input.only)].toSorted()) : null
+      const only = input.only ?? link.only
+      const below =
+        link.within && !input.to
+          ? await folderWithin(within, folder, link.within, input.isPrivate)
+          : undefined
       const request = {
         circle: within.circle.number,
         item,
         hints: holders,
-        chosen,
+        chosen: only ? JSON.stringify([...new Set(only)].toSorted()) : null,
+        isWork: link.only !== undefined,
+        within: link.within ?? null,
         isPrivate: input.isPrivate,
-        folder,
+        folder: below ?? folder,
       }
       return describe(within, await within.queue.add(request, input.to !== undefined))
     }),
@@ -124,8 +133,11 @@ export function transfersApi(
     copies: api.copies.handler(({ input }) => {
       const within = named(input)
       return Promise.all(
-        input.items.map(async (item) => {
-          const { download, ...copy } = await within.copies.of(item)
+        input.items.map(async ({ link, ...item }) => {
+          const work = link !== undefined && item.kind === 'folder' ? parseItemLink(link) : undefined
+          const { download, ...copy } = await (work?.only
+            ? within.copies.ofWork(work, work.only)
+            : within.copies.of(item))
           return {
             ...copy,
             ...(download && { download: describe(within, rows.get(download.number) ?? download) }),

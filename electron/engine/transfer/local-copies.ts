@@ -1,12 +1,14 @@
 import { LRUCache } from 'lru-cache'
 import type { LocalCopy } from '../../../shared/api/downloads.ts'
 import type { Item } from '../../../shared/items.ts'
+import type { ItemLink } from '../../../shared/links.ts'
 import type { PlacedRecord } from '../shelf/index.ts'
 import { isStillThere } from '../lib/files/stamp.ts'
-import { fromHex } from '../lib/hex.ts'
+import { fromHex, toHex } from '../lib/hex.ts'
 import { fs } from '../lib/files/user-fs.ts'
 import { missingOf } from './disk/destination.ts'
-import { isChosen } from './queue/download-rows.ts'
+import { workFolderId } from './job/work-layout.ts'
+import { isChosen, linesOf } from './queue/download-rows.ts'
 import type { CircleParts } from './parts.ts'
 import type { DownloadRow } from './schema.ts'
 
@@ -41,6 +43,28 @@ export class LocalCopies {
 
   of(item: Asked): Promise<Found> {
     return item.kind === 'file' ? this.#ofFile(item) : this.#ofFolder(item)
+  }
+
+  /** A work is here in a folder of its own, or as part of the folder that its link names. */
+  async ofWork({ item, within }: ItemLink, lines: readonly string[]): Promise<Found> {
+    const { shelf, rows, circle } = this.#parts
+    const covers = (taken: string[]): boolean => new Set(taken).isSupersetOf(new Set(lines))
+    const download = rows
+      .ofItem(circle.number, item)
+      .find((row) => row.state !== 'done' && covers(linesOf(row)))
+    if (download) return this.#queued(download)
+    const id = workFolderId({ ...item, within })
+    for (const record of shelf.records.of(id, 'folder', 0)) {
+      const state = await this.#presenceOf(record, record.lines !== null)
+      if (state === 'none') continue
+      const isOutdated = state === 'whole' && !covers(JSON.parse(record.lines!) as string[])
+      const localPath = record.disk_path
+      return { state: isOutdated ? 'outdated' : state, localPath, sharing: this.#sharingOfWork(localPath) }
+    }
+    const around = await this.#ofFolder(item)
+    return around.state === 'whole' || around.state === 'queued'
+      ? around
+      : this.#none({ ...item, id: toHex(id) })
   }
 
   async isWhole(item: Asked): Promise<boolean> {
@@ -97,12 +121,15 @@ export class LocalCopies {
     return best
   }
 
-  async #stateOf({ disk_path, version }: PlacedRecord, newest: number): Promise<Found['state']> {
+  async #stateOf(record: PlacedRecord, newest: number): Promise<Found['state']> {
+    const state = await this.#presenceOf(record, record.version !== null)
+    return state === 'whole' && newest > record.version! ? 'outdated' : state
+  }
+
+  async #presenceOf({ disk_path }: PlacedRecord, wasWhole: boolean): Promise<'none' | 'part' | 'whole'> {
     const stats = await fs.promises.lstat(disk_path).catch(() => undefined)
     if (!stats?.isDirectory()) return 'none'
-    if (version === null || !(await this.#isAllThere(disk_path, `${stats.ino} ${stats.mtimeMs}`)))
-      return 'part'
-    return newest > version ? 'outdated' : 'whole'
+    return wasWhole && (await this.#isAllThere(disk_path, `${stats.ino} ${stats.mtimeMs}`)) ? 'whole' : 'part'
   }
 
   /** A file that the user has edited counts as there. A list does not wait for a large folder, and is told later. */
@@ -157,9 +184,20 @@ export class LocalCopies {
     if (shelf.view.shelved(circle.number, fromHex(id), kind === 'file' ? size : null, true).some(() => true))
       return 'shared'
     if (records.at(localPath)?.circle === null) return 'private'
+    return this.#isKeptBack(localPath) ? 'keptBack' : 'unshared'
+  }
+
+  /** A work's folder is on the shelf under an id of this peer's own. */
+  #sharingOfWork(localPath: string): Found['sharing'] {
+    const { shelf, circle } = this.#parts
+    if (shelf.records.isAnyPrivate(localPath)) return 'private'
+    if (this.#isKeptBack(localPath)) return 'keptBack'
+    return shelf.downloads.isShelved(circle, localPath) ? 'shared' : 'unshared'
+  }
+
+  #isKeptBack(localPath: string): boolean {
+    const { shelf, circle } = this.#parts
     return shelf.view.rules(circle.number).linesFor({ disk_path: localPath, path: '' }).length > 0
-      ? 'keptBack'
-      : 'unshared'
   }
 
   /** A folder whose listing has not been read yet is known to hold the item only from a cached shelf. */
@@ -167,7 +205,7 @@ export class LocalCopies {
     const { shelf, rows, circle } = this.#parts
     const around = shelf.cache.foldersAround(circle.number, fromHex(id), kind === 'file' ? size : null)
     for (const [folder, path] of around) {
-      const download = rows.unplanned(circle.number, folder).find((row) => isChosen(row, path))
+      const download = rows.unplanned(circle.number, folder).find((row) => isChosen(row, path, kind))
       if (download) return download
     }
     return undefined

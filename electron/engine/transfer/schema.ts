@@ -10,8 +10,12 @@ export interface DownloadRow {
   readonly name: string
   /** As JSON: the link's holders, and once it is done, first those who sent it. */
   readonly hints: string
-  /** As JSON, the paths wanted of a folder that is not taken whole. */
+  /** As JSON, the lines that select what is wanted of a folder that is not taken whole. */
   readonly chosen: string | null
+  /** Whether they are a work, which is saved as a folder of its own, rather than a part of the owner's. */
+  readonly is_work: number
+  /** The name of the folder that its link saves it in. */
+  readonly within: string | null
   readonly is_private: number
   /** History was off at some time while it was under way. */
   readonly is_unlisted: number

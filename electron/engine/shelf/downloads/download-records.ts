@@ -24,6 +24,8 @@ export interface DownloadRecord {
   readonly stamp: string | null
   /** Of a folder: the version of the listing that was last taken whole. */
   readonly version: number | null
+  /** Of a work's folder: as JSON, the lines that have been taken whole. */
+  readonly lines: string | null
   /** Whether the user was sharing the same content before the download. */
   readonly was_own: number
   readonly taken_at: number
@@ -67,6 +69,11 @@ export class DownloadRecords {
     if (!this.#expected(origin, written)) this.#add(origin, written, null)
   }
 
+  /** For a folder that is made to hold downloads. Only its name is kept, since it is nobody's item. */
+  expectFolder(origin: DownloadOrigin, path: string): void {
+    this.expect(origin, { kind: 'folder', id: new Uint8Array(32), size: 0, path, listedAs: path })
+  }
+
   record(origin: DownloadOrigin, written: Written, stamp: Omit<Stamp, 'changed'>): void {
     const { path, listedAs, kind } = written
     const former = this.at(path)
@@ -96,6 +103,15 @@ export class DownloadRecords {
 
   setVersion(path: string, version: number): void {
     this.#store.run('UPDATE download_records SET version = ? WHERE disk_path = ?', version, path)
+  }
+
+  addLines(path: string, lines: string[]): void {
+    const all = new Set([...(JSON.parse(this.at(path)?.lines ?? '[]') as string[]), ...lines])
+    this.#store.run(
+      'UPDATE download_records SET lines = ? WHERE disk_path = ?',
+      JSON.stringify([...all]),
+      path,
+    )
   }
 
   markMoved({ number }: DownloadRecord): void {
@@ -206,7 +222,7 @@ export class DownloadRecords {
     this.#isEmpty = false
     this.#store.run(
       `INSERT INTO download_records VALUES (NULL, @circle, @kind, @id, @size, @name, @placed, @listedAs, @identity, @stamp,
-         NULL, @wasOwn, @taken_at)`,
+         NULL, @wasOwn, @taken_at, NULL)`,
       {
         ...origin,
         kind,

@@ -30,6 +30,24 @@ export class DownloadShares {
     return this.#parts.shares.get(share) !== undefined
   }
 
+  isShelved(circle: Circle, path: string): boolean {
+    return this.#parts.shares.at(circle.number, path)?.state === 'online'
+  }
+
+  /** Whether a download can go into this folder without joining what the user shares, or what has another audience. */
+  canHold(circle: Circle, folder: string, isPrivate: boolean): boolean {
+    const { store, records } = this.#parts
+    if (
+      store.count(
+        `SELECT 1 FROM shares WHERE origin = 'shared' AND state != 'removed' AND path = ?`,
+        folder,
+      ) > 0
+    )
+      return false
+    const audience = records.at(folder)?.circle
+    return audience === undefined || audience === circle.id || (isPrivate && audience === null)
+  }
+
   /** Reserves `path` for a download that had `former` until now. Returns its new share, unless it is private. */
   claim(
     circle: Circle,

@@ -26,7 +26,7 @@ export class ShareScanner {
   readonly #lifetime: Lifetime
   readonly #scanSoon: () => void
   readonly #checkUnsettledSoon: () => void
-  readonly #unsettled = new UnsettledFiles()
+  readonly #unsettled: UnsettledFiles
   /** By folder: the pending files that its listing was last served with. */
   readonly #servedPending = new Map<number, string>()
   #changed: Set<string> | 'all' = new Set()
@@ -45,6 +45,7 @@ export class ShareScanner {
     this.share = share
     this.#parts = parts
     this.#circle = circle
+    this.#unsettled = new UnsettledFiles(parts.early)
     this.#lifetime = new Lifetime(parts.log)
     this.#scanSoon = this.#lifetime.coalesced(BURST_MS, 'scanning changes', () => this.#scanInTurn())
     this.#checkUnsettledSoon = this.#lifetime.coalesced(UNSETTLED_CHECK_MS, 'scanning settled files', () =>

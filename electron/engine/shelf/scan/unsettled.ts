@@ -1,10 +1,13 @@
 import { partsOf, type Stamp } from '../../lib/files/stamp.ts'
+import type { EarlyFiles } from './early-files.ts'
 
 /** How long a file that is being written must be left alone. A copy from a slow drive or network stalls for seconds. */
 const LEAST_QUIET_MS = 5000
 const MOST_QUIET_MS = 20_000
 /** For a file that was moved in, or was given its old date at the end of a copy. */
 const MOVED_QUIET_MS = 1000
+/** A new file is listed after this, once. If that was only a stall, it cost one hash, and none of its bytes left. */
+const EARLY_QUIET_MS = 400
 
 /** How many of one folder's a listing names. */
 export const MAX_PENDING = 1000
@@ -13,7 +16,11 @@ interface Watched {
   readonly path: string
   readonly stamp: string
   readonly quietMs: number
+  /** When it counts as finished, and when it is hashed. */
+  readonly quietAt: number
   readonly readyAt: number
+  /** Whether it has never been hashed. */
+  readonly isNew: boolean
   /** Whether it has been seen to change more than once. */
   readonly isChanging: boolean
 }
@@ -40,6 +47,11 @@ export class UnsettledFiles {
   /** By the folder's entry, then by name. */
   readonly #folders = new Map<number, Map<string, Watched>>()
   readonly #paths = new Set<string>()
+  readonly #early: EarlyFiles
+
+  constructor(early: EarlyFiles) {
+    this.#early = early
+  }
 
   get isEmpty(): boolean {
     return this.#paths.size === 0
@@ -72,10 +84,11 @@ export class UnsettledFiles {
    */
   check(file: SeenFile, former: string | undefined, isEager: boolean): Watched | undefined {
     const seen = this.#folders.get(file.parent)?.get(file.name)
-    if (!seen && isEager) return undefined
+    if (!seen && isEager && this.#early.msLeft(former) === 0) return undefined
     const now = Date.now()
     const watched = seen?.stamp === file.stamp ? seen : this.#watch(file, seen, former, now)
     if (watched.readyAt > now) return this.#add(file, watched)
+    if (watched.quietAt > now) this.#early.add(file.stamp, watched.quietAt)
     this.remove(file.parent, file.name)
     return undefined
   }
@@ -83,8 +96,8 @@ export class UnsettledFiles {
   /** It changed while it was being hashed. */
   restart(file: SeenFile): void {
     const { disk_path: path, stamp } = file
-    const quietMs = LEAST_QUIET_MS
-    this.#add(file, { path, stamp, quietMs, readyAt: Date.now() + quietMs, isChanging: true })
+    const [quietMs, quietAt] = [LEAST_QUIET_MS, Date.now() + LEAST_QUIET_MS]
+    this.#add(file, { path, stamp, quietMs, quietAt, readyAt: quietAt, isNew: false, isChanging: true })
   }
 
   keepOnly(folder: number, isStillWaiting: (name: string) => boolean): void {
@@ -105,8 +118,13 @@ export class UnsettledFiles {
     // A network drive's clock may be wrong, so a change that was seen counts from now.
     const writtenAt = seen ? now : partsOf(stamp).modifiedAt
     const after = (time: number, quiet: number): number => (time - now < quiet ? time + quiet : 0)
-    const readyAt = Math.max(after(writtenAt, quietMs), after(changed, MOVED_QUIET_MS))
-    return { path, stamp, quietMs, readyAt, isChanging: seen !== undefined }
+    const quietAt = Math.max(after(writtenAt, quietMs), after(changed, MOVED_QUIET_MS))
+    const isNew = seen?.isNew ?? former === undefined
+    // An empty file is made without asking its holder for a byte, so there would be nothing to delay.
+    const isEarly = isNew && partsOf(stamp).size > 0
+    const earlyAt = Math.max(after(writtenAt, EARLY_QUIET_MS), after(changed, EARLY_QUIET_MS))
+    const isChanging = seen !== undefined || this.#early.msLeft(former) > 0
+    return { path, stamp, quietMs, quietAt, readyAt: isEarly ? earlyAt : quietAt, isNew, isChanging }
   }
 
   #add({ parent, name }: SeenFile, watched: Watched): Watched {

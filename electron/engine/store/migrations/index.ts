@@ -8,6 +8,7 @@ import { severalRolls } from './7-several-rolls.ts'
 import { invites } from './8-invites.ts'
 import { noticedMembers } from './9-noticed-members.ts'
 import { wordRules } from './10-word-rules.ts'
+import { workDownloads } from './11-work-downloads.ts'
 
 /** Entry n takes a database from version n to n + 1. One that has been released is never edited: add another. */
 export const migrations: readonly string[] = [
@@ -21,4 +22,5 @@ export const migrations: readonly string[] = [
   invites,
   noticedMembers,
   wordRules,
+  workDownloads,
 ]

@@ -6,7 +6,7 @@ import { stampOf } from '../../lib/files/stamp.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { diskError } from './disk.ts'
 import { nameRulesOf, numbered, safeName, type NameRules } from '../../lib/files/file-names.ts'
-import { isChosen, temporaryPath } from '../queue/download-rows.ts'
+import { isChosen, linesOf, temporaryPath } from '../queue/download-rows.ts'
 import type { CircleParts } from '../parts.ts'
 import type { DownloadRow, FileRow } from '../schema.ts'
 import { PIECE_BYTES } from '../../lib/merkle.ts'
@@ -50,6 +50,10 @@ export class Destination {
   }
 
   async open(): Promise<void> {
+    const { within, folder } = this.row
+    // The artist's folder must not give away a private download, or another circle's, from inside a shared folder.
+    if (within !== null && !(await exists(folder)))
+      this.#parts.shelf.records.expectFolder(this.#origin, folder)
     await fs.promises.mkdir(this.row.folder, { recursive: true })
     const { type, bavail, bsize, blocks } = await fs.promises.statfs(this.row.folder)
     this.rules = nameRulesOf(type)
@@ -131,14 +135,15 @@ export class Destination {
   async markWhole(wasResumed: boolean): Promise<void> {
     const { rows, shelf, core } = this.#parts
     const { records } = shelf
-    const { kind, number, path, version, chosen } = this.row
+    const { kind, number, path, version, chosen, is_work } = this.row
     if (kind === 'file' || path === null || version === null) return
-    for await (const page of wasResumed && chosen === null ? records.inside(path) : []) {
+    if (is_work) records.addLines(path, linesOf(this.row))
+    for await (const page of wasResumed && (chosen === null || is_work) ? records.inside(path) : []) {
       const missing = await missingOf(this.#parts, page)
       core.store.transaction(() => missing.forEach((record) => records.markMoved(record)))
     }
     for await (const folders of rows.eachByPath(number, `kind = 'folder'`)) {
-      const whole = folders.filter(({ source }) => isChosen(this.row, source))
+      const whole = folders.filter(({ source }) => isChosen(this.row, source, 'folder'))
       core.store.transaction(() =>
         whole.forEach((folder) => records.setVersion(this.pathOf(folder), version)),
       )

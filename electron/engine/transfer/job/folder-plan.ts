@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto'
 import { join } from 'node:path'
 import { UserError } from '../../../../shared/errors.ts'
+import { Selection } from '../../../../shared/selection.ts'
 import {
   listingProtocol,
   MAX_PARTS_ASKED,
@@ -12,12 +13,13 @@ import {
 } from '../../shelf/index.ts'
 import { toHex } from '../../lib/hex.ts'
 import { fs } from '../../lib/files/user-fs.ts'
-import { temporaryPath } from '../queue/download-rows.ts'
+import { linesOf, temporaryPath } from '../queue/download-rows.ts'
 import { FolderNames, type NameRules } from '../../lib/files/file-names.ts'
 import type { CircleParts } from '../parts.ts'
 import type { DownloadRow } from '../schema.ts'
 import { NAMES_SHOWN, noGaps } from '../queue/waits.ts'
 import { removeTemporary } from '../disk/temporary-file.ts'
+import { needlessFolders, workFolderId } from './work-layout.ts'
 
 const MAX_ENTRIES = 2_000_000
 const MAX_PATH_LENGTH = 4000
@@ -66,9 +68,8 @@ export class FolderPlan {
   readonly #parts: CircleParts
   readonly #download: DownloadRow
   readonly #rules: NameRules
-  readonly #chosen: Set<string>
-  /** The folders on the way to what is chosen. */
-  readonly #leadingThere = new Set<string>()
+  readonly #chosen: Selection
+  readonly #needless: Set<string>
   readonly #plan = randomInt(2 ** 47)
   readonly #seen = new Set<string>()
   readonly #toAsk: [folder: Folder, part: number][] = []
@@ -79,10 +80,8 @@ export class FolderPlan {
     this.#parts = parts
     this.#download = download
     this.#rules = rules
-    this.#chosen = new Set(JSON.parse(download.chosen ?? '[]') as string[])
-    for (const path of this.#chosen) {
-      for (const { index } of path.matchAll(/\//g)) this.#leadingThere.add(path.slice(0, index))
-    }
+    this.#chosen = new Selection(linesOf(download))
+    this.#needless = needlessFolders(download.is_work ? linesOf(download) : [])
   }
 
   /**
@@ -91,7 +90,7 @@ export class FolderPlan {
    */
   async readFrom(peerId: string, signal: AbortSignal): Promise<number | undefined> {
     const { circle, core } = this.#parts
-    const root = this.#enter(this.#download.id, '', '', this.#download.chosen === null)
+    const root = this.#enter(this.#download.id, '', this.#download.chosen === null)
     while (this.#toAsk.length > 0) {
       const asked = this.#toAsk.slice(0, MAX_PARTS_ASKED).map(([{ id }, part]): PartAsked => [id, part])
       const reply = await this.#ask(peerId, asked, signal)
@@ -120,11 +119,26 @@ export class FolderPlan {
     return circle.ask(peerId, listingProtocol, asked, signal).catch(() => [])
   }
 
-  #enter(id: Uint8Array, source: string, target: string, isChosen: boolean): Folder {
+  #enter(id: Uint8Array, source: string, isChosen: boolean, at?: { parent: Folder; name: string }): Folder {
     if (source.length > MAX_PATH_LENGTH) throw new UserError('its folders are nested too deeply')
     this.#seen.add(toHex(id))
-    const folder = { id, source, target, isChosen, names: new FolderNames(this.#rules) }
-    this.#parts.rows.planFile(this.#download.number, this.#plan, {
+    const { target, names } =
+      at && !isChosen && this.#needless.has(source) ? at.parent : this.#planFolder(id, source, isChosen, at)
+    const folder = { id, source, target, isChosen, names }
+    this.#toAsk.push([folder, 0])
+    return folder
+  }
+
+  #planFolder(
+    listedId: Uint8Array,
+    source: string,
+    isChosen: boolean,
+    at: { parent: Folder; name: string } | undefined,
+  ): Pick<Folder, 'target' | 'names'> {
+    const row = this.#download
+    const target = at ? this.#claimFolder(at.parent, at.name) : ''
+    const id = row.is_work && !isChosen ? workFolderId({ ...row, id: toHex(row.id) }, source) : listedId
+    this.#parts.rows.planFile(row.number, this.#plan, {
       source,
       target,
       kind: 'folder',
@@ -132,8 +146,7 @@ export class FolderPlan {
       size: 0,
       modified_at: null,
     })
-    this.#toAsk.push([folder, 0])
-    return folder
+    return { target, names: new FolderNames(this.#rules) }
   }
 
   #take(folder: Folder, listing: ListingPart): void {
@@ -145,14 +158,14 @@ export class FolderPlan {
     if (listing.part === 0) for (let part = 1; part < listing.parts; part++) this.#toAsk.push([folder, part])
     for (const [index, [kind, id, size, name]] of listing.entries.entries()) {
       const source = sourceOf(folder, name)
-      const isChosen = folder.isChosen || this.#chosen.has(source)
-      if (!isChosen && !(kind === 'folder' && this.#leadingThere.has(source))) continue
+      const isChosen = folder.isChosen || this.#chosen.has(source, kind)
+      if (!isChosen && !(kind === 'folder' && this.#chosen.reachesInto(source))) continue
       if (kind === 'file') {
         const target = join(folder.target, folder.names.claim(name))
         const modified_at = listing.dates?.[index] ?? null
         rows.planFile(number, this.#plan, { source, target, kind, id, size, modified_at })
       } else if (this.#seen.has(toHex(id))) this.#hasFolderTwice = true
-      else this.#enter(id, source, this.#claimFolder(folder, name), isChosen)
+      else this.#enter(id, source, isChosen, { parent: folder, name })
     }
     this.#takePending(folder, listing)
   }
@@ -163,7 +176,7 @@ export class FolderPlan {
     for (const [name, isChanging] of pending) {
       const source = sourceOf(folder, name)
       const isListed = entries.some((entry) => entry[3] === name)
-      if (isListed || (!folder.isChosen && !this.#chosen.has(source))) continue
+      if (isListed || (!folder.isChosen && !this.#chosen.has(source, 'file'))) continue
       this.#parts.rows.planPending(this.#download.number, this.#plan, source)
       gaps.pending++
       gaps.changing += Number(isChanging)

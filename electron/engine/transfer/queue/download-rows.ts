@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { dirname, join } from 'node:path'
-import type { Item } from '../../../../shared/items.ts'
+import type { Item, ItemKind } from '../../../../shared/items.ts'
+import { Selection } from '../../../../shared/selection.ts'
 import { inPages } from '../../lib/batches.ts'
 import { fromHex, toHex } from '../../lib/hex.ts'
 import type { SqlValue, Store } from '../../store/index.ts'
@@ -13,7 +14,13 @@ const FILES_PER_PAGE = 250
 export interface DownloadRequest extends Wanted {
   readonly circle: number
   readonly chosen: string | null
+  readonly isWork: boolean
+  readonly within: string | null
   readonly folder: string
+}
+
+export function linesOf({ chosen }: Pick<DownloadRow, 'chosen'>): string[] {
+  return JSON.parse(chosen ?? '[]') as string[]
 }
 
 export function wantedOf({ kind, id, size, name, hints, is_private }: DownloadRow): Wanted {
@@ -29,10 +36,8 @@ export function temporaryPath(download: DownloadRow, file: FileRow): string {
 }
 
 /** Whether a download takes the whole of this path below its folder. */
-export function isChosen({ chosen }: DownloadRow, source: string): boolean {
-  return (
-    chosen === null || (JSON.parse(chosen) as string[]).some((path) => `${source}/`.startsWith(`${path}/`))
-  )
+export function isChosen(row: DownloadRow, source: string, kind: ItemKind): boolean {
+  return row.chosen === null || new Selection(linesOf(row)).has(source, kind)
 }
 
 /** The stored queue: downloads, and the files of each. */
@@ -62,7 +67,7 @@ export class DownloadRows {
       LIMIT 8`
     return this.#store
       .all<DownloadRow & Pick<FileRow, 'source'>>(sql, { circle, kind, id: fromHex(id), size })
-      .find((row) => kind === 'file' || isChosen(row, row.source))
+      .find((row) => kind === 'file' || isChosen(row, row.source, kind))
   }
 
   unplanned(circle: number, folder: Uint8Array): DownloadRow[] {
@@ -87,11 +92,11 @@ export class DownloadRows {
     return this.#store.count(`SELECT 1 FROM downloads WHERE path = ? AND state != 'done'`, path) > 0
   }
 
-  add({ circle, item, hints, chosen, isPrivate, folder }: DownloadRequest): DownloadRow {
+  add({ circle, item, hints, chosen, isWork, within, isPrivate, folder }: DownloadRequest): DownloadRow {
     return this.#store.transaction(() => {
       const row = this.#store.get<DownloadRow>(
-        `INSERT INTO downloads (circle, kind, id, size, name, hints, chosen, is_private, folder, token, added_at, files)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
+        `INSERT INTO downloads (circle, kind, id, size, name, hints, chosen, is_work, within, is_private, folder, token, added_at, files)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING *`,
         circle,
         item.kind,
         fromHex(item.id),
@@ -99,6 +104,8 @@ export class DownloadRows {
         item.name,
         JSON.stringify(hints),
         chosen,
+        Number(isWork),
+        within,
         Number(isPrivate),
         folder,
         randomBytes(6).toString('hex'),

@@ -10,16 +10,18 @@ import { WaitingDownloads } from './waiting.ts'
 import { dirname } from 'node:path'
 import { isStillThere } from '../../lib/files/stamp.ts'
 import { fromHex } from '../../lib/hex.ts'
+import { workFolderId } from '../job/work-layout.ts'
 import type { PlacedRecord } from '../../shelf/index.ts'
 
 /** Where this circle's earlier download of the item still is. A second download goes there, and fetches only what it lacks. */
 async function findEarlierPlace(
   { shelf, circle }: CircleParts,
-  { item, folder }: DownloadRequest,
+  { item, folder, isWork, within }: DownloadRequest,
   isFolderGiven: boolean,
 ): Promise<PlacedRecord | undefined> {
   const { records } = shelf
-  for (const record of records.of(fromHex(item.id), item.kind, item.size)) {
+  const id = isWork ? workFolderId({ ...item, within }) : fromHex(item.id)
+  for (const record of records.of(id, item.kind, item.size)) {
     const isElsewhere = isFolderGiven && dirname(record.disk_path) !== folder
     // Files with the same bytes are one item, and an empty one has nothing but its name.
     const isOtherFile = item.kind === 'file' && item.size === 0 && record.name !== item.name.normalize()
@@ -63,7 +65,10 @@ export class Queue {
       rows
         .ofItem(circle.number, request.item)
         .filter(
-          ({ chosen, folder }) => chosen === request.chosen && (!isFolderGiven || folder === request.folder),
+          ({ chosen, is_work, folder }) =>
+            chosen === request.chosen &&
+            is_work === Number(request.isWork) &&
+            (!isFolderGiven || folder === request.folder),
         )
     const removals = (): Promise<void>[] =>
       earlierOnes().flatMap(({ number }) => this.#removing.get(number) ?? [])
@@ -92,7 +97,7 @@ export class Queue {
       if (!place) return added
       const path = place.disk_path
       const share = request.isPrivate ? null : shelf.downloads.reclaim(circle, added.kind, path)
-      return rows.update(added.number, { path, has_run: 1, share })
+      return rows.update(added.number, { path, folder: dirname(path), has_run: 1, share })
     })
     if (this.runner.hasRoom)
       circle.lifetime.run('finding holders', () => this.#parts.holders.connect(request))

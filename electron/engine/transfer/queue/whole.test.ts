@@ -11,6 +11,7 @@ import {
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { stampOf } from '../../lib/files/stamp.ts'
 import { fromHex } from '../../lib/hex.ts'
 import { Entries } from '../../shelf/entries.ts'
 import { spyOnTasks } from '../../shelf/testing/tasks.ts'
@@ -80,11 +81,26 @@ test('files that keep changing are named, hold nothing else up, and are never ha
   const rest = { 'data.txt': 'data', 'Sub/more.txt': 'more' }
   expect(digestsIn(join(taker.downloadsDir, 'Lab'))).toEqual(digestsOf(rest))
   expect(await taker.shelfPaths()).toEqual(['Lab/Sub/more.txt', 'Lab/data.txt'])
-  expect(run.mock.calls.filter(([task]) => task === 'hashSpans')).toEqual([])
+  // The new file was listed early, once.
+  expect(run.mock.calls.filter(([task]) => task === 'hashSpans').length).toBeLessThanOrEqual(1)
 
   clearInterval(appending)
   rmSync(path('run.log'))
   expect(digestsIn((await taker.api.downloads.finished({ number })).path!)).toEqual(digestsIn(path('')))
+})
+
+test('no byte of a file that was listed early leaves if it goes on growing', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  await owner.share('Drop', { 'copy.bin': 'first half' })
+  const { early } = owner.parts.shelf
+  const path = join(owner.home, 'Drop/copy.bin')
+  const half = await owner.file('copy.bin')
+  early.add(stampOf(statSync(path)).stamp, Infinity)
+  vi.spyOn(early, 'msLeft').mockImplementation(() => {
+    setImmediate(() => appendFileSync(path, ', second half'))
+    return 300
+  })
+  expect(await taker.pull(owner, half)).toEqual([0])
 })
 
 test('a file that grows keeps what has arrived of it, during its download and after', async () => {

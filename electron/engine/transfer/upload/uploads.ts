@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Stream } from '@libp2p/interface'
 import { byteStream } from '@libp2p/utils'
 import pLimit from 'p-limit'
@@ -129,6 +130,7 @@ export class Uploads {
       )
       buffers.received(received)
       for (const ranges of replySized(asked)) {
+        await this.#untilQuiet(ranges)
         const buffer = buffers.take()
         const reply = await this.#slots(() => this.#read(ranges, buffer, peerId))
         await sending
@@ -137,6 +139,15 @@ export class Uploads {
         sending.catch((error: Error) => stream.abort(error))
       }
     }
+  }
+
+  /** A file that was listed early may only have stalled. If it grows meanwhile, reading it fails. */
+  async #untilQuiet(ranges: Range[]): Promise<void> {
+    const { circle, shelf } = this.#parts
+    if (shelf.early.isEmpty) return
+    const stamps = ranges.map(([id, size]) => shelf.view.servable(circle.number, id, size)?.stamp)
+    const ms = Math.max(...stamps.map((stamp) => shelf.early.msLeft(stamp)))
+    if (ms > 0) await sleep(ms, undefined, { signal: circle.lifetime.signal })
   }
 
   async #read(ranges: Range[], into: Uint8Array, peerId: string): Promise<Uint8Array> {

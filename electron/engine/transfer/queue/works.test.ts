@@ -1,0 +1,103 @@
+import { mkdirSync, readdirSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { formatItemLink, parseItemLink } from '../../../../shared/links.ts'
+import { filesIn } from '../../../../shared/selection.ts'
+import { digestsIn, digestsOf } from '../../testing/content.ts'
+import { circleOf, scratch } from '../../testing/engines.ts'
+import { needlessFolders } from '../job/work-layout.ts'
+
+const FILES = [
+  '01 Tide.mp3',
+  '02 Salt.mp3',
+  '01 Moor.mp3',
+  'a.JPG',
+  'b.jpg',
+  'Trip/c.jpg',
+  'Box/CD1/FLAC/01 a.flac',
+  'Box/CD2/FLAC/01 b.flac',
+]
+const contents = (paths: string[]) => Object.fromEntries(paths.map((path) => [path, path.split('/').at(-1)!]))
+
+function workIn(folder: { link: string }, name: string, only?: string[], within?: string) {
+  const parsed = parseItemLink(folder.link)
+  const item = { ...parsed.item, name }
+  return { ...item, link: formatItemLink({ ...parsed, item, only, within }) }
+}
+
+test.each([
+  [
+    ['A/Hits/01 a.mp3', 'B/Hits/02 b.mp3'],
+    ['A', 'A/Hits', 'B', 'B/Hits'],
+  ],
+  [
+    ['CD1/FLAC/01 a.flac', 'CD2/FLAC/01 b.flac'],
+    ['CD1/FLAC', 'CD2/FLAC'],
+  ],
+  [['E01/video.mkv', 'E02/video.mkv'], []],
+  [['Film.mkv', 'Subs/English.srt'], ['Subs']],
+  [[filesIn('Mon', 'jpg'), filesIn('Tue', 'jpg')], []],
+])('of %j, the folders %j add nothing', (lines, needless) => {
+  expect([...needlessFolders(lines)].toSorted()).toEqual(needless)
+})
+
+test('works of one folder each arrive once, in a folder of their own, and each has its own state', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  const folder = await owner.share('Stuff', contents(FILES))
+  const tide = workIn(folder, 'Tide', ['01 Tide.mp3'], 'The Weirs')
+  const longer = workIn(folder, 'Tide', ['01 Tide.mp3', '02 Salt.mp3'], 'The Weirs')
+  const moor = workIn(folder, 'Moor', ['01 Moor.mp3'], 'The Weirs')
+  const states = (...items: (typeof tide)[]) =>
+    Promise.all(items.map(async (item) => (await taker.copyOf(item)).state))
+
+  const done = await taker.download(tide.link)
+  expect(done).toMatchObject({
+    name: 'Tide',
+    files: 1,
+    isPartOfFolder: false,
+    path: join(taker.downloadsDir, 'The Weirs/Tide'),
+  })
+  expect(parseItemLink(done.link)).toMatchObject({ only: ['01 Tide.mp3'], within: 'The Weirs' })
+  expect(await states(tide, longer, moor, folder)).toEqual(['whole', 'outdated', 'none', 'none'])
+  expect([(await taker.copyOf(tide)).sharing, (await owner.copyOf(tide)).state]).toEqual(['shared', 'whole'])
+  expect((await taker.download(done.link)).number).toBe(done.number)
+
+  await taker.api.downloads.clear({})
+  const box = workIn(folder, 'Box', FILES.slice(-2))
+  for (const { link } of [longer, moor, box, workIn(folder, 'Home', [filesIn('', 'jpg')])])
+    await taker.download(link)
+  const saved = [
+    'Box/CD1/01 a.flac',
+    'Box/CD2/01 b.flac',
+    'Home/a.JPG',
+    'Home/b.jpg',
+    'The Weirs/Moor/01 Moor.mp3',
+  ]
+  expect(digestsIn(taker.downloadsDir)).toEqual(
+    digestsOf(contents([...saved, 'The Weirs/Tide/01 Tide.mp3', 'The Weirs/Tide/02 Salt.mp3'])),
+  )
+  rmSync(join(done.path, '02 Salt.mp3'))
+  expect(await states(longer, moor, box)).toEqual(['part', 'whole', 'whole'])
+  expect(Object.keys(digestsIn((await taker.download(folder.link)).path)).toSorted()).toEqual(
+    FILES.toSorted(),
+  )
+})
+
+test("a link's folder name leads neither out of the download folder nor into what the user shares, and gives no private download away", async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  const folder = await owner.share('Stuff', contents(FILES))
+  const [outside, downloads] = [scratch(), taker.downloadsDir]
+  mkdirSync(downloads, { recursive: true })
+  symlinkSync(outside, join(downloads, 'Link'))
+  await taker.share('Downloads/Mine', { 'own.txt': 'own' })
+  const paths = []
+  for (const [name, within] of Object.entries({ A: 'Link', B: 'Mine', C: '../..' }))
+    paths.push((await taker.download(workIn(folder, name, ['a.JPG'], within).link)).path)
+  expect(paths).toEqual(['A', 'B', '_.._../C'].map((path) => join(downloads, path)))
+  expect(readdirSync(outside)).toEqual([])
+
+  await taker.download(workIn(folder, 'Moor', ['01 Moor.mp3'], 'Secret Band').link, { isPrivate: true })
+  const { id } = await taker.share('Downloads')
+  const shown = await owner.api.shelf.browse({ peer: taker.circle.peerId, folder: id })
+  expect(shown.rows.map(({ name }) => name).toSorted()).toEqual(['A', 'B', 'Mine', '_.._..'])
+})
