@@ -18,7 +18,7 @@ const engineParts = Object.fromEntries([
 const ENTRIES = [
   `${ENGINE}lib/`,
   `${ENGINE}[^/]+/(index|upkeep|in-worker)\\.ts$`,
-  `${ENGINE}content/tags\\.ts$`,
+  `${ENGINE}content/(tags|describable)\\.ts$`,
 ]
 
 /** With the packages that are used beyond their public interface, or whose factories take a node's components. */

@@ -37,6 +37,7 @@ const OUTDATED_BY: Record<Subject, { key: () => QueryKey }[]> = {
   circles: [circles.list],
   peers: [circles, shelf.browse, recommend.list, published.offered],
   shelf: [shelf, downloads.copies, search.local],
+  descriptions: [],
   downloads: [downloads],
   uploads: [uploads],
   recommendations: [recommend],

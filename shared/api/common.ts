@@ -24,6 +24,7 @@ export type Subject =
   | 'circles'
   | 'peers'
   | 'shelf'
+  | 'descriptions'
   | 'downloads'
   | 'uploads'
   | 'recommendations'

@@ -7,7 +7,7 @@ import type { CrawlEvents } from './events.ts'
 import { Parts, type CrawlOptions } from './parts.ts'
 import { SharedFrontier } from './together/shared-frontier.ts'
 
-export type { Evidence, MatchedPage, Sample } from './pages/pages.worker.ts'
+export type { MatchedPage } from './pages/pages.worker.ts'
 export { createCrawlTeams, type CrawlTeams } from './together/teams.ts'
 
 /** The profile's crawls, and the pages that they have kept. */

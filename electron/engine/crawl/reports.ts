@@ -14,7 +14,7 @@ import { termsOf } from '../lib/words.ts'
 import { fileNameOf } from './pages/files.ts'
 import { PAGE_COLUMNS, type PageColumns } from './pages/page-queries.ts'
 import type { Pages } from './pages/pages.ts'
-import { snippetOf } from './pages/snippet.ts'
+import { snippetOf } from '../lib/snippet.ts'
 
 const CHARTED_VISITS = 5000
 const CHART_POINTS = 60

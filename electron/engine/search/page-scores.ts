@@ -1,4 +1,4 @@
-import type { Evidence, Sample } from '../crawl/index.ts'
+import type { Evidence, Sample } from '../lib/term-counts.ts'
 import type { Query, Term } from './query.ts'
 
 /** Statistics come from at most so many pages of each member, so that none outweighs the rest. */

@@ -1,4 +1,5 @@
-import type { Crawl, MatchedPage, Sample } from '../crawl/index.ts'
+import type { Crawl, MatchedPage } from '../crawl/index.ts'
+import type { Sample } from '../lib/term-counts.ts'
 import { fold } from '../lib/words.ts'
 import { formsOf, MAX_SAMPLED, OPENING_CHARS } from './page-scores.ts'
 import { expressionOf, wantsPages, without, type Query, type Term } from './query.ts'

@@ -1,6 +1,6 @@
 import type { FoundPage, Holder, SearchHit, SearchResults } from '../../../shared/api/search.ts'
 import { itemKey, type Item } from '../../../shared/items.ts'
-import type { Sample } from '../crawl/index.ts'
+import type { Sample } from '../lib/term-counts.ts'
 import type { Verdict } from '../filter/index.ts'
 import type { Circle } from '../network/index.ts'
 import { shelfEntry, type Listed } from '../shelf/index.ts'

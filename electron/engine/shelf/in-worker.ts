@@ -1,3 +1,4 @@
 // What other parts may load on a worker thread, where the whole part would cost time and memory.
+export { withDetails, type DetailsOf } from './descriptions/read-details.ts'
 export { readShelved } from './keep-back/read-shelved.ts'
 export type { KeptBack } from './keep-back/rules.ts'

@@ -6,6 +6,8 @@ import type { Circle, Circles, CircleService } from '../network/index.ts'
 import { WorkerPool, workerUrl, type Core } from '../store/index.ts'
 import { shelfApi } from './api.ts'
 import { ShelfCache } from './cache.ts'
+import { Descriptions } from './descriptions/descriptions.ts'
+import type { ContentId } from './descriptions/schema.ts'
 import { DownloadPlaces } from './downloads/download-places.ts'
 import { DownloadRecords, type PlacedRecord } from './downloads/download-records.ts'
 import { DownloadShares } from './downloads/download-shares.ts'
@@ -25,6 +27,7 @@ import { addShare } from './sharing.ts'
 import { ShelfView, type Copy } from './view.ts'
 
 export { shelfEntry } from './api.ts'
+export type { DocumentEntry, DocumentMatches, MatchedDocument } from './descriptions/search-inside.ts'
 export type { DownloadedFile } from './downloads/download-shares.ts'
 export type { PlacedRecord, DownloadOrigin, Written } from './downloads/download-records.ts'
 export { MAX_COMPLETIONS, type Match, type Shelves } from './entry-index.ts'
@@ -46,9 +49,10 @@ const MAX_PLACES = 8
 /** This member's files. Whatever a member is told comes from `view`, `index` or `listings`, which leave out what is kept back. */
 export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers' | 'early'> {
   readonly api: ReturnType<typeof shelfApi>
-  readonly events: EventEmitter<{ changed: [circle: number] }>
+  readonly events: EventEmitter<{ changed: [circle: number]; described: [files: ContentId[]] }>
   readonly index: EntryIndex
   readonly listings: Listings
+  readonly descriptions: Descriptions
   readonly downloads: DownloadShares
   /** They cover private downloads and other circles, so they are never sent. */
   readonly records: DownloadRecords
@@ -86,6 +90,9 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const parts = { ...core, early, shares, entries, view, keepBack, layers, known, places, records, workers }
   const scanners = new Scanners(parts, lifetime)
   const listings = new Listings(parts, scanners)
+  const descriptions = new Descriptions(parts, (files) => events.emit('described', files))
+  descriptions.giveWayTo(() => scanners.isScanning)
+  events.on('changed', () => descriptions.notice())
 
   for (const sql of UNHASHED_TABLE) store.run(sql)
   // A crash may have come between leaving a circle and removing its shares.
@@ -104,6 +111,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
     early,
     records,
     listings,
+    descriptions,
     index: new EntryIndex(store, view),
     downloads: new DownloadShares(parts, scanners),
     cache: new ShelfCache(parts),
@@ -124,7 +132,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
       shares.removeInCircles((number) => number === circle.number)
     },
     async stop() {
-      await Promise.all([lifetime.end(), keepBack.whenInForce])
+      await Promise.all([lifetime.end(), descriptions.stop(), keepBack.whenInForce])
       await workers.close()
     },
   }

@@ -48,6 +48,13 @@ export class WorkerPool<Module extends Tasks<Module>> {
       .catch(() => {})
   }
 
+  /** The bytes that a thread holds, its buffers included, which no limit on its heap covers. 0 if it has ended. */
+  async memoryOf(threadId: number): Promise<number> {
+    const thread = this.#pool?.threads.find((one) => one.threadId === threadId)
+    const heap = await thread?.getHeapStatistics().catch(() => undefined)
+    return heap ? heap.used_heap_size + heap.external_memory : 0
+  }
+
   #open(): Piscina {
     if (this.#closed) throw new Error('The worker pool is closed')
     return (this.#pool ??= new Piscina({

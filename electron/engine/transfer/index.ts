@@ -18,6 +18,9 @@ import { Uploads } from './upload/uploads.ts'
 export type { MediaFile } from './media.ts'
 export type { Cart }
 
+/** Bytes a second. A slower download waits for the network, and leaves the processor and the disk to spare. */
+const FAST_DOWNLOAD = 2 ** 21
+
 /** Downloads and uploads, in every circle. Other parts use `cart`, `have` and `media`, and nothing else of it. */
 export interface Transfers extends CircleService {
   readonly api: ReturnType<typeof transfersApi>
@@ -41,6 +44,9 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
   const upThrottle = speedLimit(() => settings.current.upLimit)
   const byCircle = new WeakMap<Circle, CircleTransfers>()
   const inCircle = (circle: Circle): CircleTransfers => byCircle.get(circle)!
+  shelf.descriptions.giveWayTo(() =>
+    circles.all().some((circle) => (byCircle.get(circle)?.queue.runner.bytesPerSecond ?? 0) > FAST_DOWNLOAD),
+  )
 
   return {
     api: transfersApi({ core, circles, rows, media, inCircle }),

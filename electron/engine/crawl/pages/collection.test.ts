@@ -6,7 +6,7 @@ import { termsOf } from '../../lib/words.ts'
 import { wordRules } from '../../store/migrations/10-word-rules.ts'
 import { writeFiles } from '../../testing/engines.ts'
 import { answer, serve } from '../../web/testing/sites.ts'
-import { snippetOf } from './snippet.ts'
+import { snippetOf } from '../../lib/snippet.ts'
 import { beekeeper, crawled, keptTitles, topic } from '../testing/crawls.ts'
 import { BEES, BOATS, CARS, page, prose } from '../testing/prose.ts'
 

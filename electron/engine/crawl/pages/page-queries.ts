@@ -1,9 +1,6 @@
 import type { KeptPage } from '../../../../shared/api/crawl.ts'
 import type { Reader } from '../../store/in-worker.ts'
 
-/** A word in the title counts as so many in the text. */
-export const TITLE_WEIGHT = 8
-
 export interface PageScope {
   readonly topics?: readonly number[]
   /** A host. Its subdomains are included. */

@@ -10,7 +10,8 @@ import {
   type ScopeValues,
 } from './page-queries.ts'
 import type * as pageTasks from './pages.worker.ts'
-import type { MatchedPage, Query, Sample, StatisticsQuery } from './pages.worker.ts'
+import type { Sample } from '../../lib/term-counts.ts'
+import type { MatchedPage, Query, StatisticsQuery } from './pages.worker.ts'
 
 const MAX_VERSIONS = 50
 

@@ -1,15 +1,17 @@
 import type { PageHit } from '../../../../shared/api/crawl.ts'
+import {
+  anyForm,
+  countTerms,
+  countWords,
+  TITLE_WEIGHT,
+  withTitleCounts,
+  type Evidence,
+  type Sample,
+} from '../../lib/term-counts.ts'
 import { indexedWords } from '../../lib/words.ts'
 import { openForReading, type Reader } from '../../store/in-worker.ts'
-import {
-  IN_SCOPE,
-  PAGE_COLUMNS,
-  textOf,
-  TITLE_WEIGHT,
-  type PageColumns,
-  type ScopeValues,
-} from './page-queries.ts'
-import { snippetOf } from './snippet.ts'
+import { IN_SCOPE, PAGE_COLUMNS, textOf, type PageColumns, type ScopeValues } from './page-queries.ts'
+import { snippetOf } from '../../lib/snippet.ts'
 
 /** Scoring every page that has a common word would take long, and rank little better. */
 const MAX_SCORED = 2000
@@ -34,21 +36,6 @@ export interface StatisticsQuery extends Omit<Query, 'terms'> {
   /** How many of the newest pages the sample covers. */
   readonly sampleSize: number
   readonly openingChars: number
-}
-
-/** What BM25 needs of a page. Lists follow the order of the query's terms. */
-export interface Evidence {
-  readonly counts: number[]
-  /** In words. */
-  readonly length: number
-}
-
-/** What BM25 needs of one member's pages. */
-export interface Sample {
-  readonly pages: number
-  readonly meanLength: number
-  /** How many of the pages have each term. */
-  readonly having: number[]
 }
 
 export interface MatchedPage extends Evidence, Pick<PageHit, 'id' | 'topic' | 'url' | 'title' | 'snippet'> {
@@ -119,14 +106,8 @@ function sampleOf(db: Reader, { scope, forms, sampleSize }: Source & StatisticsQ
     )
     .pluck()
   const having = (words: string[]): number =>
-    pages && counting.get({ ...scope, first, match: words.map((word) => `"${word}"`).join(' OR ') })!
+    pages && counting.get({ ...scope, first, match: anyForm(words) })!
   return { pages, meanLength: Math.round(bytes / BYTES_PER_WORD / (pages || 1)), having: forms.map(having) }
-}
-
-function occurrences(text: string, form: string): number {
-  let count = 0
-  for (let at = -1; (at = text.indexOf(` ${form} `, at + 1)) >= 0;) count++
-  return count
 }
 
 export function searchWithStatistics(query: Source & StatisticsQuery): {
@@ -140,9 +121,7 @@ export function searchWithStatistics(query: Source & StatisticsQuery): {
     sample: sampleOf(db, query),
     pages: find(db, scope, match, limit).map(({ id, topic, url, title }) => {
       const { text } = textOf(db, id)
-      const [head, body] = [` ${indexedWords(title)} `, ` ${indexedWords(text)} `]
-      const count = (sum: number, form: string): number =>
-        sum + TITLE_WEIGHT * occurrences(head, form) + occurrences(body, form)
+      const [head, body] = [indexedWords(title), indexedWords(text)]
       return {
         id,
         topic,
@@ -150,8 +129,8 @@ export function searchWithStatistics(query: Source & StatisticsQuery): {
         title,
         snippet: snippetOf(text, forms.flat()),
         opening: text.slice(0, openingChars).toWellFormed(),
-        counts: forms.map((each) => each.reduce(count, 0)),
-        length: `${head.trim()}${body}`.split(' ').length - 1,
+        counts: withTitleCounts(countTerms(body, forms), head, forms),
+        length: countWords(head) + countWords(body),
       }
     }),
   }))()

@@ -2,7 +2,7 @@ import { MAX_BANDS, MAX_POSTINGS, type Summary } from '../../catalog/index.ts'
 import { pageScore, type Scale } from '../page-scores.ts'
 import { wantsItems, wantsPages, type Query, type Term } from '../query.ts'
 import { countOf, nameKey, pageKey, postingHash, START_LENGTHS } from './format.ts'
-import type { Sample } from '../../crawl/index.ts'
+import type { Sample } from '../../lib/term-counts.ts'
 
 /** A name that has the words ranks with the best pages. */
 const NAME_SCORE = 0.95

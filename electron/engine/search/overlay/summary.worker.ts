@@ -1,6 +1,7 @@
 import { BloomFilter } from 'bloomfilter'
 import type { AudioTags } from '../../../../shared/api/shelf.ts'
-import { shareablePages, textOf, TITLE_WEIGHT } from '../../crawl/in-worker.ts'
+import { shareablePages, textOf } from '../../crawl/in-worker.ts'
+import { TITLE_WEIGHT } from '../../lib/term-counts.ts'
 import { readShelved, type KeptBack } from '../../shelf/in-worker.ts'
 import { openForReading, type Reader } from '../../store/in-worker.ts'
 import { likeliestCategories } from '../../filter/in-worker.ts'

@@ -59,6 +59,10 @@ export class Scanners {
     return this.#scanners.get(share)
   }
 
+  get isScanning(): boolean {
+    return this.#scanners.values().some((scanner) => scanner.isScanning)
+  }
+
   /** Whether what is kept back has changed, and the shelf is still being looked through for it. */
   get isApplying(): boolean {
     return this.#applying > 0

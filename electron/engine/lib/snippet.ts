@@ -1,5 +1,5 @@
-import type { Snippet } from '../../../../shared/api/crawl.ts'
-import { indexedWords, marksIn } from '../../lib/words.ts'
+import type { Snippet } from '../../../shared/api/crawl.ts'
+import { indexedWords, marksIn } from './words.ts'
 
 const SNIPPET_CHARS = 220
 const LEAD_CHARS = 40

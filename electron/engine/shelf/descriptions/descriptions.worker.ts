@@ -1,0 +1,3 @@
+export { excerpts } from './excerpts.ts'
+export { rank } from './ranking.ts'
+export { findUnread, forgetOld, noteCrash, retryFailed, store } from './writing.ts'
