@@ -14,6 +14,7 @@ import {
   Store,
   type Core,
 } from './store/index.ts'
+import { deleteCatalogues } from './catalog/index.ts'
 import { canUseTls, meetingPointsFrom } from './network/index.ts'
 import { withShowableErrors, type Handlers } from './lib/procedures.ts'
 import { UndoStack } from './lib/undo-stack.ts'
@@ -84,6 +85,7 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
     undoSteps.push(...stops)
     await parts.shelf.whenInForce()
     await parts.circles.start(services, options.port ?? 0)
+    deleteCatalogues(profileDir, (id) => parts.circles.byId(id) !== undefined)
 
     const router = withShowableErrors(handlers, log)
     return {

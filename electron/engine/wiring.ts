@@ -37,7 +37,7 @@ interface Wired {
 export function wire(core: Core, network: NetworkOptions): Wired {
   const circles = new CircleManager(core, network)
   const shelf = createShelf(core, circles)
-  const catalog = createCatalog(core.store, shelf)
+  const catalog = createCatalog(core, shelf)
   const transfers = createTransfers(core, circles, shelf, catalog)
   const pictures = createPictures(core, circles, shelf)
   const { cart, have } = transfers

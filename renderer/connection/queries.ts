@@ -38,6 +38,7 @@ const OUTDATED_BY: Record<Subject, { key: () => QueryKey }[]> = {
   peers: [circles, shelf.browse, recommend.list, published.offered],
   shelf: [shelf, downloads.copies, search.local],
   descriptions: [],
+  catalog: [shelf.browse, downloads.copies, search.local, queries.library],
   downloads: [downloads],
   uploads: [uploads],
   recommendations: [recommend],

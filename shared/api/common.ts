@@ -25,6 +25,7 @@ export type Subject =
   | 'peers'
   | 'shelf'
   | 'descriptions'
+  | 'catalog'
   | 'downloads'
   | 'uploads'
   | 'recommendations'

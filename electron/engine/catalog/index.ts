@@ -1,12 +1,14 @@
 import type { Circle, CircleService } from '../network/index.ts'
 import type { Shelf } from '../shelf/index.ts'
-import type { Store } from '../store/index.ts'
+import type { Core } from '../store/index.ts'
+import { CircleLists } from './circle-lists.ts'
 import { transportOf } from './holders/asker.ts'
 import { Holders } from './holders/holders.ts'
 import { LargeCircle } from './holders/large-circle.ts'
 import { Overlay } from './overlay/overlay.ts'
 import { PeerShelves } from './shelves/peer-shelves.ts'
 
+export { deleteCatalogues } from './circle-lists.ts'
 export type { Transport } from './holders/asker.ts'
 export type { Holders, ItemHolders } from './holders/holders.ts'
 export type { Wanted } from './holders/large-circle.ts'
@@ -19,7 +21,10 @@ export { browseApi, type Have } from './shelves/api.ts'
 export { listedField } from './shelves/messages.ts'
 export { libraryApi } from './works/api.ts'
 
-export interface CircleCatalog {
+export interface CircleCatalog extends Pick<
+  CircleLists,
+  'run' | 'current' | 'refresh' | 'listing' | 'isWhole'
+> {
   readonly holders: Holders
   readonly overlay: Overlay
   /** Tells of members who come or go. In a large circle it is silent, since a connection says nothing of that there. */
@@ -32,9 +37,13 @@ export interface Catalog extends CircleService {
   in(circle: Circle): CircleCatalog
 }
 
-export function createCatalog(store: Store, shelf: Shelf): Catalog {
+export function createCatalog(core: Core, shelf: Shelf): Catalog {
+  const { store } = core
   const shelves = new PeerShelves(store, shelf)
   const circles = new WeakMap<Circle, CircleCatalog>()
+  const listsOf = new Map<number, CircleLists>()
+  shelf.events.on('changed', (circle, entries) => listsOf.get(circle)?.publisher.mark(entries))
+  shelf.events.on('keptBack', () => listsOf.forEach(({ publisher }) => publisher.mark()))
   return {
     shelves,
     in: (circle) => circles.get(circle)!,
@@ -48,8 +57,16 @@ export function createCatalog(store: Store, shelf: Shelf): Catalog {
       }
       onPresence((peerId) => holders.forget(peerId))
       circle.on('online', (peerId) => holders.asker.forget(peerId))
-      circles.set(circle, { holders, overlay, onPresence })
+      const lists = new CircleLists(core, circle, shelf)
+      listsOf.set(circle.number, lists)
+      circle.lifetime.onEnd(() => listsOf.delete(circle.number))
+      const { run, current, refresh, listing, isWhole } = lists
+      circles.set(circle, { holders, overlay, onPresence, run, current, refresh, listing, isWhole })
       shelves.attach(circle)
+    },
+    async leave(circle) {
+      const lists = listsOf.get(circle.number)
+      if (lists) lists.isLeaving = true
     },
   }
 }

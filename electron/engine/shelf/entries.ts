@@ -1,9 +1,10 @@
 import { extname } from 'node:path/posix'
 import type { Circles } from '../network/index.ts'
 import type { Store } from '../store/index.ts'
-import { fold, indexedWords } from '../lib/words.ts'
+import { indexedWords } from '../lib/words.ts'
 import type { KnownHashes } from './scan/known-hashes.ts'
 import type { EntryRow, ShareRow } from './schema.ts'
+import { sortKey } from './sort-key.ts'
 import type { Stamp } from '../lib/files/stamp.ts'
 import { parseTags } from '../content/index.ts'
 
@@ -21,15 +22,6 @@ export type NewEntry = Pick<EntryRow, 'kind' | 'id' | 'name'> &
     Pick<EntryRow, 'size' | 'files' | 'tags' | 'nonce' | 'disk_path' | 'version' | 'needs_files'> & Stamp
   >
 
-/** Folders first, then by name as people count: 2 before 10. */
-export function sortKey(kind: EntryRow['kind'], name: string): string {
-  const counted = fold(name).replace(
-    /0*(\d+)/g,
-    (_all, digits: string) => `${Math.min(digits.length, 9)}${digits}`,
-  )
-  return (kind === 'folder' ? '0' : '1') + counted
-}
-
 /** The word under which a circle's own shelf, or its cached ones, are found in the full-text index. */
 export function scopeOf(circle: number, isCached: boolean): string {
   return `${isCached ? 'cached' : 'own'}${circle}`
@@ -40,11 +32,13 @@ export class Entries {
   readonly #store: Store
   readonly #known: KnownHashes
   readonly #circles: Pick<Circles, 'idOf'>
-  readonly #onChange: (circle: number) => void
+  readonly #onChange: (circle: number, changed: number[]) => void
   /** A power cut or a disk image can put the counter back unseen, so each run counts on from no lower than this. */
   readonly #versionFloor = Date.now()
   /** What the current edit adds to each folder that it touches directly. */
   readonly #growth = new Map<number, { size: number; files: number }>()
+  /** The numbers of the entries that the current edit has added, removed or changed. */
+  #changed: number[] = []
   /** Indexed at the end of the edit, in one run: other statements in between make FTS5 flush each time. */
   #words: [entry: number, scope: string, name: string, context: string][] = []
 
@@ -52,7 +46,7 @@ export class Entries {
     store: Store,
     known: KnownHashes,
     circles: Pick<Circles, 'idOf'>,
-    onChange: (circle: number) => void,
+    onChange: (circle: number, changed: number[]) => void,
   ) {
     this.#store = store
     this.#known = known
@@ -77,18 +71,34 @@ export class Entries {
         const result = work()
         for (const row of this.#words)
           this.#store.run('INSERT INTO entry_words (rowid, scope, name, context) VALUES (?, ?, ?, ?)', ...row)
-        if (this.#growth.size > 0 && share.origin !== 'cached') this.#applyGrowth(this.advance(share.circle))
+        if (this.#growth.size > 0 && share.origin !== 'cached') this.#applyGrowth(share.circle)
         return result
       })
     } finally {
       this.#growth.clear()
+      this.#changed = []
       this.#words = []
     }
   }
 
   /** Records that a circle's shelf changed, and returns its new version. */
-  advance(circle: number): number {
-    this.#onChange(circle)
+  advance(circle: number, changed: number[] = []): number {
+    this.#onChange(circle, changed)
+    return this.#nextVersion(circle)
+  }
+
+  /** Records that more is known of these contents, wherever they are. */
+  noteDescribed(files: readonly Pick<EntryRow, 'id' | 'size'>[]): void {
+    const sql = `SELECT circle, number FROM shelved WHERE id = ? AND size = ?`
+    const rows = files.flatMap(({ id, size }) => this.#store.all<EntryRow>(sql, id, size))
+    for (const [circle, some] of Map.groupBy(rows, (row) => row.circle))
+      this.advance(
+        circle,
+        some.map(({ number }) => number),
+      )
+  }
+
+  #nextVersion(circle: number): number {
     if (this.#circles.idOf(circle) === undefined) return 0
     return this.#store.count(
       `INSERT INTO shelf_versions VALUES (?, ?)
@@ -134,6 +144,7 @@ export class Entries {
     ])
     if (parent.number === 0)
       this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)
+    this.#changed.push(number)
     this.#grow(parent.number, size, files)
     if (kind === 'folder') this.#grow(number, 0, 0)
     return { number, path }
@@ -165,6 +176,7 @@ export class Entries {
     const entry = this.get(number)
     if (!entry) return
     this.#store.run('DELETE FROM entries WHERE number = ?', number)
+    this.#changed.push(number)
     this.#store.run('DELETE FROM entry_words WHERE rowid = ?', entry.number)
     if (entry.kind === 'folder') {
       this.#store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', entry.share, entry.number)
@@ -208,7 +220,8 @@ export class Entries {
   }
 
   // Highest number first, so that a folder's growth includes all its children's before it is added to its parent.
-  #applyGrowth(version: number): void {
+  #applyGrowth(circle: number): void {
+    const version = this.#nextVersion(circle)
     while (this.#growth.size > 0) {
       const folder = Math.max(...this.#growth.keys())
       const { size = 0, files = 0 } = this.#growth.get(folder) ?? {}
@@ -217,6 +230,8 @@ export class Entries {
         'UPDATE entries SET size = size + ?, files = files + ?, version = ? WHERE number = ? RETURNING parent'
       const parent = this.#store.count(sql, size, files, version, folder)
       if (parent !== 0) this.#grow(parent, size, files)
+      if (folder !== 0) this.#changed.push(folder)
     }
+    this.#onChange(circle, this.#changed)
   }
 }

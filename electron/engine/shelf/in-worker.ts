@@ -2,3 +2,6 @@
 export { withDetails, type DetailsOf } from './descriptions/read-details.ts'
 export { readShelved } from './keep-back/read-shelved.ts'
 export type { KeptBack } from './keep-back/rules.ts'
+export { ShelfReader, type ShelfSource } from './shelf-reader.ts'
+export { sortKey } from './sort-key.ts'
+export type { BrowseRequest } from './view.ts'

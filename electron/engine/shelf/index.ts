@@ -22,6 +22,7 @@ import { UNHASHED_TABLE } from './scan/file-indexer.ts'
 import { HASHING_THREADS } from './scan/hashing.ts'
 import { KnownHashes } from './scan/known-hashes.ts'
 import { Scanners } from './scan/scanners.ts'
+import type { ShelfSource } from './shelf-reader.ts'
 import { Shares } from './shares.ts'
 import { addShare } from './sharing.ts'
 import { ShelfView, type Copy } from './view.ts'
@@ -49,7 +50,12 @@ const MAX_PLACES = 8
 /** This member's files. Whatever a member is told comes from `view`, `index` or `listings`, which leave out what is kept back. */
 export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers' | 'early'> {
   readonly api: ReturnType<typeof shelfApi>
-  readonly events: EventEmitter<{ changed: [circle: number]; described: [files: ContentId[]] }>
+  /** `changed` names entries by number; a folder stands for all below it when it comes or goes. `keptBack`: the rules changed. */
+  readonly events: EventEmitter<{
+    changed: [circle: number, entries: number[]]
+    described: [files: ContentId[]]
+    keptBack: []
+  }>
   readonly index: EntryIndex
   readonly listings: Listings
   readonly descriptions: Descriptions
@@ -59,6 +65,8 @@ export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers'
   readonly cache: ShelfCache
   /** Settles once the Never share lines have been looked up on the disk. */
   readonly whenInForce: () => Promise<void>
+  /** For a `ShelfReader`, with the rules as they are now. */
+  sourceFor(circle: number): ShelfSource
   share(circle: Circle, path: string): Promise<unknown>
   /** Where this content was last seen on this disk, in any circle or none. Never sent. */
   placesOnDisk(id: Uint8Array, size: number): Generator<Copy | PlacedRecord>
@@ -74,15 +82,15 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const lifetime = new Lifetime(core.log)
   const layers = new Layers(store)
   const known = new KnownHashes(store, layers)
-  const entries = new Entries(store, known, circles, (circle) => {
+  const entries = new Entries(store, known, circles, (circle, changed) => {
     core.changes.notify('shelf')
-    events.emit('changed', circle)
+    events.emit('changed', circle, changed)
   })
   const inTurn = pLimit(1)
   const sweepSoon = lifetime.coalesced(100, 'sweeping', () => inTurn(() => shares.sweep(lifetime.signal)))
   const shares: Shares = new Shares(store, entries, sweepSoon)
   const workers: ShelfParts['workers'] = new WorkerPool(workerUrl('shelf', import.meta.url), HASHING_THREADS)
-  const keepBack = new KeepBack(core, circles)
+  const keepBack = new KeepBack(core, circles, () => events.emit('keptBack'))
   const view = new ShelfView(store, keepBack)
   const records = new DownloadRecords(store)
   const places = new DownloadPlaces(store)
@@ -93,6 +101,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const descriptions = new Descriptions(parts, (files) => events.emit('described', files))
   descriptions.giveWayTo(() => scanners.isScanning)
   events.on('changed', () => descriptions.notice())
+  events.on('described', (files) => entries.noteDescribed(files))
 
   for (const sql of UNHASHED_TABLE) store.run(sql)
   // A crash may have come between leaving a circle and removing its shares.
@@ -116,6 +125,12 @@ export function createShelf(core: Core, circles: Circles): Shelf {
     downloads: new DownloadShares(parts, scanners),
     cache: new ShelfCache(parts),
     whenInForce: () => keepBack.whenInForce,
+    sourceFor: (circle) => ({
+      file: store.file,
+      descriptions: descriptions.file,
+      circle,
+      keptBack: keepBack.in(circle).data,
+    }),
     share: (circle, path) => addShare(parts, scanners, circle, path),
     *placesOnDisk(id, size) {
       const copies = view.copies(id, size).filter(({ origin }) => origin !== 'cached')

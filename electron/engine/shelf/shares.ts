@@ -44,7 +44,8 @@ export class Shares {
   setState(share: ShareRow, state: ShareRow['state']): void {
     const sql = `UPDATE shares SET state = @state WHERE number = @number AND state NOT IN (@state, 'removed')`
     if (this.#store.run(sql, { state, number: share.number }) === 0) return
-    if (share.origin !== 'cached') this.#entries.advance(share.circle)
+    const root = this.#store.count('SELECT root FROM shares WHERE number = ?', share.number)
+    if (share.origin !== 'cached') this.#entries.advance(share.circle, root === 0 ? [] : [root])
     if (state === 'removed') this.#onRemoved()
   }
 

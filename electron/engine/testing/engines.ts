@@ -87,6 +87,12 @@ export class Peer {
     return this.api.shelf.indexed(await this.api.shelf.share({ path }))
   }
 
+  /** Returns once its catalogue has what the peers share now, with the details of their files. */
+  async catchUp(...peers: Peer[]) {
+    await Promise.all([this, ...peers].map((peer) => peer.parts.shelf.descriptions.idle()))
+    await this.parts.catalog.in(this.circle).refresh()
+  }
+
   async shelfPaths(peer?: string) {
     return (await this.api.shelf.files({ peer })).rows.map(({ path }) => path).toSorted()
   }

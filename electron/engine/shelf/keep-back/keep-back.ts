@@ -60,12 +60,14 @@ export class KeepBack {
   readonly #store: Store
   readonly #settings: SettingsStore
   readonly #circles: Pick<Circles, 'idOf'>
+  readonly #onChange: () => void
   #lines: KeptBack['lines'] = []
   #paths: KeptPath[] = []
   #byIdentity = new Map<string, KeptPath[]>()
   readonly #rules = new Map<number, KeepBackRules>()
 
-  constructor({ store, settings, log }: Core, circles: Pick<Circles, 'idOf'>) {
+  constructor({ store, settings, log }: Core, circles: Pick<Circles, 'idOf'>, onChange: () => void) {
+    this.#onChange = onChange
     this.#store = store
     this.#circles = circles
     this.#settings = settings
@@ -134,7 +136,7 @@ export class KeepBack {
     if (excluded !== this.#settings.current.excluded) return
     // They hold from here on, even if a full disk then fails the write.
     this.#lines = found.flatMap(({ spellings }) => spellings)
-    this.#rules.clear()
+    this.#forgetRules()
     const lines = new Set(excluded)
     const removed = this.#paths.filter(({ circle, line }) => circle === EVERY_CIRCLE && !lines.has(line))
     const added = found.flatMap(({ kept }) => kept).filter((kept) => this.#isNew(kept))
@@ -160,10 +162,15 @@ export class KeepBack {
     this.#load()
   }
 
+  #forgetRules(): void {
+    this.#rules.clear()
+    this.#onChange()
+  }
+
   #load(): void {
     this.#paths = this.#store.all<KeptPath>('SELECT * FROM kept_paths')
     this.#byIdentity = Map.groupBy(this.#paths, ({ identity }) => identity)
     this.#byIdentity.delete('')
-    this.#rules.clear()
+    this.#forgetRules()
   }
 }

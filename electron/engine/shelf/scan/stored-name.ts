@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Store } from '../../store/index.ts'
 import { fs } from '../../lib/files/user-fs.ts'
-import { sortKey } from '../entries.ts'
+import { sortKey } from '../sort-key.ts'
 import type { FoundEntry } from './folder-reader.ts'
 import type { EntryRow } from '../schema.ts'
 

@@ -1,0 +1,149 @@
+import { hash, randomInt } from 'node:crypto'
+import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Backoff } from '../../lib/backoff.ts'
+import type { Circle } from '../../network/index.ts'
+import type { Shelf } from '../../shelf/index.ts'
+import type { CatalogueFile } from '../file/catalogue-file.ts'
+import { ENTRIES_PER_STEP } from './own-list.ts'
+
+/** Changes are gathered for this long, unless somebody waits for them. */
+const GATHER_MS = 100
+const RETRY_MS = [2000, 60_000] as const
+
+interface Round {
+  /** Whether the own list is in line with the shelf as it was when the round began. */
+  readonly done: Promise<boolean>
+  /** Settles earlier, if the round turns out to take many steps. */
+  readonly doneOrLong: Promise<unknown>
+}
+
+/** Keeps the own list in line with what the circle may learn of the shelf. */
+export class Publisher extends EventEmitter<{ published: [] }> {
+  readonly #circle: Circle
+  readonly #shelf: Shelf
+  readonly #file: CatalogueFile
+  readonly #epoch = randomInt(1, 2 ** 47)
+  readonly #retry = new Backoff(...RETRY_MS)
+  readonly #soon: () => void
+  #changed = new Set<number>()
+  /** The rules that the list is in line with. With none, all of it is compared, and meanwhile this is empty. */
+  #rules: string | undefined
+  #running: Round | undefined
+  #isFailing = false
+
+  constructor(circle: Circle, shelf: Shelf, file: CatalogueFile) {
+    super()
+    this.#circle = circle
+    this.#shelf = shelf
+    this.#file = file
+    this.#soon = circle.lifetime.coalesced(GATHER_MS, 'publishing the shelf', () => this.caughtUp())
+    if (file.lists.get('')?.source === this.#source()) this.#rules = this.#rulesNow()
+    file.on('emptied', () => {
+      this.#rules = undefined
+      this.#soon()
+    })
+    this.#soon()
+  }
+
+  /** With no numbers, it only looks whether the rules on what is kept back have changed. */
+  mark(numbers: Iterable<number> = []): void {
+    if (!this.#isFailing) for (const number of numbers) this.#changed.add(number)
+    this.#soon()
+  }
+
+  /** Stands for what the user keeps back at this moment, if the list hides all of that. */
+  get rulesFollowed(): string | undefined {
+    return this.#rules === this.#rulesNow() ? this.#rules : undefined
+  }
+
+  /** Settles once the list has every change made so far, or with false if it cannot be written. */
+  async caughtUp(): Promise<boolean> {
+    await this.#running?.done
+    return this.#round()?.done ?? !this.#isFailing
+  }
+
+  /** Likewise, but it does not wait for a large amount of work. */
+  async current(): Promise<void> {
+    await this.#running?.doneOrLong
+    await this.#round()?.doneOrLong
+  }
+
+  #rulesNow(): string {
+    const { lines, unshared } = this.#shelf.view.rules(this.#circle.number).data
+    return JSON.stringify([[...new Set(lines.map(([, spelling]) => spelling))].toSorted(), unshared])
+  }
+
+  #source(): string {
+    const { peerId, number } = this.#circle
+    return hash('sha256', [peerId, this.#shelf.view.version(number), this.#rulesNow()].join())
+  }
+
+  #round(): Round | undefined {
+    const isDue = (this.#changed.size > 0 || this.rulesFollowed === undefined) && this.#retry.isDue
+    if (this.#running || !isDue || this.#circle.lifetime.ended) return this.#running
+    const long = Promise.withResolvers<void>()
+    const done = this.#tryPublishing(long.resolve).finally(() => (this.#running = undefined))
+    return (this.#running = { done, doneOrLong: Promise.race([done, long.promise]) })
+  }
+
+  async #tryPublishing(onLong: () => void): Promise<boolean> {
+    const { lifetime, log } = this.#circle
+    const [head, wasFailing] = [this.#file.lists.get('')?.head, this.#isFailing]
+    this.#isFailing = false
+    try {
+      await this.#publish(onLong)
+      this.#retry.reset()
+    } catch (err) {
+      if (lifetime.ended) return false
+      log.warn({ err }, 'publishing the shelf failed')
+      this.#isFailing = true
+      this.#rules = undefined
+      const waitMs = this.#retry.next() + GATHER_MS
+      lifetime.run('publishing again', () => sleep(waitMs, undefined, lifetime).then(this.#soon))
+    }
+    if (this.#file.lists.get('')?.head !== head || wasFailing !== this.#isFailing) this.emit('published')
+    return !this.#isFailing
+  }
+
+  async #publish(onLong: () => void): Promise<void> {
+    const { number: circle, lifetime } = this.#circle
+    const isWhole = this.rulesFollowed === undefined
+    const step = { shelf: this.#shelf.sourceFor(circle), epoch: this.#epoch, source: this.#source() }
+    let numbers = [...this.#changed]
+    this.#changed = new Set()
+    const rules = this.#rulesNow()
+    if (isWhole) this.#rules = ''
+    // An empty shelf needs no file and no thread.
+    const isEmpty = !this.#file.lists.has('') && this.#shelf.view.version(circle) === 0
+
+    for (let after: number | null = 0; isWhole && !isEmpty && after !== null;) {
+      lifetime.signal.throwIfAborted()
+      if (after > 0) onLong()
+      after = await this.#file.write('compare', { ...step, after, isBulk: after > 0 })
+    }
+    while (!isWhole && numbers.length > 0) {
+      // Parents have the lower numbers.
+      const sorted = new Float64Array(numbers).toSorted()
+      const isBulk = sorted.length > ENTRIES_PER_STEP
+      if (isBulk) onLong()
+      const further: number[][] = []
+      for (let at = 0; at < sorted.length; at += ENTRIES_PER_STEP) {
+        lifetime.signal.throwIfAborted()
+        const isLast = at + ENTRIES_PER_STEP >= sorted.length && further.every((some) => some.length === 0)
+        const some = [...sorted.subarray(at, at + ENTRIES_PER_STEP)]
+        further.push(
+          await this.#file.write('publish', {
+            ...step,
+            source: isLast ? step.source : '',
+            numbers: some,
+            isBulk,
+          }),
+        )
+      }
+      numbers = further.flat()
+    }
+    // Unless the file was emptied meanwhile.
+    if (this.#rules !== undefined) this.#rules = rules
+  }
+}
