@@ -31,14 +31,21 @@ test('only the part that owns a table names it in SQL', async () => {
   }
   expect(ownerOf.size).toBe(TABLES.length)
 
-  const foreign = sources('**/*.ts').flatMap((file) =>
-    [
-      ...readFileSync(join(ELECTRON, file), 'utf8').matchAll(
-        /\b(?:FROM|JOIN|INTO|UPDATE(?: OR \w+)?)\s+(\w+)/g,
-      ),
-    ]
-      .filter(([, table]) => !file.startsWith(ownerOf.get(table!) ?? ''))
-      .map(([, table]) => `${file}: ${table}`),
-  )
+  const named = (pattern: RegExp) =>
+    sources('**/*.ts').flatMap((file) =>
+      [...readFileSync(join(ELECTRON, file), 'utf8').matchAll(pattern)].map(([, table]) => ({
+        file,
+        table: table!,
+      })),
+    )
+  // A part's cache is a file of its own, where a table may have the name of another part's.
+  const inCaches = named(/\bCREATE TABLE (\w+)/g)
+  const partOf = (file: string) => file.split('/', 2).join()
+  const foreign = named(/\b(?:FROM|JOIN|INTO|UPDATE(?: OR \w+)?)\s+(\w+)/g)
+    .filter(({ file, table }) => !file.startsWith(ownerOf.get(table) ?? ''))
+    .filter(
+      ({ file, table }) => !inCaches.some((own) => own.table === table && partOf(own.file) === partOf(file)),
+    )
+    .map(({ file, table }) => `${file}: ${table}`)
   expect([...new Set(foreign)]).toEqual([])
 })

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { Details } from '../details.ts'
 import type { ItemKind, LinkedItem } from '../items.ts'
 import { inCircle, itemIdInput, pageInput, pathInput, type Page } from './common.ts'
 
@@ -50,6 +51,7 @@ export interface ShelfEntry extends LinkedItem {
   /** How many files a folder holds at any depth; 1 for a file. */
   readonly files: number
   readonly tags?: AudioTags
+  readonly details?: Details
   /** Of a folder: rises whenever its owner changes anything in it. */
   readonly version?: number
 }

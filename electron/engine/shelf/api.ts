@@ -15,7 +15,7 @@ import { listedOf, type Listed } from './view.ts'
 export function shelfEntry(
   circle: Circle,
   holders: string[],
-  { kind, id, size, name, path, files, tags, version }: Listed,
+  { kind, id, size, name, path, files, tags, details, version }: Listed,
 ): ShelfEntry {
   const item = { kind, id, size, name }
   return {
@@ -23,6 +23,7 @@ export function shelfEntry(
     path,
     files,
     ...(tags && { tags }),
+    ...(details && { details }),
     ...(version && { version }),
     link: formatItemLink({ circleId: circle.id, item, holders }),
   }

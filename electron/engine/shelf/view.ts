@@ -1,5 +1,6 @@
 import type { Page } from '../../../shared/api/common.ts'
 import type { AudioTags, ShelfOrder } from '../../../shared/api/shelf.ts'
+import type { Details } from '../../../shared/details.ts'
 import type { Item } from '../../../shared/items.ts'
 import { fromHex, toHex } from '../lib/hex.ts'
 import type { Store } from '../store/index.ts'
@@ -15,6 +16,7 @@ export interface Listed extends Item {
   readonly path: string
   readonly files: number
   readonly tags?: AudioTags
+  readonly details?: Details
   /** Of a folder: the version of its listing. */
   readonly version?: number
 }

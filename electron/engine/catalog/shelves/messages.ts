@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import { SHELF_ORDERS } from '../../../../shared/api/shelf.ts'
 import { idField, itemField, sizeField } from '../../../../shared/binary-fields.ts'
+import type { Details } from '../../../../shared/details.ts'
 import { MAX_TAG_LENGTH } from '../../content/index.ts'
 import { defineProtocol } from '../../network/index.ts'
 import { ENTRIES_PER_BATCH } from '../../shelf/index.ts'
+import { checkDetails } from '../sync/check-details.ts'
 
 const MAX_REPLY_BYTES = 8 * 2 ** 20
 
@@ -21,10 +23,16 @@ const tagsField = z
   })
   .partial()
 
+const detailsField = z.codec(z.unknown(), z.custom<Details | undefined>(), {
+  decode: checkDetails,
+  encode: (details) => details,
+})
+
 export const listedField = itemField.extend({
   path: z.string().min(1).max(32_768),
   files: sizeField,
   tags: tagsField.optional(),
+  details: detailsField.optional(),
   version: sizeField.optional(),
 })
 
