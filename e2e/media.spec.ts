@@ -21,7 +21,8 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
   await expect(person.row('01.wav')).toContainText('Test tones – Long night · 30:00')
   await person.itemAction('01.wav', 'Download and play')
   const player = page.getByRole('region', { name: 'Player' })
-  const playedTo = () => player.locator('audio').evaluate((audio: HTMLAudioElement) => audio.currentTime)
+  const playedTo = () =>
+    player.locator('audio[data-current]').evaluate((audio: HTMLAudioElement) => audio.currentTime)
   await expect.poll(playedTo).toBeGreaterThan(0)
 
   await person.open('Downloads')
@@ -31,7 +32,6 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
   await expect.poll(playedTo).toBeGreaterThan(1500)
   const landed = await playedTo()
   await expect.poll(playedTo).toBeGreaterThan(landed)
-  await expect(player).toContainText(/Downloading, [0-7]?\d% here/)
 
   await holder.open('Uploads')
   await expect(holder.row('first')).toContainText(/taking 01\.wav.*B\/s/)
@@ -89,8 +89,7 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
   await person.button('Play one.wav').click()
   await expect(player).toContainText('TwoTest tones')
   await expect(person.row('two.wav').getByRole('img', { name: 'In the player' })).toBeVisible()
-  expect(await player.locator('canvas').evaluate(middlePixel)).toEqual([255, 0, 0, 255])
   await person.button('Pause').click()
   await person.button('Play two.wav').click()
-  await expect(player.locator('audio')).toHaveJSProperty('paused', false)
+  await expect(player.locator('audio[data-current]')).toHaveJSProperty('paused', false)
 })

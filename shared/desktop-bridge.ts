@@ -15,6 +15,8 @@ export interface DesktopBridge<DroppedFile> {
   /** Empty when the file is not on disk. */
   pathOfFile(file: DroppedFile): string
   showInFolder(path: string): Promise<void>
+  /** Has the system's player open an address from `media.open`. */
+  openInPlayer(address: string, name: string): Promise<void>
   /** Reports `shelfmate://` links, those that came before the call included. Returns how to stop. */
   onLink(listener: (link: string) => void): () => void
   preferences(): Promise<DesktopPreferences>

@@ -11,6 +11,9 @@ const EXTENSIONS: Record<string, string> = {
   'audio/webm': 'weba mka',
   'video/mp4': 'mp4 m4v mov',
   'video/webm': 'webm mkv',
+  // The browser plays few of these, but they can be handed to another player.
+  'audio/x-other': 'aif aiff wma ape wv mpc dsf',
+  'video/x-other': 'avi mpg mpeg wmv ogv 3gp m2ts mts',
   'image/jpeg': 'jpg jpeg',
   'image/png': 'png',
   'image/gif': 'gif',
@@ -18,7 +21,7 @@ const EXTENSIONS: Record<string, string> = {
   'image/avif': 'avif',
   'image/bmp': 'bmp',
   'text/plain':
-    'txt md csv tsv json jsonl log nfo srt vtt cue m3u ini yml yaml toml tex xml html htm svg css js ts py',
+    'txt md csv tsv json jsonl log nfo srt vtt ass ssa cue m3u ini yml yaml toml tex xml html htm svg css js ts py',
 }
 const TYPES = new Map(
   Object.entries(EXTENSIONS).flatMap(([type, list]) => list.split(' ').map((extension) => [extension, type])),

@@ -2,6 +2,7 @@
 export const channels = {
   pickPaths: 'shelfmate:pick-paths',
   showInFolder: 'shelfmate:show-in-folder',
+  openInPlayer: 'shelfmate:open-in-player',
   preferences: 'shelfmate:preferences',
   setPreference: 'shelfmate:set-preference',
   /** The page takes the links that wait for it. */

@@ -21,6 +21,7 @@ const bridge: DesktopBridge<File> = {
   pickPaths: (kind) => ipcRenderer.invoke(channels.pickPaths, kind),
   pathOfFile: (file) => webUtils.getPathForFile(file),
   showInFolder: (path) => ipcRenderer.invoke(channels.showInFolder, path),
+  openInPlayer: (address, name) => ipcRenderer.invoke(channels.openInPlayer, address, name),
   onLink(listener) {
     linkListeners.add(listener)
     void deliverLinks()

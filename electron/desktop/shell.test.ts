@@ -109,6 +109,13 @@ test('the bridge is named functions, which check their caller and their argument
     await expect(openPage(electron, frame).bridge.showInFolder(home)).rejects.toThrow('own page')
   await bridge.showInFolder(home)
   expect(electron.shell.showItemInFolder.mock.calls).toEqual([[home]])
+
+  await expect(bridge.openInPlayer('https://example.org/media/key', 'a')).rejects.toThrow('own files')
+  await bridge.openInPlayer(media, 'Film\nhttps://example.org')
+  const playlist = readFileSync(electron.shell.openPath.mock.calls[0]![0], 'utf8')
+  expect(playlist).toBe(`#EXTM3U\n#EXTINF:-1,Film https://example.org\n${media}\n`)
+  electron.shell.openPath.mockResolvedValue('No application')
+  await expect(bridge.openInPlayer(media, 'Film')).rejects.toThrow('Install one')
 })
 
 test('closing the window keeps sharing from the tray, until that is turned off', async () => {

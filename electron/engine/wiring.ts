@@ -9,7 +9,7 @@ import { createSearch, type Search } from './search/index.ts'
 import { createShelf, type Shelf } from './shelf/index.ts'
 import { diskApi, settingsApi, type Core } from './store/index.ts'
 import type { Handlers } from './lib/procedures.ts'
-import { createTransfers, type Transfers } from './transfer/index.ts'
+import { createTransfers, positionsApi, type Transfers } from './transfer/index.ts'
 
 export interface Parts {
   readonly core: Core
@@ -75,6 +75,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       library: libraryApi(),
       search: search.api,
       ...transfers.api,
+      positions: positionsApi(core.store, circles),
       pictures: pictures.api,
       recommend: recommend.api,
       topics: topicsApi(core, filter),

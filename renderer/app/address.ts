@@ -38,15 +38,20 @@ export function hrefOf(...route: readonly string[]): string {
   return `#/${route.join('/')}`
 }
 
-function currentHref(): string {
-  const { route, params, circle, scroll } = useAddress.getState()
-  // A link in a search box may be an invite, which must not be left in the browser's history.
-  const q = looksLikeLink(params.q ?? '') ? '' : params.q
-  const all = { ...params, q, top: String(Math.round(scroll.top) || ''), circle }
+/** With parameters, which hold in the current circle only. */
+export function hrefWith(params: Params, ...route: readonly string[]): string {
+  const all = { ...params, circle: useAddress.getState().circle }
   const query = new URLSearchParams(
     Object.entries(all).flatMap(([name, value]) => (value ? [[name, value]] : [])),
   )
   return `${hrefOf(...route)}?${query.toString()}`
+}
+
+function currentHref(): string {
+  const { route, params, scroll } = useAddress.getState()
+  // A link in a search box may be an invite, which must not be left in the browser's history.
+  const q = looksLikeLink(params.q ?? '') ? '' : params.q
+  return hrefWith({ ...params, q, top: String(Math.round(scroll.top) || '') }, ...route)
 }
 
 let pendingWrite: number | undefined

@@ -1,6 +1,7 @@
 import {
   IconBooks,
   IconDownload,
+  IconLayoutGrid,
   IconSearch,
   IconSettings,
   IconSparkles,
@@ -31,6 +32,7 @@ export interface Screen {
   readonly Badge?: ComponentType
 }
 
+const LibraryScreen = lazyView(async () => (await import('../library/LibraryScreen.tsx')).LibraryScreen)
 const TopicsScreen = lazyView(async () => (await import('../topics/TopicsScreen.tsx')).TopicsScreen)
 const CrawlScreen = lazyView(async () => (await import('../crawl/CrawlScreen.tsx')).CrawlScreen)
 const SettingsScreen = lazyView(async () => (await import('../settings/SettingsScreen.tsx')).SettingsScreen)
@@ -38,6 +40,7 @@ const SettingsScreen = lazyView(async () => (await import('../settings/SettingsS
 /** In sidebar order. The app opens on the first. */
 export const screens: readonly [Screen, ...Screen[]] = [
   { id: 'for-you', label: 'For you', icon: IconSparkles, View: ForYouScreen },
+  { id: 'library', label: 'Library', icon: IconLayoutGrid, View: LibraryScreen },
   { id: 'search', label: 'Search', icon: IconSearch, View: SearchScreen },
   { id: 'shelf', label: 'Shelf', icon: IconBooks, View: ShelfScreen },
   { id: 'downloads', label: 'Downloads', icon: IconDownload, View: DownloadsScreen, Badge: DownloadsBadge },

@@ -1,15 +1,33 @@
+import { useQuery } from '@tanstack/react-query'
 import { useEffect, type ReactNode } from 'react'
-import { useOpenedMedia } from './open-media.ts'
-import { Player } from './Player.tsx'
-import { Viewer } from './Viewer.tsx'
+import { CurrentCircle } from '../circles/current-circle.ts'
+import { queries } from '../connection/queries.ts'
+import { closeViewer, useOpenedMedia } from './open-media.ts'
+import { closePlayer, currentTrack, usePlayer } from './player/player-state.ts'
+import { Player } from './player/Player.tsx'
+import { Viewer } from './viewer/Viewer.tsx'
 
 export function OpenedMedia(): ReactNode {
-  const { playing, viewed } = useOpenedMedia()
+  const { viewed } = useOpenedMedia()
+  const track = usePlayer(currentTrack)
+  const circles = useQuery(queries.circles.list.queryOptions()).data
+  // Music plays on after a switch of circles, and must ask only its own for pictures.
+  const circle = circles?.find(({ id }) => id === track?.circleId)
   // What was open belongs to an engine that is no longer on screen, as when the demo ends.
-  useEffect(() => () => useOpenedMedia.setState({}, true), [])
+  useEffect(
+    () => () => {
+      closeViewer()
+      closePlayer()
+    },
+    [],
+  )
   return (
     <>
-      {playing && <Player opened={playing} />}
+      {track && circle && (
+        <CurrentCircle value={circle}>
+          <Player track={track} />
+        </CurrentCircle>
+      )}
       {viewed && <Viewer opened={viewed} />}
     </>
   )

@@ -3,6 +3,9 @@ import type { Item } from '../../shared/items.ts'
 import { mediaTypeOf, type MediaKind } from '../../shared/media-types.ts'
 import type { Load } from '../components/lists/selection.ts'
 import type { RowItem } from '../items/row-item.ts'
+import { pause, playTracks, surroundWith } from './player/player-state.ts'
+
+const ROWS_EACH_WAY = 200
 
 /** A row of a list. */
 export interface ListPosition {
@@ -14,10 +17,12 @@ export interface Opened {
   readonly item: RowItem
   readonly circleId: string
   readonly place?: ListPosition
+  /** The key of the work that it was opened from. */
+  readonly work?: string
 }
 
-/** Audio is kept apart from the viewer, so that it keeps playing while other files are viewed. */
-export const useOpenedMedia = create<{ playing?: Opened; viewed?: Opened }>(() => ({}))
+/** Music has its own state, so that it keeps playing while other files are viewed. */
+export const useOpenedMedia = create<{ viewed?: Opened }>(() => ({}))
 
 export function mediaKindOf({ kind, name }: Item): MediaKind | undefined {
   return kind === 'file' ? mediaTypeOf(name)?.kind : undefined
@@ -27,8 +32,44 @@ export function verbFor(kind: MediaKind): 'Play' | 'View' {
   return kind === 'audio' || kind === 'video' ? 'Play' : 'View'
 }
 
+export interface Neighbours {
+  /** The rows around it, of any kind. */
+  readonly rows: RowItem[]
+  /** Those of its own kind. */
+  readonly before: Opened[]
+  readonly after: Opened[]
+}
+
+export async function neighboursOf(opened: Opened): Promise<Neighbours> {
+  const { item, place } = opened
+  if (place === undefined) return { rows: [], before: [], after: [] }
+  const offset = Math.max(0, place.index - ROWS_EACH_WAY)
+  const { rows } = await place.load({ offset, limit: 2 * ROWS_EACH_WAY })
+  const alike = rows
+    .map((row, at) => ({ ...opened, item: row, place: { ...place, index: offset + at } }))
+    .filter(({ item: row }) => mediaKindOf(row) === mediaKindOf(item))
+  const own = alike.findIndex(({ item: row }) => row.id === item.id && row.name === item.name)
+  return own < 0
+    ? { rows, before: [], after: [] }
+    : { rows, before: alike.slice(0, own), after: alike.slice(own + 1) }
+}
+
+/** Plays or shows a file, from this disk or from a member. Nothing is downloaded for good. */
 export function openMedia(opened: Opened): void {
   const kind = mediaKindOf(opened.item)
-  if (kind === 'audio') useOpenedMedia.setState({ playing: opened })
-  else useOpenedMedia.setState(kind === 'video' ? { viewed: opened, playing: undefined } : { viewed: opened })
+  if (kind === 'audio') {
+    const started = playTracks([opened])
+    // If its list cannot be read, the song plays alone.
+    void neighboursOf(opened).then(
+      ({ before, after }) => surroundWith(started, before, after),
+      () => {},
+    )
+    return
+  }
+  if (kind === 'video') pause()
+  useOpenedMedia.setState({ viewed: opened })
+}
+
+export function closeViewer(): void {
+  useOpenedMedia.setState({ viewed: undefined })
 }

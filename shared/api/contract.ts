@@ -2,7 +2,7 @@ import type { ContractRouterClient } from '@orpc/contract'
 import { circlesContract } from './circles.ts'
 import { downloadsContract } from './downloads.ts'
 import { libraryContract } from './library.ts'
-import { mediaContract } from './media.ts'
+import { mediaContract, positionsContract } from './media.ts'
 import { picturesContract } from './pictures.ts'
 import { recommendContract } from './recommend.ts'
 import { searchContract } from './search.ts'
@@ -24,6 +24,7 @@ export const contract = {
   downloads: downloadsContract,
   uploads: uploadsContract,
   media: mediaContract,
+  positions: positionsContract,
   pictures: picturesContract,
   recommend: recommendContract,
   topics: topicsContract,

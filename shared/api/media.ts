@@ -1,7 +1,25 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import type { MediaKind } from '../media-types.ts'
-import { linkInput } from './common.ts'
+import { inCircle, itemIdInput, linkInput } from './common.ts'
+
+const position = z.object({
+  /** The video's. */
+  id: itemIdInput,
+  /** The key of its work and its number there, if it was played from the library. */
+  work: z.string().max(1000).nullable(),
+  part: z.int(),
+  seconds: z.number().nonnegative(),
+  length: z.number().positive(),
+})
+/** Where the user stopped in a film. No member is told of it. */
+export type Position = z.infer<typeof position>
+
+export const positionsContract = {
+  /** The latest first. */
+  list: oc.input(inCircle).output(type<Position[]>()),
+  save: oc.input(inCircle.extend(position.shape)).output(type<void>()),
+}
 
 export const mediaContract = {
   /**

@@ -163,7 +163,7 @@ export function fakeElectron({ appDir = '', isFirstInstance = true, isPackaged =
         setSpellCheckerLanguages: vi.fn(),
       },
     },
-    shell: { openExternal: vi.fn(), showItemInFolder: vi.fn() },
+    shell: { openExternal: vi.fn(), openPath: vi.fn(async (_path: string) => ''), showItemInFolder: vi.fn() },
   }
 
   function demandReady(call: string) {

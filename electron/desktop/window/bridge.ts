@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path'
 import { BrowserWindow, ipcMain, shell } from 'electron'
 import { channels } from '../channels.ts'
 import type { LinkQueue } from '../system/deep-links.ts'
+import { openInPlayer } from './open-in-player.ts'
 import { pickPaths } from './pick-paths.ts'
 import { isPreference, type Preferences } from '../preferences.ts'
 import { isAppPage } from './security.ts'
@@ -27,6 +28,7 @@ export function serveBridge(origin: string, links: LinkQueue, preferences: Prefe
     if (typeof path !== 'string' || !isAbsolute(path)) throw new TypeError('The path must be absolute.')
     shell.showItemInFolder(path)
   })
+  handle(channels.openInPlayer, ([address, name]) => openInPlayer(origin, String(address), String(name)))
   handle(channels.takeLinks, () => links.take())
   handle(channels.preferences, () => preferences.all())
   handle(channels.setPreference, ([name, isOn]) => {

@@ -15,6 +15,7 @@ import { Partials } from './swarm/partials.ts'
 import { Swarm } from './swarm/swarm.ts'
 import { Uploads } from './upload/uploads.ts'
 
+export { positionsApi } from './positions.ts'
 export type { MediaFile } from './media.ts'
 export type { Cart }
 

@@ -14,7 +14,7 @@ function carryUnlisted(from: Db, to: Db): void {
 }
 
 export const transferUpkeep: Upkeep = {
-  tables: ['downloads', 'download_files', 'cart'],
+  tables: ['downloads', 'download_files', 'cart', 'playback_positions'],
   rescue: { 'download history': copyTables('cart') },
   // The token names temporary files, which belong to the old device.
   rekey: (db) => db.exec(`UPDATE downloads SET token = lower(hex(randomblob(6))) WHERE state != 'done'`),

@@ -7,6 +7,7 @@ import { anywhere } from './6-anywhere.ts'
 import { severalRolls } from './7-several-rolls.ts'
 import { invites } from './8-invites.ts'
 import { noticedMembers } from './9-noticed-members.ts'
+import { playbackPositions } from './10-playback-positions.ts'
 import { wordRules } from './10-word-rules.ts'
 import { workDownloads } from './11-work-downloads.ts'
 
@@ -21,6 +22,7 @@ export const migrations: readonly string[] = [
   severalRolls,
   invites,
   noticedMembers,
+  playbackPositions,
   wordRules,
   workDownloads,
 ]

@@ -1,23 +1,18 @@
 import { Text } from '@mantine/core'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { UserError } from '../../shared/errors.ts'
-import { formatBytes } from '../../shared/format.ts'
-import { Answered } from '../components/Answered.tsx'
-import { decodeText } from './decode-text.ts'
-import classes from './media.module.css'
+import { formatBytes } from '../../../shared/format.ts'
+import { Answered } from '../../components/Answered.tsx'
+import { readText } from '../read-text.ts'
+import classes from './Viewer.module.css'
 
 const MAX_BYTES = 200_000
 
-async function readStart(url: string, size: number, signal: AbortSignal): Promise<string> {
-  if (size === 0) return ''
-  const response = await fetch(url, { signal, headers: { range: `bytes=0-${MAX_BYTES - 1}` } })
-  if (!response.ok) throw new UserError('The file could not be read. Check that it is still in its place.')
-  return decodeText(await response.bytes(), size > MAX_BYTES)
-}
-
 export function TextView({ url, size }: { readonly url: string; readonly size: number }): ReactNode {
-  const answer = useQuery({ queryKey: ['text', url], queryFn: ({ signal }) => readStart(url, size, signal) })
+  const answer = useQuery({
+    queryKey: ['text', url],
+    queryFn: ({ signal }) => readText(url, MAX_BYTES, signal),
+  })
   return (
     <Answered answer={answer}>
       {(text) => (
