@@ -7,6 +7,7 @@ import { addCrawlCommands } from './commands/crawl.ts'
 import { addDownloadCommands } from './commands/downloads.ts'
 import { addProfileCommands } from './commands/profile.ts'
 import { addRecommendCommands } from './commands/recommend.ts'
+import { addLibraryCommand } from './commands/library.ts'
 import { addSearchCommands } from './commands/search.ts'
 import { addShelfCommands } from './commands/shelf.ts'
 import { addTopicCommands } from './commands/topics.ts'
@@ -17,6 +18,7 @@ const COMMAND_GROUPS = [
   addCircleCommands,
   addShelfCommands,
   addSearchCommands,
+  addLibraryCommand,
   addDownloadCommands,
   addRecommendCommands,
   addTopicCommands,

@@ -1,5 +1,5 @@
 import type { contract } from '../../shared/api/contract.ts'
-import { browseApi, createCatalog, createPictures, libraryApi, type Catalog } from './catalog/index.ts'
+import { browseApi, createCatalog, createPictures, createLibrary, type Catalog } from './catalog/index.ts'
 import { createCrawl, createCrawlTeams, type Crawl, type CrawlTeams } from './crawl/index.ts'
 import { createTopicExchange, type TopicExchange } from './exchange/index.ts'
 import { Filter, topicsApi } from './filter/index.ts'
@@ -41,6 +41,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
   const transfers = createTransfers(core, circles, shelf, catalog)
   const pictures = createPictures(core, circles, shelf)
   const { cart, have } = transfers
+  const library = createLibrary({ core, circles, shelf, catalog, have })
   const recommend = createRecommend({ core, circles, shelf, catalog, cart, have })
   const fetching = { localOnly: network.localOnly, interfaces: circles.routes }
   const filter = new Filter(core, fetching)
@@ -72,7 +73,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       disk: diskApi(),
       circles: circlesApi(circles),
       shelf: { ...shelf.api, ...browseApi(circles, shelf, catalog.shelves, have) },
-      library: libraryApi(),
+      library: library.api,
       search: search.api,
       ...transfers.api,
       positions: positionsApi(core.store, circles),

@@ -29,7 +29,7 @@ export interface Work {
   readonly size: number
   /** Tracks, episodes or photos; covers and subtitles are not counted. */
   readonly parts: number
-  /** The other members who have a copy. */
+  /** The other members who have a whole copy. */
   readonly holders: Holder[]
   /** Whether a whole copy, in any format, is on this disk. */
   readonly have: boolean
@@ -58,6 +58,8 @@ export interface WorkCopy extends Pick<LinkedItem, 'name' | 'link' | 'size'> {
   readonly key: string
   /** Such as "FLAC", "MP3, 320 kbit/s", "1080p" or "PDF". */
   readonly quality: string
+  /** False if it lacks tracks or episodes that another copy has. `have` is then of just its own files. */
+  readonly isWhole: boolean
   readonly parts: number
   readonly holders: Holder[]
   readonly have: boolean
@@ -92,12 +94,21 @@ const filters = inCircle.extend({
 const photoFilters = filters.extend({ album: z.string().max(1000).optional() })
 
 export const libraryContract = {
+  /** Waits, for some seconds at most, until own files are read and those online have sent their changes. */
+  settle: oc.input(inCircle).output(type<{ isSettled: boolean }>()),
   /** How many works each section has. */
   sections: oc.input(inCircle).output(type<Record<Section, number>>()),
   /** What a section can be filtered by. */
   facets: oc.input(filters).output(type<{ genres: Counted<string>[]; years: Counted<number>[] }>()),
   works: oc
-    .input(filters.extend({ sort: z.enum(WORK_ORDERS).default('creator'), ...pageInput }))
+    .input(
+      filters.extend({
+        sort: z.enum(WORK_ORDERS).default('creator'),
+        /** Waits until every downloaded file is looked for. Otherwise a notice follows if `have` turns out wrong. */
+        isThorough: z.boolean().default(false),
+        ...pageInput,
+      }),
+    )
     .output(type<Page<Work>>()),
   creators: oc
     .input(filters.extend(pageInput))

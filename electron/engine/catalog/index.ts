@@ -19,7 +19,8 @@ export { Summary } from './overlay/summary.ts'
 export { createPictures } from './pictures/index.ts'
 export { browseApi, type Have } from './shelves/api.ts'
 export { listedField } from './shelves/messages.ts'
-export { libraryApi } from './works/api.ts'
+export { createLibrary, type Library } from './works/library/api.ts'
+export { holderOf } from './works/library/present.ts'
 
 export interface CircleCatalog extends Pick<
   CircleLists,

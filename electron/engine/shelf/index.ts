@@ -46,6 +46,11 @@ export {
 export { ENTRIES_PER_BATCH, listedOf, type BrowseRequest, type Listed, type NumberedEntry } from './view.ts'
 
 const MAX_PLACES = 8
+const OFF_SHELF = `SELECT coalesce(group_concat(hex(substr(id, 1, 7))), '') AS ids FROM (
+  SELECT id FROM download_records AS record WHERE kind = 'file' AND disk_path IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM shelved WHERE id = record.id AND circle = @circle)
+  UNION ALL SELECT id FROM shelved WHERE kind = 'file' AND circle != @circle
+    AND EXISTS (SELECT 1 FROM shares WHERE circle != @circle))`
 
 /** This member's files. Whatever a member is told comes from `view`, `index` or `listings`, which leave out what is kept back. */
 export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers' | 'early'> {
@@ -70,6 +75,8 @@ export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers'
   share(circle: Circle, path: string): Promise<unknown>
   /** Where this content was last seen on this disk, in any circle or none. Never sent. */
   placesOnDisk(id: Uint8Array, size: number): Generator<Copy | PlacedRecord>
+  /** The starts of the ids of the files on this disk that are not on this circle's shelf, with commas between. Never sent. */
+  idsOffShelf(circle: number): Promise<string>
   /** Scans a file again that had changed, or, with `isDoubted`, whose bytes a member says are wrong. */
   recheck(circle: Circle, copy: Copy, isDoubted: boolean): void
   /** After the circles have stopped. */
@@ -137,6 +144,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
       yield* copies.take(MAX_PLACES)
       yield* records.of(id, 'file', size)
     },
+    idsOffShelf: async (circle) => (await store.query<{ ids: string }>(OFF_SHELF, { circle }))[0]!.ids,
     recheck: (circle, copy, isDoubted) => scanners.recheck(circle, copy, isDoubted),
     attach(circle) {
       listings.attach(circle)

@@ -2,11 +2,26 @@ import { browseList, filesOfList } from '../shelves/read-list.ts'
 import { dropList, markUsed, storeBatch } from '../sync/copies.ts'
 import { readBatch } from '../sync/differences.ts'
 import { compareShelf, publishEntries } from '../sync/own-list.ts'
+import * as local from '../works/library/read-local.ts'
+import * as photos from '../works/library/read-photos.ts'
+import * as works from '../works/library/read-works.ts'
 import { reading, writing } from './tasks.ts'
 
 export const browse = reading(browseList)
 export const files = reading(filesOfList)
 export const differences = reading(readBatch)
+
+export const countSections = reading((db, _input: undefined) => works.countSections(db))
+export const countFacets = reading(works.countFacets)
+export const listWorks = reading(works.listWorks)
+export const listCreators = reading(works.listCreators)
+export const worksByNumber = reading(works.worksByNumber)
+export const findWork = reading(works.findWork)
+export const filesOfCopy = reading(works.filesOfCopy)
+export const countMonths = reading(photos.countMonths)
+export const listPhotos = reading(photos.listPhotos)
+export const partsOfCopies = reading(local.partsOfCopies)
+export const findAmong = reading(local.findAmong)
 
 export const publish = writing(publishEntries)
 export const compare = writing(compareShelf)

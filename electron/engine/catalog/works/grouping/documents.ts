@@ -1,0 +1,149 @@
+import { crc32 } from 'node:zlib'
+import { extensionOf, typeOfName } from '../../../../../shared/file-types.ts'
+import { wordsOf } from '../../../lib/words.ts'
+import { fullNamesOf, type Identity } from '../identity/identity.ts'
+import { creatorKeys, keyOf, wordSet } from '../identity/spelling.ts'
+import { copyOf, groupsOf, type Copy, type Home, type ListedFile } from './copy.ts'
+import {
+  bareTitle,
+  idsOf,
+  isEverydayTitle,
+  readDocumentName,
+  realAuthors,
+  realTitle,
+  withoutCopyMarks,
+} from './document-names.ts'
+import { stemOf } from './names.ts'
+
+type Form = NonNullable<Identity['form']>
+
+const NO_WORKS = wordSet('srt tex')
+/** A program's sources are full of these. */
+const PLAIN_TEXT = wordSet('txt md markdown rst html htm xhtml csv tsv')
+const BOILERPLATE =
+  /^(?:read ?me|licen[cs]e|copying|copyright|notice|change(?:log|s)|contributing|authors|code_of_conduct|security|install|requirements|cmakelists|robots)(?:[._-][\w-]{1,12})?$|^(?:torrent )?downloaded from|^~\$/i
+const BOOK_FOLDER =
+  /(?:^|[^a-z])(?:e-?|text)?books?\b|bücher|livres|libros|книги|calibre|novels|fiction|comics/i
+const PAPER_FOLDER = /\b(?:papers|articles|preprints|publications|literature|zotero|arxiv)\b/i
+const BOOK_PAGES = 120
+const MARKED_LETTERS = 120
+/** Best last. */
+const FORMAT_ORDER = ['txt', 'mobi', 'djvu', 'doc', 'odt', 'docx', 'azw3', 'pdf', 'epub']
+
+export function isDocumentName(name: string): boolean {
+  const [type, extension] = [typeOfName(name), extensionOf(name)]
+  const isReadable =
+    type === 'book' ||
+    type === 'document' ||
+    type === 'table' ||
+    PLAIN_TEXT.has(extension) ||
+    extension === 'fb2'
+  return isReadable && !NO_WORKS.has(extension)
+}
+
+function kindOf({ name, details }: ListedFile, ids: string[], byFolder: Form | undefined): Form {
+  const extension = extensionOf(name)
+  if (typeOfName(name) === 'book' || extension === 'fb2' || ids.some((id) => id.startsWith('isbn:')))
+    return 'book'
+  const isLong = (details?.pages ?? 0) >= BOOK_PAGES && details?.creators !== undefined
+  if (ids.length > 0) return isLong && byFolder !== 'paper' ? 'book' : 'paper'
+  if (extension !== 'pdf') return extension === 'txt' && byFolder === 'book' ? 'book' : 'document'
+  return byFolder ?? (isLong ? 'book' : /\bet al\b/.test(name) ? 'paper' : 'document')
+}
+
+/** A book is known without its subtitle, and without its series. */
+function shortTitlesOf(title: string): string[] | undefined {
+  const [main, ...rest] = title.split(/(?::| [-–—]|[;,] or,?) /)
+  if (rest.length === 0 || /\d|\b(?:vol|volume|part|book)\b/i.test(rest.join())) return undefined
+  return [main!, ...(/^an? /i.test(rest[0]!) ? [] : [rest.join(' ')])].map(keyOf)
+}
+
+function documentOf(
+  file: ListedFile,
+  home: Home,
+  byFolder: Form | undefined,
+  beside: string | undefined,
+): Copy {
+  const { details = {} } = file
+  const [stem, extension] = [stemOf(file.name), extensionOf(file.name)]
+  const ids = idsOf(stem, details.doi)
+  const kind = kindOf(file, ids, byFolder)
+  const isPublished = kind !== 'document'
+  const tagged = realTitle(details.title)
+  const authors = realAuthors(details.creators)
+  const isOnlyId = ids.length > 0 && !/\p{L}{4} /u.test(stem.replace(/[_-]/g, ' '))
+  const named =
+    isPublished && !isOnlyId && !(tagged && authors[0]) ? readDocumentName(stem, home.names) : undefined
+  const title = tagged
+    ? isPublished
+      ? bareTitle(tagged)
+      : tagged
+    : (named?.title ?? (isOnlyId ? stem : withoutCopyMarks(stem)))
+  const key = keyOf(title)
+  if (authors.length === 0 && named?.author && (!tagged || keyOf(named.title) === key))
+    authors.push(named.author)
+
+  const opening = wordsOf(details.opening ?? '')
+    .replaceAll(' ', '')
+    .slice(0, MARKED_LETTERS)
+  const identity: Identity = {
+    family: 'text',
+    titles: [key],
+    shortTitles: shortTitlesOf(title),
+    fullNames: authors[0] ? fullNamesOf(authors[0], key, true) : undefined,
+    isCommon: isEverydayTitle(title, isPublished) || undefined,
+    creators: authors.length > 0 ? creatorKeys(authors) : undefined,
+    ids: beside ? [...ids, beside] : ids.length > 0 ? ids : undefined,
+    marks: opening.length > MARKED_LETTERS / 3 ? [crc32(opening)] : undefined,
+    // One template gives every month's minutes the same title and opening.
+    variant: isPublished ? undefined : withoutCopyMarks(stem).match(/\d+/g)?.join(' '),
+    pages: extension === 'pdf' ? details.pages : undefined,
+    form: kind,
+  }
+  const quality = extension.toUpperCase() + (details.isScan ? ', scanned' : '')
+  const rank = details.isScan ? 0 : FORMAT_ORDER.indexOf(extension) + 2
+  const about = {
+    kind,
+    title,
+    creator: authors[0],
+    year: details.year ?? named?.year,
+    genres: details.genres?.slice(0, 4),
+  }
+  return copyOf({ ...about, isTagged: tagged !== undefined, quality, rank, parts: 1 }, identity, [
+    { file, role: 'part', title },
+  ])
+}
+
+/** Each document is a copy by itself. `pictures` may hold their covers. */
+export function documentsIn(home: Home, all: readonly ListedFile[], pictures: readonly ListedFile[]): Copy[] {
+  const isSource = home.isInSourceTree || home.names.some((name) => /^node_modules$|_files$/.test(name))
+  const files = all.filter(
+    ({ name }) => !(PLAIN_TEXT.has(extensionOf(name)) && (isSource || BOILERPLATE.test(stemOf(name)))),
+  )
+  if (files.length === 0) return []
+  const hint = home.names.find((name) => BOOK_FOLDER.test(name) || PAPER_FOLDER.test(name))
+  const isCalibres = home.files.some(({ name }) => name === 'metadata.opf')
+  const byFolder = isCalibres
+    ? 'book'
+    : hint === undefined
+      ? undefined
+      : PAPER_FOLDER.test(hint)
+        ? 'paper'
+        : 'book'
+  const covers = new Map(pictures.map((file) => [stemOf(file.name).toLowerCase(), file]))
+  const formats = groupsOf(files, ({ folder, name }) => `${folder}/${stemOf(name)}`)
+
+  return formats.flatMap((group) => {
+    // Report.docx and Report.pdf in one folder are one document.
+    const beside = group.length > 1 ? `beside:${group[0]!.id.slice(0, 32)}` : undefined
+    const cover =
+      covers.get(stemOf(group[0]!.name).toLowerCase()) ??
+      (formats.length === 1 ? covers.get('cover') : undefined)
+    const isBook = group.some(({ name }) => typeOfName(name) === 'book')
+    return group.map((file) => {
+      const copy = documentOf(file, home, isBook ? 'book' : byFolder, beside)
+      if (cover && copy.about.kind === 'book') copy.files.push({ file: cover, role: 'cover' })
+      return copy
+    })
+  })
+}

@@ -1,0 +1,49 @@
+// Keeps the tables of works in line with the entries: first each changed folder's copies, then the works that they touch.
+import type { Db } from '../../../lib/databases.ts'
+import type { Entry } from '../../file/schema.ts'
+import { isBuildFile } from '../grouping/folders.ts'
+import { regroupFolder } from './copies.ts'
+import { rejoinAround } from './works.ts'
+
+const FILES_PER_STEP = 1500
+const COPIES_PER_STEP = 250
+
+const MARK_TREE = `WITH RECURSIVE below (key) AS (
+    SELECT ? UNION ALL SELECT entries.key FROM entries JOIN below ON parent = below.key WHERE kind = 'folder')
+  INSERT OR IGNORE INTO marked_folders SELECT key FROM below`
+
+/** Notes what has changed, in the transaction that stores it. `updateWorks` does the work. */
+export function markWorks(db: Db, added: readonly Entry[], removed: readonly Entry[]): void {
+  const folders = new Set<number>()
+  const wasTree = new Map<number, boolean>()
+  const isTree = (folder: number): boolean =>
+    db.prepare('SELECT 1 FROM build_files WHERE folder = ?').get(folder) !== undefined
+  const note = (entries: readonly Entry[], sql: string): void => {
+    for (const { key, parent, name, folder } of entries) {
+      folders.add(parent)
+      if (folder === '' || !isBuildFile(name)) continue
+      if (!wasTree.has(parent)) wasTree.set(parent, isTree(parent))
+      db.prepare(sql).run(parent, key)
+    }
+  }
+  note(removed, 'DELETE FROM build_files WHERE folder = ? AND entry = ?')
+  note(added, 'INSERT OR IGNORE INTO build_files VALUES (?, ?)')
+  for (const folder of folders) db.prepare('INSERT OR IGNORE INTO marked_folders VALUES (?)').run(folder)
+  for (const [folder, was] of wasTree) if (isTree(folder) !== was) db.prepare(MARK_TREE).run(folder)
+}
+
+/** Does one step, and returns whether more is left. A folder is never split between steps. */
+export function updateWorks(db: Db): boolean {
+  const next = (sql: string): number | undefined => db.prepare<[], number>(sql).pluck().get()
+  const nextFolder = (): number | undefined => next('SELECT folder FROM marked_folders LIMIT 1')
+  const nextCopy = (): number | undefined => next('SELECT copy FROM marked_copies LIMIT 1')
+  for (let files = 0, folder = nextFolder(); folder !== undefined; folder = nextFolder()) {
+    if (files > FILES_PER_STEP) return true
+    files += 5 + regroupFolder(db, folder)
+  }
+  for (let copies = 0, copy = nextCopy(); copy !== undefined; copy = nextCopy()) {
+    if (copies > COPIES_PER_STEP) return true
+    copies += rejoinAround(db, copy)
+  }
+  return false
+}
