@@ -52,7 +52,7 @@ test("a peer's HTML and SVG are served as text that cannot run, and only under t
     'page.html': '<script>1</script>',
     'logo.svg': '<svg/>',
     'tool.exe': 'MZ',
-    'song.mp3': 'a',
+    'paper.pdf': '%PDF',
   })
   for (const name of ['page.html', 'logo.svg']) {
     const { headers } = await (await open(name)).get()
@@ -64,15 +64,14 @@ test("a peer's HTML and SVG are served as text that cannot run, and only under t
   }
   expect((await fetch(`${origin}/media/${(await owner.file('page.html')).id}`)).status).toBe(404)
   await expect(api.media.open(await owner.file('tool.exe'))).rejects.toThrow('cannot show')
-  await expect(api.media.open(await owner.file('song.mp3'))).rejects.toThrow(
-    'Download "song.mp3" to open it.',
-  )
+  expect((await (await open('paper.pdf')).get()).headers.get('content-type')).toBe('application/octet-stream')
 })
 
-test('a file that is deleted after it was opened is refused before any byte of it is sent', async () => {
-  const { api, open } = await viewerOf({ 'song.mp3': noise(3 * MIB) })
+test('a file that is deleted here, with its holder gone, is refused before any byte of it is sent', async () => {
+  const { owner, api, open } = await viewerOf({ 'song.mp3': noise(3 * MIB) })
   const { number, get } = await open('song.mp3')
   rmSync((await api.downloads.finished({ number })).path!)
+  await owner.stop()
   for (const range of [undefined, 'bytes=0-', `bytes=${2 * MIB}-`]) {
     const response = await get(range)
     expect([response.status, response.headers.get('content-range')]).toEqual([404, null])

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream'
 import { ORPCError } from '@orpc/server'
 import type { FastifyReply } from 'fastify'
 import { UserError } from '../../shared/errors.ts'
-import { mediaTypeOf } from '../../shared/media-types.ts'
+import { mediaTypeOf, RAW_BYTES } from '../../shared/media-types.ts'
 import type { MediaFile } from '../engine/transfer/index.ts'
 
 /** Start and end of a single range. HTTP lets a server answer any other kind with the whole file. */
@@ -43,7 +43,7 @@ export async function sendMedia(
   const body = await onceReadable(file.read(start, end, closed.signal), closed.signal)
   if (range) reply.status(206).header('content-range', `bytes ${start}-${end - 1}/${size}`)
   return reply
-    .type(mediaTypeOf(name)?.type ?? 'application/octet-stream')
+    .type(mediaTypeOf(name)?.type ?? RAW_BYTES)
     .header('content-length', end - start)
     .send(body)
 }

@@ -23,8 +23,9 @@ export const positionsContract = {
 
 export const mediaContract = {
   /**
-   * A URL on the loopback server that serves this one file, with ranges and without the token. The file must be on
-   * this computer or being downloaded; a download gets high priority, and fetches first what is being read.
+   * A URL on the loopback server that serves this one file, with ranges and without the token, to this app or to
+   * another player. A file that is not on this disk is previewed: what is read is fetched into a cache, and is neither
+   * kept nor shared. A download of it gets high priority, and fetches first what is being read.
    */
   open: oc.input(z.object({ link: linkInput })).output(type<{ url: string; kind: MediaKind }>()),
 }

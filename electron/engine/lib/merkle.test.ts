@@ -3,7 +3,16 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { MIB, noise } from '../testing/content.ts'
 import { circleOf } from '../testing/engines.ts'
-import { hashPiece, isLayerOf, pieceCount, rootOfLayer } from './merkle.ts'
+import {
+  areLeavesOf,
+  hashPiece,
+  isLayerOf,
+  leavesOf,
+  pieceCount,
+  proofIn,
+  rootOfLayer,
+  treeOver,
+} from './merkle.ts'
 
 const sha = (...parts: Uint8Array[]) => hash('sha256', Buffer.concat(parts), 'buffer')
 
@@ -84,3 +93,25 @@ test('shared files get the ids that BitTorrent v2 gives them', async () => {
     large: wholeTreeRoot(large).toString('hex'),
   })
 })
+
+test.each([1, 16_385, 2 ** 20, 2 ** 20 + 1, 5 * 2 ** 20 - 9])(
+  "a piece's leaves prove themselves in a file of %i bytes",
+  (size) => {
+    const data = Buffer.alloc(size, 'of no regular length')
+    const pieces = Array.from({ length: pieceCount(size) }, (_, at) =>
+      data.subarray(at * 2 ** 20, (at + 1) * 2 ** 20),
+    )
+    const layer = Buffer.concat(pieces.map((piece) => hashPiece(piece, size)))
+    const [id, tree] = [rootOfLayer(layer), treeOver(layer)]
+    for (const [piece, bytes] of pieces.entries()) {
+      const [leaves, proof] = [leavesOf(bytes), proofIn(tree, piece)]
+      expect(areLeavesOf({ id, size, piece }, { leaves, proof })).toBe(true)
+      expect(areLeavesOf({ id, size, piece: piece ? 0 : pieces.length - 1 }, { leaves, proof })).toBe(
+        pieces.length === 1,
+      )
+      expect(areLeavesOf({ id, size, piece }, { leaves: hashPiece(bytes, size), proof })).toBe(size === 1)
+      leaves[0]! ^= 1
+      expect(areLeavesOf({ id, size, piece }, { leaves, proof })).toBe(false)
+    }
+  },
+)

@@ -13,16 +13,12 @@ import { finished } from './queue/finished.ts'
 import type { DownloadRow } from './schema.ts'
 import { linesOf, wantedOf, type DownloadRows } from './queue/download-rows.ts'
 import type { Core } from '../store/index.ts'
-import type { LocalCopies } from './local-copies.ts'
-import type { Media } from './media.ts'
-import type { CircleParts } from './parts.ts'
+import type { MediaParts } from './media/item-reader.ts'
+import type { Media } from './media/media.ts'
 import { folderWithin } from './queue/save-folder.ts'
-import type { Queue } from './queue/queue.ts'
 import type { Uploads } from './upload/uploads.ts'
 
-export interface CircleTransfers extends CircleParts {
-  readonly queue: Queue
-  readonly copies: LocalCopies
+export interface CircleTransfers extends MediaParts {
   readonly uploads: Uploads
 }
 
@@ -186,12 +182,13 @@ export function transfersApi(
     }),
   }
   const list = procedures.uploads.list.handler(({ input }) => named(input).uploads.list())
-  const open = procedures.media.open.handler(async ({ input }) => {
-    const { circleId, item } = parseItemLink(input.link)
+  const open = procedures.media.open.handler(async ({ input, signal }) => {
+    const link = parseItemLink(input.link)
+    const { circleId, item } = link
     const type = item.kind === 'file' ? mediaTypeOf(item.name) : undefined
     if (!type) throw new UserError(`Shelfmate cannot show "${item.name}". Open it with another program.`)
     const within = inCircle(circles.ofLink(circleId))
-    const key = await media.open(within, item)
+    const key = await media.open(link, signal)
     // What is being played must not wait in the queue.
     const download = within.copies.downloadOf(item)
     if (download) within.queue.prioritise(download, 1)

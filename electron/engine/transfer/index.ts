@@ -6,7 +6,8 @@ import type { Core } from '../store/index.ts'
 import { transfersApi, type CircleTransfers } from './api.ts'
 import { Disk } from './disk/disk.ts'
 import { LocalCopies } from './local-copies.ts'
-import { Media } from './media.ts'
+import { Media } from './media/media.ts'
+import { Previews } from './media/previews.ts'
 import { Cart } from './queue/cart.ts'
 import { DownloadRows } from './queue/download-rows.ts'
 import { Queue } from './queue/queue.ts'
@@ -16,7 +17,7 @@ import { Swarm } from './swarm/swarm.ts'
 import { Uploads } from './upload/uploads.ts'
 
 export { positionsApi } from './positions.ts'
-export type { MediaFile } from './media.ts'
+export type { MediaFile } from './media/media.ts'
 export type { Cart }
 
 /** Bytes a second. A slower download waits for the network, and leaves the processor and the disk to spare. */
@@ -28,7 +29,7 @@ export interface Transfers extends CircleService {
   /** What the user has downloaded. */
   readonly cart: Cart
   readonly have: Have
-  /** Files for the player, by the key in their URL. */
+  /** Files to look at, listen to or read, whether or not they are on this disk. */
   readonly media: Media
   in(circle: Circle): CircleTransfers
   /** After the circles have stopped. */
@@ -40,7 +41,6 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
   const cart = new Cart(store, settings, shelf)
   const rows = new DownloadRows(store)
   const disk = new Disk()
-  const media = new Media()
   const downThrottle = speedLimit(() => settings.current.downLimit)
   const upThrottle = speedLimit(() => settings.current.upLimit)
   const byCircle = new WeakMap<Circle, CircleTransfers>()
@@ -48,6 +48,8 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
   shelf.descriptions.giveWayTo(() =>
     circles.all().some((circle) => (byCircle.get(circle)?.queue.runner.bytesPerSecond ?? 0) > FAST_DOWNLOAD),
   )
+  const media = new Media(core.profileDir, (circleId) => inCircle(circles.ofLink(circleId)))
+  const { blocks } = media
 
   return {
     api: transfersApi({ core, circles, rows, media, inCircle }),
@@ -55,14 +57,35 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
     media,
     have: (circle, item) => inCircle(circle).copies.isWhole(item),
     in: inCircle,
-    stop: () => disk.close(),
+    async stop() {
+      await Promise.all([disk.close(), media.close()])
+    },
     attach(circle) {
       const { holders } = catalog.in(circle)
       const swarm = new Swarm(circle, { disk, downThrottle, holders, layers: shelf.layers })
       const partials = new Partials((place) => shelf.view.rules(circle.number).hides(place))
-      const parts = { core, shelf, cart, rows, disk, upThrottle, circle, holders, swarm, partials }
+      const parts = {
+        core,
+        shelf,
+        cart,
+        rows,
+        disk,
+        blocks,
+        upThrottle,
+        downThrottle,
+        circle,
+        holders,
+        swarm,
+        partials,
+      }
       const copies = new LocalCopies(parts)
-      byCircle.set(circle, { ...parts, copies, queue: new Queue(parts), uploads: new Uploads(parts) })
+      byCircle.set(circle, {
+        ...parts,
+        copies,
+        previews: new Previews(parts),
+        queue: new Queue(parts),
+        uploads: new Uploads(parts),
+      })
       // However long a download is paused, its pieces can still be checked when it goes on.
       circle.lifetime.every(1_800_000, 'keeping layers', async () => {
         for await (const files of rows.unfinishedLargeFiles(circle.number))

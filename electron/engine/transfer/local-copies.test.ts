@@ -27,7 +27,6 @@ test('a file is had while it is on this disk as it came, shared or not', async (
   for (const spoil of [(at: string) => rmSync(at), (at: string) => appendFileSync(at, ', edited')]) {
     spoil((await taker.download(file.link)).path)
     expect(await have()).toEqual([false, false])
-    await expect(taker.api.media.open(file)).rejects.toThrow('moved, changed or deleted')
   }
 })
 

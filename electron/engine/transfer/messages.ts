@@ -31,6 +31,17 @@ export const layerProtocol = defineProtocol({
   rate: { perSecond: 2000, burst: 4000 },
 })
 
+/** A piece's leaf hashes, with which a reader checks blocks that are much smaller than the piece. */
+export const leavesProtocol = defineProtocol({
+  id: '/shelfmate/leaves/1',
+  request: z.object({ id, size: fileSize, piece: sizeField }),
+  reply: z.object({ leaves: bytesField(32, 2048), proof: bytesField(0, 640) }).nullable(),
+  maxRequestBytes: 128,
+  maxReplyBytes: 4096,
+  // Each answer reads and hashes a piece.
+  rate: { perSecond: 200, burst: 400 },
+})
+
 /** When the holder's file was last changed, in epoch milliseconds. A folder's files have their dates in its listing. */
 export const dateProtocol = defineProtocol({
   id: '/shelfmate/date/1',

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
+import { parseItemLink } from '../../../../shared/links.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { digest, digestsIn, digestsOf, MIB, noise } from '../../testing/content.ts'
 import { circleOf, scratch, type Peer } from '../../testing/engines.ts'
@@ -46,7 +47,7 @@ async function seekToEnd() {
 
 async function played(peer: Peer, item: Awaited<ReturnType<Peer['file']>>, start: number) {
   const { transfers } = peer.parts
-  const file = transfers.media.get(await transfers.media.open(transfers.in(peer.circle), item))!
+  const file = transfers.media.get(await transfers.media.open(parseItemLink(item.link)))!
   return digest(
     Buffer.concat(await Array.fromAsync(file.read(start, item.size, peer.circle.lifetime.signal))),
   )

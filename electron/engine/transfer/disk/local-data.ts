@@ -1,8 +1,10 @@
-import { HASH_BYTES, hashPiece, PIECE_BYTES, pieceCount } from '../../lib/merkle.ts'
+import { HASH_BYTES, hashPiece, isLayerOf, PIECE_BYTES, pieceCount, pieceLength } from '../../lib/merkle.ts'
 import { isStillThere, stampOf } from '../../lib/files/stamp.ts'
 import { fs } from '../../lib/files/user-fs.ts'
+import { diskError } from './disk.ts'
 import type { SavedFile } from './destination.ts'
-import type { Fetch } from '../swarm/fetch.ts'
+import { contentKey, type Fetch } from '../swarm/fetch.ts'
+import { BLOCK_BYTES } from '../media/block-cache.ts'
 import type { Job } from '../job/job.ts'
 import { prepareTemporary, removeTemporary } from './temporary-file.ts'
 import { UserError } from '../../../../shared/errors.ts'
@@ -50,8 +52,11 @@ export class LocalData {
         const hasOlder =
           !copy && size > PIECE_BYTES && (hasTemporary || (await this.#copyOlderVersion(fetch)))
         if (hasOlder) await this.#fetchLayer(fetch)
+        fetch.hasUncheckedData = hasOlder && !fetch.layer
         if (copy || hasTemporary || size > PIECE_BYTES)
           await this.#fill(fetch, copy, hasTemporary || hasOlder)
+        if (fetch.picker.missing > 0 && parts.blocks.hasAny(contentKey(id, size)))
+          await this.#takePreviewed(fetch)
       }
     }
     return present
@@ -76,7 +81,49 @@ export class LocalData {
     return (await this.#copy(older.disk_path, temporary)) !== undefined
   }
 
-  /** Data of another version can be checked only against this one's piece hashes, so they are asked for first. */
+  /** The pieces that a preview has brought whole are written as if they had just arrived. */
+  async #takePreviewed(fetch: Fetch): Promise<void> {
+    const { parts, signal } = this.#job
+    await this.#fetchLayer(fetch)
+    fetch.layer ??= await this.#layerOfPreviewed(fetch)
+    for (let piece = 0; fetch.layer && piece < fetch.picker.count; piece++) {
+      signal.throwIfAborted()
+      const data = fetch.picker.has(piece) ? undefined : await this.#previewed(fetch, piece)
+      if (!data) continue
+      const [result] = await parts.disk.writing.run('writePieces', [fetch.writeOf(piece, data)])
+      if (typeof result === 'object') throw diskError(result)
+      if (result) fetch.verified(piece)
+    }
+  }
+
+  async #previewed({ file: { id, size } }: Fetch, piece: number): Promise<Uint8Array | undefined> {
+    const { blocks } = this.#job.parts
+    const [content, first] = [contentKey(id, size), (piece * PIECE_BYTES) / BLOCK_BYTES]
+    const numbers = Array.from(
+      { length: Math.ceil(pieceLength(size, piece) / BLOCK_BYTES) },
+      (_, at) => first + at,
+    )
+    if (!numbers.every((block) => blocks.has(content, block))) return undefined
+    const found = await Promise.all(numbers.map((block) => blocks.get(content, block)))
+    return found.every((data) => data !== undefined) ? Buffer.concat(found) : undefined
+  }
+
+  /** A file that was previewed to its end can be kept after its holder has gone. */
+  async #layerOfPreviewed(fetch: Fetch): Promise<Uint8Array | undefined> {
+    const { id, size } = fetch.file
+    const hashes: Uint8Array[] = []
+    for (let piece = 0; piece < fetch.picker.count; piece++) {
+      const data = await this.#previewed(fetch, piece)
+      if (!data) return undefined
+      hashes.push(hashPiece(data, size))
+    }
+    const layer = Buffer.concat(hashes)
+    if (!isLayerOf(layer, id, size)) return undefined
+    this.#job.parts.shelf.layers.put(id, size, layer)
+    return layer
+  }
+
+  /** Data that is here already can be checked only against the piece hashes, so they are asked for first. */
   async #fetchLayer(fetch: Fetch): Promise<void> {
     const { swarm, shelf } = this.#job.parts
     const { id, size } = fetch.file
@@ -86,7 +133,6 @@ export class LocalData {
       const layer = await swarm.metadata.layer(peerId, id, size)
       if (layer instanceof Uint8Array) shelf.layers.put(id, size, (fetch.layer = layer))
     }
-    fetch.hasUncheckedData = !fetch.layer
   }
 
   /** A run may have been killed between giving a file its name and noting that. */

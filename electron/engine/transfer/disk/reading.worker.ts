@@ -1,4 +1,4 @@
-import { hashInLayer, hashPiece, PIECE_BYTES, pieceLength } from '../../lib/merkle.ts'
+import { hashInLayer, hashPiece, leavesOf, PIECE_BYTES, pieceLength } from '../../lib/merkle.ts'
 import { readFully, readingUnchanged, type Stamp } from '../../lib/files/stamp.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { FOUND, MISSING } from '../upload/reply-marks.ts'
@@ -46,6 +46,13 @@ export function readRanges({ reads, into: reply }: { reads: (Read | null)[]; int
 }
 
 const piece = Buffer.allocUnsafeSlow(PIECE_BYTES)
+
+/** The leaf hashes of one piece, if it can be read. */
+export function hashLeaves(read: Read): Uint8Array | undefined {
+  const data = piece.subarray(0, read.length)
+  // A copy, since a small buffer is a view of a pool that would be sent whole.
+  return readInto(data, read) ? new Uint8Array(leavesOf(data)) : undefined
+}
 
 /** Which pieces of a file, from `firstPiece` on, match `hashes`. */
 export function checkPieces({

@@ -1,6 +1,7 @@
 import { PIECE_BYTES } from '../../lib/merkle.ts'
 import type { SavedFile } from '../disk/destination.ts'
 import { diskError } from '../disk/disk.ts'
+import { wantedOf } from '../queue/download-rows.ts'
 import type { Fetch } from '../swarm/fetch.ts'
 import type { Job } from './job.ts'
 
@@ -68,7 +69,9 @@ export class Committer {
     const { disk, partials, core, swarm } = parts
     const [first] = fetches
     if (first && destination.row.kind === 'file') {
-      first.modifiedAt ??= await swarm.metadata.date([...progress.senders], first.file)
+      // A file that was previewed to its end has no sender.
+      const holders = progress.senders.size > 0 ? [...progress.senders] : wantedOf(destination.row).hints
+      first.modifiedAt ??= await swarm.metadata.date(holders, first.file)
       await destination.claimName()
     }
     destination.expect(fetches.map(({ file }) => file))

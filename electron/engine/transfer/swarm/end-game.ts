@@ -1,4 +1,4 @@
-import type { PieceRequest, Pull } from './pull.ts'
+import type { PiecePull, PieceRequest } from './fetch.ts'
 
 /** A peer whose speed is not known yet is tried on a piece that would otherwise take this long. */
 const OVERDUE_SECONDS = 1
@@ -13,8 +13,8 @@ function isReadNow({ fetch, piece }: PieceRequest): boolean {
  * A peer that has other work only helps with what a player waits for.
  */
 export function duplicateSlowRequests(
-  pull: Pull,
-  others: Iterable<Pull | undefined>,
+  pull: PiecePull,
+  others: Iterable<PiecePull | undefined>,
   hasOtherWork: boolean,
 ): void {
   for (const slow of others) {
@@ -30,7 +30,7 @@ export function duplicateSlowRequests(
       const isFaster = 2 * pull.secondsToFinish(length) + MIN_GAIN_SECONDS < theirs
       if (!isFaster && !(pull.requests.length === 0 && theirs > OVERDUE_SECONDS)) break
       request.isDuplicated = true
-      pull.request(fetch, piece)
+      pull.request(fetch.requestOf(piece))
     }
   }
 }

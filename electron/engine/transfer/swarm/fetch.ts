@@ -1,6 +1,7 @@
 import { hashInLayer, PIECE_BYTES, pieceCount, pieceLength } from '../../lib/merkle.ts'
 import { toHex } from '../../lib/hex.ts'
 import { Picker } from './picker.ts'
+import type { Pull, RangeRequest } from './pull.ts'
 import type { FileRow } from '../schema.ts'
 import type { Layout } from '../disk/temporary-file.ts'
 import type { Aside, PieceWrite } from '../disk/writing.worker.ts'
@@ -20,6 +21,15 @@ export interface FetchOwner {
   /** `waiting`: no member who is online has what is missing. */
   onEnd(fetch: Fetch, outcome: 'whole' | 'waiting' | Error): void
 }
+
+export interface PieceRequest extends RangeRequest {
+  readonly fetch: Fetch
+  readonly piece: number
+  /** Whether the end game has asked another peer for it too. */
+  isDuplicated: boolean
+}
+
+export type PiecePull = Pull<PieceRequest>
 
 export function contentKey(id: Uint8Array, size: number): string {
   return `${toHex(id)}:${size}`
@@ -69,6 +79,12 @@ export class Fetch {
     this.bytesHeld = 0
     this.#length = this.#reach = length
     this.#aside = aside.length > 0 ? new Set(aside) : undefined
+  }
+
+  requestOf(piece: number): PieceRequest {
+    const { file } = this
+    const length = pieceLength(file.size, piece)
+    return { fetch: this, piece, file, offset: piece * PIECE_BYTES, length, isDuplicated: false }
   }
 
   /** Decides where an arrived piece goes. */

@@ -1,49 +1,49 @@
 import type { Stream } from '@libp2p/interface'
 import { encode } from 'cborg'
 import type { Circle } from '../../network/index.ts'
-import { PIECE_BYTES, pieceLength } from '../../lib/merkle.ts'
-import type { Fetch } from './fetch.ts'
 import { MAX_RANGES, PULL_PROTOCOL, type Range } from '../messages.ts'
 import type { RateLimiter } from '../../lib/rate-limit.ts'
 import { Meter } from '../rates.ts'
 import { FOUND, MISSING } from '../upload/reply-marks.ts'
 import type { Slabs } from '../disk/slabs.ts'
 
-const MIN_DEPTH_BYTES = 2 ** 18
 const MAX_DEPTH_BYTES = 2 ** 24
-/** How many seconds of a peer's speed are asked for ahead. */
-const DEPTH_SECONDS = 1
 
-export interface PieceRequest {
-  readonly fetch: Fetch
-  readonly piece: number
+/** A range that lies within one piece. */
+export interface RangeRequest {
+  readonly file: { readonly id: Uint8Array; readonly size: number }
+  readonly offset: number
   readonly length: number
-  /** How much of it has been asked for, and how much of that answered. */
+}
+
+interface Answer {
+  /** How much of the range has been asked for, and how much of that answered. */
   asked: number
   answered: number
   data?: Uint8Array
   isMissing: boolean
-  /** Whether the end game has asked another peer for it too. */
-  isDuplicated: boolean
 }
 
-interface PullParts {
+interface PullParts<Request> {
   readonly circle: Circle
   readonly throttle: RateLimiter
   readonly slabs: Slabs
-  /** The listener now owns `request.data`. */
-  onAnswer(request: PieceRequest): void
-  onClose(unanswered: PieceRequest[]): void
+  /** What is asked for ahead: so many bytes, and so many seconds of the peer's speed. */
+  readonly depth: { readonly leastBytes: number; readonly seconds: number }
+  onData?(request: Request, bytes: number): void
+  /** With no data, the peer does not have it. The listener gives the data back to the slabs. */
+  onAnswer(request: Request, data: Uint8Array | undefined): void
+  onClose(unanswered: Request[]): void
 }
 
-/** The one stream on which pieces are pulled from a peer. Answers come in the order asked. */
-export class Pull {
+/** A stream on which ranges are pulled from a peer. Answers come in the order asked. */
+export class Pull<Request extends RangeRequest> {
   readonly peerId: string
   /** Oldest first. */
-  readonly requests: PieceRequest[] = []
-  readonly #parts: PullParts
+  readonly requests: (Request & Answer)[] = []
+  readonly #parts: PullParts<Request>
   readonly #meter = new Meter()
-  #unasked: PieceRequest[] = []
+  #unasked: (Request & Answer)[] = []
   /** The length of each range that was asked for and not answered. */
   #ranges: number[] = []
   #stream: Stream | undefined
@@ -57,14 +57,15 @@ export class Pull {
   #bytesToCome = 0
   #heardAt = performance.now()
 
-  constructor(peerId: string, parts: PullParts) {
+  constructor(peerId: string, parts: PullParts<Request>) {
     this.peerId = peerId
     this.#parts = parts
     this.reopen()
   }
 
   get hasRoom(): boolean {
-    const depth = Math.min(MAX_DEPTH_BYTES, MIN_DEPTH_BYTES + this.#meter.perSecond() * DEPTH_SECONDS)
+    const { leastBytes, seconds } = this.#parts.depth
+    const depth = Math.min(MAX_DEPTH_BYTES, leastBytes + this.#meter.perSecond() * seconds)
     return this.#pendingBytes < depth && this.requests.length < MAX_RANGES
   }
 
@@ -77,12 +78,11 @@ export class Pull {
     return (this.#pendingBytes + extraBytes) / (this.#meter.perSecond() + 1)
   }
 
-  request(fetch: Fetch, piece: number): void {
-    const length = pieceLength(fetch.file.size, piece)
-    const request = { fetch, piece, length, asked: 0, answered: 0, isMissing: false, isDuplicated: false }
+  request(range: Request): void {
+    const request = { ...range, asked: 0, answered: 0, isMissing: false }
     if (this.requests.push(request) === 1) this.#heardAt = performance.now()
     this.#unasked.push(request)
-    this.#pendingBytes += length
+    this.#pendingBytes += range.length
   }
 
   /** Sends what `request` has gathered. Under a speed limit it is the asking that is paced. */
@@ -144,7 +144,7 @@ export class Pull {
       if (dropped.aborted) return
       this.#heardAt = performance.now()
       this.#meter.add(data.byteLength)
-      this.requests[0]?.fetch.owner.onData(data.byteLength, this.peerId)
+      if (this.requests[0]) this.#parts.onData?.(this.requests[0], data.byteLength)
       for (const chunk of data instanceof Uint8Array ? [data] : data) this.#receive(chunk)
     })
     for (const event of ['close', 'remoteCloseWrite'] as const)
@@ -160,12 +160,7 @@ export class Pull {
       request = this.#unasked[0]
     ) {
       const length = Math.min(room, request.length - request.asked)
-      ranges.push([
-        request.fetch.file.id,
-        request.fetch.file.size,
-        request.piece * PIECE_BYTES + request.asked,
-        length,
-      ])
+      ranges.push([request.file.id, request.file.size, request.offset + request.asked, length])
       this.#ranges.push(length)
       room -= length
       if ((request.asked += length) === request.length) this.#unasked.shift()
@@ -202,10 +197,12 @@ export class Pull {
     }
   }
 
-  #advance(request: PieceRequest, bytes: number): void {
+  #advance(request: Request & Answer, bytes: number): void {
     this.#pendingBytes -= bytes
     if ((request.answered += bytes) < request.length) return
     this.requests.shift()
-    this.#parts.onAnswer(request)
+    const { data, isMissing } = request
+    if (data && isMissing) this.#parts.slabs.give(data)
+    this.#parts.onAnswer(request, isMissing ? undefined : data)
   }
 }

@@ -1,9 +1,8 @@
-import type { Fetch, FetchOwner } from './fetch.ts'
-import type { Pull } from './pull.ts'
+import type { Fetch, FetchOwner, PiecePull } from './fetch.ts'
 
 /** A peer as a source: the files for which it may have a piece to give, by download. */
 export class Source {
-  pull: Pull | undefined
+  pull: PiecePull | undefined
   readonly #peerId: string
   /** The download that was served longest ago comes first. */
   readonly #offers = new Map<FetchOwner, Set<Fetch>>()

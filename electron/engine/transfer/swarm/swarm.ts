@@ -3,14 +3,15 @@ import type { Circle } from '../../network/index.ts'
 import type { Layers } from '../../shelf/index.ts'
 import { diskError, type Disk } from '../disk/disk.ts'
 import { duplicateSlowRequests } from './end-game.ts'
-import type { Fetch, FetchOwner } from './fetch.ts'
+import type { Fetch, FetchOwner, PiecePull, PieceRequest } from './fetch.ts'
 import { Metadata } from './metadata.ts'
 import { doubtProtocol } from '../messages.ts'
 import type { Holding } from './picker.ts'
-import { Pull, type PieceRequest } from './pull.ts'
+import { Pull } from './pull.ts'
 import type { RateLimiter } from '../../lib/rate-limit.ts'
 import { Source } from './source.ts'
 
+const DEPTH = { leastBytes: 2 ** 18, seconds: 1 }
 const TICK_MS = 250
 const TICKS_PER_REFRESH = 8
 const STALLED_MS = 60_000
@@ -76,6 +77,18 @@ export class Swarm {
     return (this.#strikes.get(peerId) ?? 0) >= STRIKES_TO_DROP
   }
 
+  isFetching(fetch: Fetch): boolean {
+    return this.#fetches.has(fetch)
+  }
+
+  reportWrongBytes(peerId: string, { id, size }: { id: Uint8Array; size: number }): void {
+    this.#strikes.set(peerId, (this.#strikes.get(peerId) ?? 0) + 1)
+    if (this.isDropped(peerId)) this.#forget(peerId)
+    this.#circle.lifetime.run('reporting wrong bytes', () =>
+      this.#circle.ask(peerId, doubtProtocol, { id, size }).catch(() => {}),
+    )
+  }
+
   pumpSoon(): void {
     if (this.#isPumpDue) return
     this.#isPumpDue = true
@@ -85,13 +98,13 @@ export class Swarm {
   #pump(): void {
     this.#isPumpDue = false
     if (this.#circle.lifetime.ended || this.#unwrittenBytes > MAX_UNWRITTEN_BYTES) return
-    const pulls = (): (Pull | undefined)[] => [...this.#sources.values()].map(({ pull }) => pull)
+    const pulls = (): (PiecePull | undefined)[] => [...this.#sources.values()].map(({ pull }) => pull)
     for (const [peerId, source] of this.#sources) {
       const pull = (source.pull ??= this.#openPull(peerId, source))
       let hasOtherWork = true
       while (hasOtherWork && pull.hasRoom) {
         const next = source.pick()
-        if (next) pull.request(next.fetch, next.piece)
+        if (next) pull.request(next.fetch.requestOf(next.piece))
         else hasOtherWork = false
       }
       if (this.#sources.size > 1) duplicateSlowRequests(pull, pulls(), hasOtherWork)
@@ -99,12 +112,14 @@ export class Swarm {
     }
   }
 
-  #openPull(peerId: string, source: Source): Pull {
-    return new Pull(peerId, {
+  #openPull(peerId: string, source: Source): PiecePull {
+    return new Pull<PieceRequest>(peerId, {
       circle: this.#circle,
       throttle: this.#parts.downThrottle,
       slabs: this.#parts.disk.slabs,
-      onAnswer: (request) => this.#onAnswer(peerId, request),
+      depth: DEPTH,
+      onData: ({ fetch }, bytes) => fetch.owner.onData(bytes, peerId),
+      onAnswer: (request, data) => this.#onAnswer(peerId, request, data),
       onClose: (unanswered) => {
         if (this.#sources.get(peerId) === source) this.#forget(peerId)
         for (const request of unanswered) this.#release(request)
@@ -112,16 +127,15 @@ export class Swarm {
     })
   }
 
-  #onAnswer(peerId: string, request: PieceRequest): void {
-    const { fetch, piece, data, isMissing } = request
+  #onAnswer(peerId: string, request: PieceRequest, data: Uint8Array | undefined): void {
+    const { fetch, piece } = request
     const { disk } = this.#parts
     this.pumpSoon()
-    if (!data || isMissing || !this.#fetches.has(fetch) || !fetch.picker.arrived(piece)) {
-      if (data) disk.slabs.give(data)
-      if (isMissing) this.#setHolding(fetch, peerId, undefined)
-      if (isMissing) this.#release(request)
-      return
+    if (!data) {
+      this.#setHolding(fetch, peerId, undefined)
+      return this.#release(request)
     }
+    if (!this.#fetches.has(fetch) || !fetch.picker.arrived(piece)) return disk.slabs.give(data)
     this.#unwrittenBytes += data.length
     const finish = this.#beginDiskWork(fetch.owner)
     disk.write(fetch.writeOf(piece, data), (result) => {
@@ -179,12 +193,7 @@ export class Swarm {
     if (fetch.distrusted?.has(peerId)) return
     fetch.distrusted = (fetch.distrusted ?? new Set()).add(peerId)
     this.#setHolding(fetch, peerId, undefined)
-    this.#strikes.set(peerId, (this.#strikes.get(peerId) ?? 0) + 1)
-    if (this.isDropped(peerId)) this.#forget(peerId)
-    const { id, size } = fetch.file
-    this.#circle.lifetime.run('reporting wrong bytes', () =>
-      this.#circle.ask(peerId, doubtProtocol, { id, size }).catch(() => {}),
-    )
+    this.reportWrongBytes(peerId, fetch.file)
   }
 
   #forget(peerId: string): void {

@@ -5,13 +5,14 @@ import pLimit from 'p-limit'
 import type { Upload } from '../../../../shared/api/uploads.ts'
 import { decodeMessage } from '../../network/index.ts'
 import { PIECE_BYTES } from '../../lib/merkle.ts'
-import { partsOf } from '../../lib/files/stamp.ts'
+import { partsOf, type Stamp } from '../../lib/files/stamp.ts'
 import { contentKey } from '../swarm/fetch.ts'
 import {
   dateProtocol,
   doubtProtocol,
   LAYER_SLICE_BYTES,
   layerProtocol,
+  leavesProtocol,
   MAX_RANGES_BYTES,
   PULL_PROTOCOL,
   pullMessage,
@@ -20,6 +21,7 @@ import {
 import type { CircleParts } from '../parts.ts'
 import { Meter } from '../rates.ts'
 import type { Read } from '../disk/reading.worker.ts'
+import { Proofs } from './proofs.ts'
 import { ReplyBuffers, replySized } from './reply-buffers.ts'
 import { FOUND } from './reply-marks.ts'
 import type { HoldsAnswer, HoldsQuestion } from '../../catalog/index.ts'
@@ -64,6 +66,14 @@ export class Uploads {
         ? shelf.layers.slice(id, size, offset, LAYER_SLICE_BYTES)
         : undefined
       return slice?.length ? slice : null
+    })
+    const proofs = new Proofs(parts)
+    circle.answer(leavesProtocol, (asked) => {
+      const { id, size } = asked
+      const file = shelf.view.servable(circle.number, id, size)
+      return this.#slots(() =>
+        proofs.of(asked, (offset, length) => this.#readOf([id, size, offset, length], file)),
+      )
     })
     circle.answer(dateProtocol, ({ id, size }) => {
       const file = shelf.view.servable(circle.number, id, size)
@@ -150,20 +160,24 @@ export class Uploads {
     if (ms > 0) await sleep(ms, undefined, { signal: circle.lifetime.signal })
   }
 
+  #readOf(
+    [id, size, offset, length]: Range,
+    file: (Omit<Stamp, 'inode'> & { disk_path: string }) | undefined,
+  ): Read | null {
+    if (file)
+      return { path: file.disk_path, stamp: { stamp: file.stamp, changed: file.changed }, offset, length }
+    const partial = this.#parts.partials.servable(id, size)
+    return partial?.picker.has(Math.floor(offset / PIECE_BYTES))
+      ? { path: partial.temporary, offset, length }
+      : null
+  }
+
   async #read(ranges: Range[], into: Uint8Array, peerId: string): Promise<Uint8Array> {
     const { circle, shelf, disk, core, partials } = this.#parts
     const files = core.store.transaction(() =>
       ranges.map(([id, size]) => shelf.view.servable(circle.number, id, size)),
     )
-    const reads = ranges.map(([id, size, offset, length], index): Read | null => {
-      const file = files[index]
-      if (file)
-        return { path: file.disk_path, stamp: { stamp: file.stamp, changed: file.changed }, offset, length }
-      const partial = partials.servable(id, size)
-      return partial?.picker.has(Math.floor(offset / PIECE_BYTES))
-        ? { path: partial.temporary, offset, length }
-        : null
-    })
+    const reads = ranges.map((range, index) => this.#readOf(range, files[index]))
     const reply = into.subarray(0, await disk.reading.run('readRanges', { reads, into }))
     const downloader = this.#downloaders.get(peerId) ?? {
       meter: new Meter(),
