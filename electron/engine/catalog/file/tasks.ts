@@ -19,7 +19,7 @@ export interface Written<Result> {
 let connection: Db | undefined
 let hasWritten = false
 
-function open(file: string): Db {
+export function openCatalogue(file: string): Db {
   const db = openCache(file, FORMAT, SCHEMA).exec('PRAGMA cache_size = -4000')
   const prepare = db.prepare.bind(db)
   const statements = new LRUCache<string, ReturnType<typeof prepare>>({
@@ -41,7 +41,7 @@ export function reading<Input, Result>(
   read: (db: Db, input: Input) => Result,
 ): (call: Call<Input>) => Result {
   return ({ file, input }) => {
-    const db = (connection ??= open(file))
+    const db = (connection ??= openCatalogue(file))
     return db.transaction(read)(db, input)
   }
 }
@@ -51,7 +51,7 @@ export function writing<Input, Result>(
   write: (db: Db, input: Input) => Result,
 ): (call: Call<Input & { readonly isBulk?: boolean }>) => Written<Result> {
   return ({ file, input }) => {
-    const db = (connection ??= open(file))
+    const db = (connection ??= openCatalogue(file))
     if (!hasWritten) db.exec('PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000')
     hasWritten = true
     // A small change is indexed with it. Many in a row are stored first, so that they can be browsed sooner.

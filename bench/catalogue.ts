@@ -1,0 +1,28 @@
+// The catalogue, and what is built on it: [PART...] [--scale 0.1]. With no part named, all run. Linux only.
+import { cpus } from 'node:os'
+import { parseArgs } from 'node:util'
+import { ensureFreshBuild } from '../scripts/lib/fresh-build.ts'
+import { copying, memory } from './catalogue/copying.ts'
+import type { Part } from './catalogue/part.ts'
+
+const PARTS: Record<string, Part> = {
+  copying,
+  memory,
+}
+
+const { values, positionals } = parseArgs({
+  options: { scale: { type: 'string', default: '1' } },
+  allowPositionals: true,
+})
+const names = positionals.length > 0 ? positionals : Object.keys(PARTS)
+const scale = Number(values.scale)
+if (!names.every((name) => name in PARTS)) throw new Error(`The parts are ${Object.keys(PARTS).join(', ')}.`)
+if (!(scale > 0)) throw new Error('The scale is a number above 0, such as 0.1.')
+
+await ensureFreshBuild()
+console.log(
+  `${cpus().length} cores, ${cpus()[0]?.model}.\n\n| Measure | Result | Goal |\n| --- | --- | --- |`,
+)
+for (const name of names)
+  for (const [measure, result, goal = ''] of await PARTS[name]!(scale))
+    console.log(`| ${measure} | ${result} | ${goal} |`)
