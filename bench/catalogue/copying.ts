@@ -30,7 +30,10 @@ async function catalogueOf(node: Node): Promise<string> {
 async function bytesThrough(node: Node): Promise<number> {
   const port = /tcp\/(\d+)/.exec((await node.api.circles.status({})).addresses.join())?.[1]
   const sockets = execFileSync('ss', ['-tin', `sport = :${port}`], { encoding: 'utf8' })
-  return sockets.matchAll(/bytes_(?:sent|received):(\d+)/g).reduce((sum, [, bytes]) => sum + Number(bytes), 0)
+  return [...sockets.matchAll(/bytes_(?:sent|received):(\d+)/g)].reduce(
+    (sum, [, bytes]) => sum + Number(bytes),
+    0,
+  )
 }
 
 async function stoppedProfile(serve: Serve, name: string): Promise<string> {

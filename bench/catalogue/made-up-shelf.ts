@@ -121,9 +121,10 @@ export function madeUpShelf(seed: number, files: number): MadeUpEntry[] {
     numbers.set(path, number)
     return number
   }
-  for (const [path, megabytes, details] of filesOf(seed)
-    .filter(([one]) => !numbers.has(one))
-    .take(files)) {
+  let made = 0
+  for (const [path, megabytes, details] of filesOf(seed)) {
+    if (numbers.has(path)) continue
+    if (++made > files) break
     const size = Math.round(megabytes * 1e6)
     for (let entry = entries[add(path, 'file', details) - 1]; entry; entry = entries[entry.parent - 1]) {
       entry.size += size

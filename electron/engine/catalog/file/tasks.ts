@@ -19,16 +19,22 @@ export interface Written<Result> {
 let connection: Db | undefined
 let hasWritten = false
 
-export function openCatalogue(file: string): Db {
-  const db = openCache(file, FORMAT, SCHEMA).exec('PRAGMA cache_size = -4000')
+/**
+ * Makes `prepare` compile each text once, since the collector cannot see a statement's native memory. So `pluck` and
+ * `raw` hold for every user of the same text.
+ */
+export function rememberStatements(db: Db): Db {
   const prepare = db.prepare.bind(db)
   const statements = new LRUCache<string, ReturnType<typeof prepare>>({
     max: MAX_STATEMENTS,
     memoMethod: (sql) => prepare(sql),
   })
-  // The collector cannot see a statement's native memory, and this way no caller has to keep its own.
   db.prepare = ((sql: string) => statements.memo(sql)) as Db['prepare']
   return db
+}
+
+export function openCatalogue(file: string): Db {
+  return rememberStatements(openCache(file, FORMAT, SCHEMA).exec('PRAGMA cache_size = -4000'))
 }
 
 function indexForAWhile(db: Db): boolean {

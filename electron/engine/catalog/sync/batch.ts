@@ -37,8 +37,19 @@ export function pack(removed: number[], entries: string[]): Uint8Array {
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0
 const isNumber = (value: unknown): boolean => isCount(value) && (value as number) < LIST_SPAN
 
-function malformed(): never {
-  throw new Error('A batch of the catalogue is malformed')
+function malformed(cause?: unknown): never {
+  throw new Error('A batch of the catalogue is malformed', { cause })
+}
+
+function parse(packed: Uint8Array): { removed: unknown; rows: unknown; bytes: number } {
+  try {
+    const text = brotliDecompressSync(packed, { maxOutputLength: MAX_UNPACKED_BYTES })
+    const [removed, rows] = JSON.parse(text.toString()) as unknown[]
+    return { removed, rows, bytes: text.length }
+  } catch (cause) {
+    // Its message can quote the member's text, which could then pass for SQLite's report of damage.
+    return malformed((cause as Error).name)
+  }
 }
 
 type Packed = [
@@ -89,12 +100,11 @@ export function unpack({ packed, after, last }: Batch): {
 } {
   if (last !== null && last <= after) malformed()
   if (packed.length === 0) return { removed: [], entries: [], bytes: 0 }
-  const text = brotliDecompressSync(packed, { maxOutputLength: MAX_UNPACKED_BYTES })
-  const [removed, rows] = JSON.parse(text.toString()) as unknown[]
+  const { removed, rows, bytes } = parse(packed)
   if (!Array.isArray(removed) || removed.length > MAX_TOMBSTONES || !removed.every(isNumber)) malformed()
   if (!Array.isArray(rows) || rows.length > MAX_BATCH_ENTRIES) malformed()
   const entries = rows.map(entryFrom)
   const isInOrder = entries.every(({ number }, at) => number > (entries[at - 1]?.number ?? after))
   if (!isInOrder || (entries.at(-1)?.number ?? 0) > (last ?? Infinity)) malformed()
-  return { removed, entries, bytes: text.length }
+  return { removed, entries, bytes }
 }

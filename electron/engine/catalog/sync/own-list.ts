@@ -23,7 +23,8 @@ function fromShelf<Result>(shelf: ShelfSource, read: (reader: ShelfReader) => Re
   }
 }
 
-function finish(db: Db, writer: ListWriter, epoch: number, source: string): void {
+/** Ends a change of the own list, and keeps its history within bounds. */
+export function finishOwnList(db: Db, writer: ListWriter, epoch: number, source: string): void {
   const { list } = writer
   if (writer.changes > 0) {
     list.epoch = epoch
@@ -52,7 +53,7 @@ export function publishEntries(db: Db, step: Step & { readonly numbers: number[]
   const gained = found.filter((entry) => writer.put({ ...entry, seq: 0 }) && entry.kind === 'folder')
   const below = fromShelf(step.shelf, (reader) => reader.numbersIn(gained.map(({ number }) => number)))
   const further = below.filter((number) => !present.has(number))
-  finish(db, writer, step.epoch, further.length === 0 ? step.source : '')
+  finishOwnList(db, writer, step.epoch, further.length === 0 ? step.source : '')
   return further
 }
 
@@ -62,6 +63,6 @@ export function compareShelf(db: Db, step: Step & { readonly after: number }): n
   const { entries, last } = fromShelf(step.shelf, (reader) => reader.after(step.after, ENTRIES_PER_STEP))
   writer.keepOnly(step.after, last ?? LIST_SPAN - 1, new Set(entries.map(({ number }) => number)))
   for (const entry of entries) writer.put({ ...entry, seq: 0 })
-  finish(db, writer, step.epoch, last === null ? step.source : '')
+  finishOwnList(db, writer, step.epoch, last === null ? step.source : '')
   return last
 }
