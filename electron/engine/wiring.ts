@@ -53,7 +53,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
   })
   const published = createTopicExchange(core, circles, filter)
   const together = createCrawlTeams({ core, catalog, crawl, published })
-  const search = createSearch({ core, circles, shelf, catalog, filter, crawl, published, have })
+  const search = createSearch({ core, circles, shelf, catalog, library, filter, crawl, published, have })
   return {
     parts: {
       core,

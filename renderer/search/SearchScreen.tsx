@@ -38,7 +38,7 @@ export function SearchScreen(): ReactNode {
     async queryFn() {
       if (query && !looksLikeLink(query))
         return { query, ...(await api.search.local({ circle, query, ...ranking })) }
-      await api.search.warmUp()
+      await api.search.warmUp({ circle })
       return null
     },
   })

@@ -1,6 +1,7 @@
 import { eventIterator, oc, type } from '@orpc/contract'
 import { z } from 'zod'
 import { MAX_FURTHER, MAX_QUERY_LENGTH } from '../options/search.ts'
+import type { PictureSource, WorkKind } from '../works.ts'
 import { inCircle } from './common.ts'
 import type { Snippet } from './crawl.ts'
 import type { ShelfEntry } from './shelf.ts'
@@ -15,14 +16,41 @@ export interface Holder {
 interface Found {
   /** Worked out here, so it compares across members, and across files and pages. */
   readonly score: number
-  /** The other members who answered with it, or whose cached shelves have it. */
+  /** The other members who answered with it, or whose lists in the catalogue have it. */
   readonly holders: Holder[]
 }
 
+export interface HitWork {
+  /** As in the library. */
+  readonly key: string
+  readonly kind: WorkKind
+  readonly title: string
+  readonly creator: string | null
+  readonly year: number | null
+  /** Tracks, episodes or photos. */
+  readonly parts: number
+  readonly picture: PictureSource | null
+  /** Whether the hit's link fetches all of the work, and not one file of it. */
+  readonly isWhole: boolean
+}
+
+/** It is the best of the copies and rips that it stands for. */
 export interface SearchHit extends ShelfEntry, Found {
+  /** Names the result, whichever copy is shown. */
+  readonly key: string
+  /** From its tags or its work, or else its name. */
+  readonly title: string
+  /** Of all its copies, such as "FLAC" and "MP3". */
+  readonly formats: string[]
   /** Whether the whole of it is on this disk. */
   readonly have: boolean
   readonly localPath?: string
+  /** The work that it is, or is a file of. */
+  readonly work?: HitWork
+  /** Of a document whose text matches. */
+  readonly snippet?: Snippet
+  /** The snippet's, from 1, if the document has pages. */
+  readonly page?: number
 }
 
 export interface FoundPage extends Found {
@@ -50,6 +78,14 @@ export interface SearchResults {
   readonly isCut: boolean
   /** Why nothing can match the query, for which nobody is asked. */
   readonly problem: string | null
+  /** Words that found little, and those that were searched for beside them. */
+  readonly correction: {
+    readonly typed: string[]
+    readonly meant: string[]
+    readonly isInstead: boolean
+  } | null
+  /** Members who have documents, whose text could not be searched since they are offline. */
+  readonly away: Holder[]
   readonly asked: number
   readonly answered: number
   /** In a large circle: there are members left to ask. */
@@ -67,7 +103,7 @@ const circleQuery = query.extend({ further: z.int().min(0).max(MAX_FURTHER).defa
 
 export const searchContract = {
   /** Says that the user is about to type. */
-  warmUp: oc.output(type<void>()),
+  warmUp: oc.input(inCircle).output(type<void>()),
   /** Sends nothing to anyone, so it can run while the user types. */
   local: oc.input(query).output(type<SearchResults>()),
   /** Asks the circle. Each value replaces the one before; the last is complete. Each step `further` asks more members. */

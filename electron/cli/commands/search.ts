@@ -2,7 +2,7 @@ import type { FoundPage, SearchHit } from '../../../shared/api/search.ts'
 import { UserError } from '../../../shared/errors.ts'
 import { formatBytes, plural } from '../../../shared/format.ts'
 import { looksLikeLink } from '../../../shared/link-text.ts'
-import { CUT_NOTE, inOrder } from '../../../shared/search-results.ts'
+import { awayNote, correctionNote, CUT_NOTE, factsOf, inOrder } from '../../../shared/search-results.ts'
 import type { Command } from '../command.ts'
 import { orElse, type Context } from '../context.ts'
 import { note } from '../output.ts'
@@ -14,20 +14,37 @@ interface Options {
 }
 
 function linesOf(hit: SearchHit | FoundPage): string[] {
-  const from = `from ${hit.holders.map(({ name, peerId }) => name || peerId).join(', ')}`
+  const names = hit.holders.map(
+    ({ name, peerId, online }) => `${name || peerId}${online ? '' : ' (offline)'}`,
+  )
+  const from = `from ${names.join(', ')}`
   if (hit.kind === 'page')
     return [
       `${hit.name}  (page, ${hit.ownId ? 'you have it' : from})`,
       `  ${hit.snippet.text}`,
       `  ${hit.url}`,
     ]
-  const { kind, path, size, have, link, tags: { artist, title, album } = {} } = hit
-  const song = [artist, title, album].filter(Boolean).join(' · ')
+  const { kind, path, size, have, link, title, work, formats, snippet, page, details = {} } = hit
+  const held = `${formatBytes(size)}, ${have || names.length === 0 ? 'you have it' : from}`
+  if (work?.isWhole)
+    return [`${title}  (${held})`, `  ${[...factsOf(work), ...formats].join(' · ')}`, `  ${link}`]
+  const about = [
+    details.creators?.join(', '),
+    details.title,
+    details.album,
+    formats.length > 1 && formats.join(', '),
+  ].filter(Boolean)
   return [
-    `${path}${kind === 'folder' ? '/' : ''}  (${formatBytes(size)}, ${have ? 'you have it' : from})`,
-    ...(song ? [`  ${song}`] : []),
+    `${path}${kind === 'folder' ? '/' : ''}  (${held})`,
+    ...(about.length > 0 ? [`  ${about.join(' · ')}`] : []),
+    ...(snippet ? [`  ${page ? `Page ${page}: ` : ''}${snippet.text}`] : []),
     `  ${link}`,
   ]
+}
+
+/** Scripts get a snippet as plain text, and its marks beside it. */
+function jsonOf({ snippet, ...hit }: SearchHit | FoundPage): object {
+  return { title: hit.name, ...hit, snippet: snippet?.text ?? null, marks: snippet?.marks ?? [] }
 }
 
 /** A link says what it is, so nobody is asked. */
@@ -54,12 +71,14 @@ async function search({ api, circle, print }: Context, query: string, options: O
     hideIrrelevant,
     further: further ? 1 : 0,
   })
-  const { asked, answered, hidden, canGoFurther, isCut, problem } = results
+  const { asked, answered, hidden, canGoFurther, isCut, problem, correction, away } = results
   const hits = inOrder(results)
-  await print(hits, orElse(hits.flatMap(linesOf), `Nothing matches "${query}".`))
+  await print(hits.map(jsonOf), orElse(hits.flatMap(linesOf), `Nothing matches "${query}".`))
   if (problem !== null) return note(problem)
+  if (correction) note(correctionNote(correction))
   if (isCut) note(CUT_NOTE)
-  if (asked === 0) note('Nobody else is online, so only what is known here was searched.')
+  if (away.length > 0) note(awayNote(away.map(({ name }) => name)))
+  else if (asked === 0) note('Nobody was asked, so only what is known here was searched.')
   if (hidden > 0) note(`Your topic hid ${plural(hidden, 'page')}.`)
   if (answered < asked) note(`${plural(asked - answered, 'member')} of ${asked} did not answer.`)
   if (canGoFurther && !further)
@@ -69,14 +88,19 @@ async function search({ api, circle, print }: Context, query: string, options: O
 export function addSearchCommands(program: Command): void {
   program
     .command('search')
-    .description('search files, folders and pages, here and across the circle')
-    .argument('<query...>', 'words, "phrases", OR, -word, type:, size:, site: and topic:')
+    .description('search names, tags, the text of documents and pages, here and across the circle')
+    .argument(
+      '<query...>',
+      'words, "phrases", OR, -word, and filters such as artist:, year:, type: and from:',
+    )
     .option('--topic <name>', 'rank pages by one of your topics')
     .option('--hide-irrelevant', 'leave out the pages that --topic turns down')
     .option('--further', 'in a large circle, ask more members')
     .examples({
       'search creme brul': 'finds "Crème brûlée.txt"',
       [`search '"blue train" type:audio size:>5mb'`]: 'a phrase, among large audio files',
+      'search artist:coltrane year:1957..1961': 'by tags',
+      'search varroa from:ann': "also inside one member's documents",
       [`search 'hive OR honey -wasp site:example.org'`]: 'pages of one site',
     })
     .run((context, words: string[], options: Options) => {

@@ -5,6 +5,7 @@ import { CircleLists } from './circle-lists.ts'
 import { transportOf } from './holders/asker.ts'
 import { Holders } from './holders/holders.ts'
 import { LargeCircle } from './holders/large-circle.ts'
+import { Names } from './names/names.ts'
 import { Overlay } from './overlay/overlay.ts'
 import { PeerShelves } from './shelves/peer-shelves.ts'
 
@@ -13,20 +14,34 @@ export type { Transport } from './holders/asker.ts'
 export type { Holders, ItemHolders } from './holders/holders.ts'
 export type { Wanted } from './holders/large-circle.ts'
 export { MAX_HOLDS_ASKED, MAX_KEYS_ASKED, type HoldsAnswer, type HoldsQuestion } from './holders/messages.ts'
+export type { FoundName } from './names/names.ts'
+export {
+  extensionsOf,
+  TAG_FILTERS,
+  type NameQuery,
+  type Range,
+  type TagFilter,
+  type Term,
+} from './names/query.ts'
+export { namedOf, scoreOf } from './names/score.ts'
+export { withCorrections, type Correction } from './names/typos.ts'
 export { MAX_BANDS, MAX_POSTINGS } from './overlay/format.ts'
 export { referralsField, summaryBody, type Contents, type Signed } from './overlay/messages.ts'
 export { Summary } from './overlay/summary.ts'
+export { ANSWER_DEADLINE_MS, type Outcome } from './overlay/walk.ts'
 export { createPictures } from './pictures/index.ts'
 export { browseApi, type Have } from './shelves/api.ts'
 export { listedField } from './shelves/messages.ts'
 export { createLibrary, type Library } from './works/library/api.ts'
-export { holderOf } from './works/library/present.ts'
+export { holderOf, Presenter } from './works/library/present.ts'
+export type { FoundWork } from './works/library/read-works.ts'
 
 export interface CircleCatalog extends Pick<
   CircleLists,
   'run' | 'current' | 'refresh' | 'listing' | 'isWhole'
 > {
   readonly holders: Holders
+  readonly names: Names
   readonly overlay: Overlay
   /** Tells of members who come or go. In a large circle it is silent, since a connection says nothing of that there. */
   readonly onPresence: (listener: (peerId: string) => void) => void
@@ -62,7 +77,8 @@ export function createCatalog(core: Core, shelf: Shelf): Catalog {
       listsOf.set(circle.number, lists)
       circle.lifetime.onEnd(() => listsOf.delete(circle.number))
       const { run, current, refresh, listing, isWhole } = lists
-      circles.set(circle, { holders, overlay, onPresence, run, current, refresh, listing, isWhole })
+      const names = new Names(circle, shelf, lists)
+      circles.set(circle, { holders, names, overlay, onPresence, run, current, refresh, listing, isWhole })
       shelves.attach(circle)
     },
     async leave(circle) {

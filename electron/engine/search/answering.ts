@@ -1,18 +1,24 @@
 import { LRUCache } from 'lru-cache'
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Circle } from '../network/index.ts'
-import { listedOf } from '../shelf/index.ts'
-import { MAX_PAGES_PER_MEMBER, pageProtocol, searchProtocol } from './messages.ts'
+import { awaitDescriptions, matchDocuments } from './document-search.ts'
+import {
+  MAX_DOCUMENTS_PER_MEMBER,
+  MAX_ENTRIES_PER_MEMBER,
+  MAX_PAGES_PER_MEMBER,
+  pageProtocol,
+  searchProtocol,
+} from './messages.ts'
 import { matchPages } from './page-search.ts'
 import type { SearchParts } from './parts.ts'
-import { bestMatches } from './shelf-search.ts'
+import { wantsItems } from './query.ts'
 import { estimateScore } from './overlay/estimates.ts'
 
 const MAX_ASKERS = 256
 
 /** Answers members from the shelf and the topics published in their circle, and from nothing else. No query is kept. */
 export function answerMembers(circle: Circle, { shelf, catalog, crawl, published }: SearchParts): void {
-  const { overlay } = catalog.in(circle)
+  const { overlay, names } = catalog.in(circle)
   // One at a time, which leaves a thread for the user's own typing.
   const inTurn = pLimit(1)
   // A member has one place in the line, however many questions it sends.
@@ -20,24 +26,37 @@ export function answerMembers(circle: Circle, { shelf, catalog, crawl, published
   const fairly = <Result>(peerId: string, work: () => Promise<Result>): Promise<Result> =>
     places.memo(peerId)(() => inTurn(work))
 
-  circle.answer(searchProtocol, ({ query, scale }, peerId) =>
-    fairly(peerId, async () => {
-      const [rows, { pages, sample }] = await Promise.all([
-        bestMatches(shelf, circle.number, 'online', query, 'member'),
+  circle.answer(searchProtocol, async ({ query, scale }, peerId) => {
+    if (wantsItems(query)) await awaitDescriptions(shelf)
+    return fairly(peerId, async () => {
+      const own = { from: [circle.peerId], limit: MAX_ENTRIES_PER_MEMBER, merges: false }
+      const [named, inside, { pages, sample }] = await Promise.all([
+        wantsItems(query) ? names.find(query, own) : { hits: [], isCut: false },
+        matchDocuments(shelf, circle.number, query, MAX_DOCUMENTS_PER_MEMBER),
         matchPages(crawl.pages, query, published.publishedIn(circle.number), {
           shareableOnly: true,
           limit: MAX_PAGES_PER_MEMBER,
         }),
       ])
+      // Either search may have ended long before the other, and the user kept something back since.
+      const isShown = shelf.view.shown(
+        circle.number,
+        [...named.hits, ...inside.documents].map(({ number }) => number),
+      )
       return {
-        entries: rows.map(listedOf),
-        // The index's own order rests on all pages, the unpublished ones too.
+        entries: named.hits.filter(({ number }) => isShown.has(number)).map(({ entry }) => entry),
+        hasAllEntries: !named.isCut,
+        // Each index's own order rests on all that it has, what this circle may not learn of too.
+        documents: inside.documents
+          .filter(({ number }) => isShown.has(number))
+          .map(({ number: _number, ...document }) => document)
+          .toSorted((a, b) => (a.entry.path < b.entry.path ? -1 : 1)),
         pages: pages.toSorted((a, b) => (a.url < b.url ? -1 : 1)),
-        sample,
+        samples: [sample, inside.sample],
         referrals: scale ? overlay.referrals((summary) => estimateScore(summary, query, scale), peerId) : [],
       }
-    }),
-  )
+    })
+  })
 
   circle.answer(pageProtocol, ({ url }) => {
     const topics = published.publishedIn(circle.number).map(({ topic }) => topic)

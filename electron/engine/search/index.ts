@@ -1,21 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { searchContract, SearchResults } from '../../../shared/api/search.ts'
 import { UserError } from '../../../shared/errors.ts'
-import { holdsPartOfLink } from '../../../shared/link-text.ts'
+import { holderOf } from '../catalog/index.ts'
 import type { Circle, CircleService } from '../network/index.ts'
-import { listedOf } from '../shelf/index.ts'
 import { procedures, type Handlers } from '../lib/procedures.ts'
 import { answerMembers } from './answering.ts'
 import { askMembers } from './ask-members.ts'
-import { ResultSet, holderOf, type TopicFilter } from './result-set.ts'
 import { pageProtocol } from './messages.ts'
-import { isNamed, matchPages, type NamedTopic } from './page-search.ts'
-import type { SearchParts } from './parts.ts'
-import { parseQuery, problemOf, type Query } from './query.ts'
-import { bestMatches, MAX_HITS_PER_SHELF } from './shelf-search.ts'
 import { OwnSummary } from './overlay/own-summary.ts'
+import type { SearchParts } from './parts.ts'
+import { planOf, type Plan, type SearchInput } from './plan.ts'
+import { searchHere } from './search-here.ts'
+import { forgivingTypos } from './typos.ts'
 
-const MAX_OWN_PAGES = 50
 /** Answers that come close together are shown together. */
 const UPDATE_GAP_MS = 100
 const READ_DEADLINE_MS = 10_000
@@ -27,58 +24,17 @@ export interface Search {
   readonly service: CircleService
 }
 
-interface SearchInput {
-  readonly query: string
-  readonly topic?: number | string
-  readonly hideIrrelevant: boolean
-}
-
-interface Plan {
-  /** As members are asked it. */
-  readonly query: Query
-  /** The user's topics whose pages are searched. */
-  readonly topics: NamedTopic[]
-  readonly topicFilter?: TopicFilter
+async function lastOf(updates: AsyncIterable<SearchResults>): Promise<SearchResults> {
+  let results!: SearchResults
+  for await (results of updates);
+  return results
 }
 
 export function createSearch(parts: SearchParts): Search {
-  const { core, circles, filter, have } = parts
+  const { circles, catalog } = parts
 
-  /** A `topic:` that names one of the user's own is applied here, by its filter, and so its name never leaves. */
-  function planOf(input: SearchInput): Plan {
-    // Members would see it, and an invite holds a circle's secret.
-    if (holdsPartOfLink(input.query))
-      throw new UserError(
-        'This looks like a link or a piece of one, so it is not searched for. Copy the whole link and paste it.',
-      )
-    const query = parseQuery(input.query)
-    const all = filter.topics.all().map(({ id, name }) => ({ topic: id, name }))
-    const own = query.topic === null ? undefined : all.find(({ name }) => isNamed(name, query.topic))
-    const judging = own?.topic ?? (input.topic === undefined ? undefined : filter.topics.get(input.topic).id)
-    const hides = own !== undefined || input.hideIrrelevant
-    return {
-      query: own ? { ...query, topic: null, types: ['page'] } : query,
-      topics: own ? [own] : all,
-      topicFilter:
-        judging === undefined ? undefined : { hides, judge: (texts) => filter.judge(judging, texts) },
-    }
-  }
-
-  /** The own shelf and pages, and the cached shelves of those who will not be asked. */
-  async function searchHere(circle: Circle, { query, topics }: Plan, asked: string[]): Promise<ResultSet> {
-    const found = new ResultSet(circle, query)
-    const [own, cached, { pages, sample }] = await Promise.all([
-      bestMatches(parts.shelf, circle.number, 'online', query, 'user'),
-      bestMatches(parts.shelf, circle.number, 'cached', query, 'user'),
-      matchPages(parts.crawl.pages, query, topics, { shareableOnly: false, limit: MAX_OWN_PAGES }),
-    ])
-    for (const row of own) found.addEntry(listedOf(row), circle.peerId, row.disk_path)
-    for (const row of cached) if (!asked.includes(row.owner)) found.addEntry(listedOf(row), row.owner)
-    for (const page of pages) found.addPage(page, circle.peerId, page.id)
-    found.isCut ||=
-      Math.max(own.length, cached.length) === MAX_HITS_PER_SHELF || pages.length === MAX_OWN_PAGES
-    found.samples.set(circle.peerId, sample)
-    return found
+  async function* searchTyped(circle: Circle, plan: Plan): AsyncGenerator<SearchResults> {
+    yield (await searchHere(parts, circle, plan, 'typed')).results()
   }
 
   async function* searchCircle(
@@ -87,25 +43,40 @@ export function createSearch(parts: SearchParts): Search {
     further: number,
     signal?: AbortSignal,
   ): AsyncGenerator<SearchResults> {
-    const { query, topicFilter } = plan
-    const { holders } = parts.catalog.in(circle)
-    const found = await searchHere(circle, plan, holders.alwaysAsked())
+    const found = await searchHere(parts, circle, plan, 'entered')
     const dropped = new AbortController()
     const wanted = AbortSignal.any([dropped.signal, circle.lifetime.signal, ...(signal ? [signal] : [])])
-    let isOver = problemOf(query) !== null
-    const asked = isOver ? undefined : askMembers(holders, found, further, wanted)
+    let isOver = plan.problem !== null
+    const asked = isOver ? undefined : askMembers(catalog.in(circle), found, further, wanted)
     const over = Promise.allSettled([asked]).then(() => void (isOver = true))
     try {
       for (let isLast = false; !isLast;) {
         isLast = isOver
         const progress = new Promise<void>((resolve) => (found.onAnswer = resolve))
-        yield await found.results((item) => have(circle, item), topicFilter)
+        yield await found.results()
         await Promise.race([over, Promise.all([progress, sleep(UPDATE_GAP_MS, undefined, { ref: false })])])
       }
       await asked
     } finally {
       dropped.abort()
     }
+  }
+
+  /** With no `further`, nobody is asked. */
+  function search(
+    { further, ...input }: SearchInput & { readonly circle?: string; readonly further?: number },
+    signal?: AbortSignal,
+  ): AsyncGenerator<SearchResults> {
+    const circle = circles.resolve(input.circle)
+    const plan = planOf(parts, circle, input)
+    return forgivingTypos(
+      plan.query,
+      (query) =>
+        further === undefined
+          ? searchTyped(circle, { ...plan, query })
+          : searchCircle(circle, { ...plan, query }, further, signal),
+      () => catalog.in(circle).names.corrections(plan.query, plan.from),
+    )
   }
 
   return {
@@ -120,23 +91,14 @@ export function createSearch(parts: SearchParts): Search {
       },
     },
     api: {
-      warmUp: procedures.search.warmUp.handler(() => {
-        core.store.warmUp()
+      warmUp: procedures.search.warmUp.handler(({ input }) => {
+        const circle = circles.resolve(input.circle)
+        circle.lifetime.run('preparing a search', () => catalog.in(circle).names.warmUp())
         parts.crawl.pages.warmUp()
       }),
-      local: procedures.search.local.handler(async ({ input }) => {
-        const [circle, plan] = [circles.resolve(input.circle), planOf(input)]
-        return (await searchHere(circle, plan, [])).results((item) => have(circle, item), plan.topicFilter)
-      }),
-      circle: procedures.search.circle.handler(({ input, signal }) =>
-        searchCircle(circles.resolve(input.circle), planOf(input), input.further, signal),
-      ),
-      complete: procedures.search.complete.handler(async ({ input, signal }) => {
-        const updates = searchCircle(circles.resolve(input.circle), planOf(input), input.further, signal)
-        let results!: SearchResults
-        for await (results of updates);
-        return results
-      }),
+      local: procedures.search.local.handler(({ input }) => lastOf(search(input))),
+      circle: procedures.search.circle.handler(({ input, signal }) => search(input, signal)),
+      complete: procedures.search.complete.handler(({ input, signal }) => lastOf(search(input, signal))),
       read: procedures.search.read.handler(async ({ input: { url, holders, ...input } }) => {
         const circle = circles.resolve(input.circle)
         for (const peerId of holders.slice(0, MAX_HOLDERS_TRIED)) {

@@ -2,19 +2,21 @@ import { z } from 'zod'
 import { sizeField } from '../../../shared/binary-fields.ts'
 import { MAX_TOPIC_NAME } from '../../../shared/options/topics.ts'
 import { defineProtocol } from '../network/index.ts'
-import { listedField, referralsField } from '../catalog/index.ts'
+import { listedField, referralsField, TAG_FILTERS } from '../catalog/index.ts'
 import { indexedWords } from '../lib/words.ts'
 import { MAX_TEXT_CHARS, MAX_TITLE_CHARS } from '../content/index.ts'
 import { MAX_SAMPLED, OPENING_CHARS } from './page-scores.ts'
 import { isWithinLimits, MAX_FILTER_CHARS, MAX_TERM_CHARS, MAX_TERMS, TYPE } from './query.ts'
-import { MAX_HITS_PER_SHELF } from './shelf-search.ts'
 
+export const MAX_ENTRIES_PER_MEMBER = 200
+export const MAX_DOCUMENTS_PER_MEMBER = 30
 export const MAX_PAGES_PER_MEMBER = 30
 const MAX_SNIPPET_CHARS = 300
 
 const count = sizeField.max(10_000_000)
 const perTerm = z.array(count).max(MAX_TERMS)
 const filterText = z.string().max(MAX_FILTER_CHARS).nullable()
+const range = z.tuple([z.int(), z.int()]).nullable()
 const url = z
   .string()
   .max(2048)
@@ -30,6 +32,7 @@ const term = z.object({
     .max(MAX_TERM_CHARS)
     .refine((words) => /^[\p{L}\p{N}\p{M} ]+$/u.test(words) && indexedWords(words) !== ''),
   isExact: z.boolean(),
+  tag: z.enum(TAG_FILTERS).optional(),
 })
 
 const query = z
@@ -37,28 +40,32 @@ const query = z
     groups: z.array(z.array(term).min(1)),
     excluded: z.array(term),
     types: z.array(z.string().regex(TYPE)),
-    size: z.tuple([z.int(), z.int()]).nullable(),
+    size: range,
+    years: range,
     site: filterText,
     topic: filterText,
   })
   .refine(isWithinLimits)
 
-const page = z.object({
-  url,
-  title,
-  topic: z.string().max(MAX_TOPIC_NAME),
+const evidence = z.object({
   snippet: z.object({
     text: z.string().max(MAX_SNIPPET_CHARS),
     marks: z.array(z.tuple([count, count])).max(MAX_SNIPPET_CHARS),
   }),
-  opening: z.string().max(OPENING_CHARS),
   counts: perTerm,
   length: count,
+})
+const document = evidence.extend({ entry: listedField, page: count.min(1).nullable() })
+const page = evidence.extend({
+  url,
+  title,
+  topic: z.string().max(MAX_TOPIC_NAME),
+  opening: z.string().max(OPENING_CHARS),
 })
 export type OfferedPage = z.infer<typeof page>
 
 export const searchProtocol = defineProtocol({
-  id: '/shelfmate/search/1',
+  id: '/shelfmate/search/2',
   request: z.object({
     query,
     /** With it, the asker wants referrals, judged on this scale. */
@@ -70,13 +77,14 @@ export const searchProtocol = defineProtocol({
       .nullable(),
   }),
   reply: z.object({
-    entries: z.array(listedField).max(MAX_HITS_PER_SHELF),
+    entries: z.array(listedField).max(MAX_ENTRIES_PER_MEMBER),
+    hasAllEntries: z.boolean(),
+    documents: z.array(document).max(MAX_DOCUMENTS_PER_MEMBER),
     pages: z.array(page).max(MAX_PAGES_PER_MEMBER),
-    sample: z.object({
-      pages: sizeField.max(MAX_SAMPLED),
-      meanLength: sizeField.max(MAX_TEXT_CHARS),
-      having: perTerm,
-    }),
+    /** Of its pages, and of its documents. */
+    samples: z
+      .array(z.object({ pages: sizeField.max(MAX_SAMPLED), meanLength: count, having: perTerm }))
+      .max(2),
     referrals: referralsField,
   }),
   maxRequestBytes: 16_384,

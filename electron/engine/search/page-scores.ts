@@ -1,5 +1,6 @@
 import type { Evidence, Sample } from '../lib/term-counts.ts'
-import type { Query, Term } from './query.ts'
+import type { Term } from '../catalog/index.ts'
+import type { Query } from './query.ts'
 
 /** Statistics come from at most so many pages of each member, so that none outweighs the rest. */
 export const MAX_SAMPLED = 2000
@@ -9,7 +10,9 @@ const K1 = 1.2
 const B = 0.75
 const USUAL_LENGTH = 500
 
-/** One scale for the pages of all members. */
+export const NO_SAMPLE: Sample = { pages: 0, meanLength: 0, having: [] }
+
+/** One scale for the pages and documents of all members. */
 export interface Scale {
   readonly weights: number[]
   readonly meanLength: number

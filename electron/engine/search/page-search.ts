@@ -1,8 +1,9 @@
+import type { Term } from '../catalog/index.ts'
 import type { Crawl, MatchedPage } from '../crawl/index.ts'
-import type { Sample } from '../lib/term-counts.ts'
+import { anyForm, type Sample } from '../lib/term-counts.ts'
 import { fold } from '../lib/words.ts'
-import { formsOf, MAX_SAMPLED, OPENING_CHARS } from './page-scores.ts'
-import { expressionOf, wantsPages, without, type Query, type Term } from './query.ts'
+import { formsOf, MAX_SAMPLED, NO_SAMPLE, OPENING_CHARS } from './page-scores.ts'
+import { ofText, wantsPages, type Query } from './query.ts'
 
 export interface NamedTopic {
   readonly topic: number
@@ -14,13 +15,19 @@ export interface PageMatches {
   readonly sample: Sample
 }
 
-const NONE: PageMatches = { pages: [], sample: { pages: 0, meanLength: 0, having: [] } }
+const NONE: PageMatches = { pages: [], sample: NO_SAMPLE }
 
 export function isNamed(name: string, wanted: string | null): boolean {
   return wanted === null || fold(name) === fold(wanted)
 }
 
-const spellings = (term: Term): string[] => formsOf(term).map((form) => `"${form}"`)
+const anyOf = (terms: Term[]): string => anyForm(terms.flatMap(formsOf))
+
+/** An FTS5 expression for a query with words: a term of each group in any of its forms, and none of the excluded. */
+export function textExpression({ groups, excluded }: Query): string {
+  const wanted = groups.map((group) => `(${anyOf(group)})`).join(' AND ')
+  return excluded.length === 0 ? wanted : `(${wanted}) NOT {title body}: (${anyOf(excluded)})`
+}
 
 /** Puts a query to the crawler's index of kept pages. */
 export async function matchPages(
@@ -33,11 +40,9 @@ export async function matchPages(
     among.filter(({ name }) => isNamed(name, query.topic)).map(({ topic, name }) => [topic, name]),
   )
   if (!wantsPages(query) || names.size === 0 || index.isEmpty) return NONE
-  const { groups, excluded, site } = query
-  const match =
-    groups.length > 0
-      ? without(expressionOf(groups, spellings), excluded, '{title body}')
-      : excluded.flatMap(spellings).join(' OR ') || '""'
+  const text = ofText(query)
+  const { groups, excluded, site } = text
+  const match = groups.length > 0 ? textExpression(text) : anyOf(excluded) || '""'
   const { pages, sample } = await index.searchWithStatistics(
     { match, forms: groups.flat().map(formsOf), limit, sampleSize: MAX_SAMPLED, openingChars: OPENING_CHARS },
     { topics: [...names.keys()], site: site ?? undefined, shareableOnly },

@@ -2,7 +2,7 @@ import type { Crawl } from '../crawl/index.ts'
 import type { TopicExchange } from '../exchange/index.ts'
 import type { Filter } from '../filter/index.ts'
 import type { Circles } from '../network/index.ts'
-import type { Catalog, Have } from '../catalog/index.ts'
+import type { Catalog, Have, Library } from '../catalog/index.ts'
 import type { Shelf } from '../shelf/index.ts'
 import type { Core } from '../store/index.ts'
 
@@ -11,6 +11,7 @@ export interface SearchParts {
   readonly circles: Circles
   readonly shelf: Shelf
   readonly catalog: Catalog
+  readonly library: Pick<Library, 'present'>
   readonly filter: Filter
   readonly crawl: Pick<Crawl, 'pages' | 'events'>
   readonly published: Pick<TopicExchange, 'events' | 'publishedIn'>

@@ -5,7 +5,9 @@ import { UserError } from '../../../shared/errors.ts'
 import { decodeMessage, encodeMessage } from '../network/rpc/messages.ts'
 import { searchProtocol } from './messages.ts'
 import { formsOf, singular } from './page-scores.ts'
-import { expressionOf, parseQuery, without } from './query.ts'
+import { textExpression } from './page-search.ts'
+import { parseQuery } from './parse-query.ts'
+import { ofText } from './query.ts'
 
 const shape = (text: string) =>
   parseQuery(text).groups.map((group) =>
@@ -35,6 +37,8 @@ test('filters and exclusions', () => {
     excluded: ['wasp', 'killer bee'].map((words) => ({ words, isExact: true })),
     types: ['audio', 'pdf', 'folder'],
     size: null,
+    years: null,
+    from: null,
     site: 'example.org',
     topic: 'My bees',
   })
@@ -45,12 +49,27 @@ test('filters and exclusions', () => {
 })
 
 test.each([
+  ['year:soon', /not a year/],
   ['size:big', /not a size/],
   ['type:a/b', /not a type/],
   ['site:[', /not a site/],
   ['-site:example.org', /Only words/],
   [Array.from({ length: 40 }, (_, at) => `w${at}`).join(' '), /up to 32/],
 ])('%s is refused with the reason', (text, reason) => expect(() => parseQuery(text)).toThrow(reason))
+
+test.each([
+  ['1959', 1959, 1959],
+  ['195', 1950, 1959],
+  ['1950s', 1950, 1959],
+  ["80's", 1980, 1989],
+  ['1957-1961', 1957, 1961],
+  ['1957.', 1957, 9999],
+  ['..1961', 0, 1961],
+  ['>2020', 2021, 9999],
+  ['>20', 2000, 9999],
+  ['<=1970', 0, 1970],
+  ['>1950 year:<1960', 1951, 1959],
+])('year:%s', (text, ...years) => expect(parseQuery(`year:${text}`).years).toEqual(years))
 
 test('a word and its plural find each other', () => {
   for (const pair of ['bee bees', 'index indexes', 'company companies', 'class classes', 'cache caches'].map(
@@ -63,7 +82,9 @@ test('a word and its plural find each other', () => {
 })
 
 test('whatever is typed is refused in words, or survives the wire and the index', async () => {
-  const db = new Database(':memory:').exec(`CREATE VIRTUAL TABLE words USING fts5 (name, tokenize = 'ascii')`)
+  const db = new Database(':memory:').exec(
+    `CREATE VIRTUAL TABLE words USING fts5 (title, body, tokenize = 'ascii')`,
+  )
   const bits = fc.constantFrom(
     ' ',
     '"',
@@ -76,6 +97,8 @@ test('whatever is typed is refused in words, or survives the wire and the index'
     'size:',
     'site:',
     'topic:',
+    'artist:',
+    'year:',
     '>',
     '..',
     '9',
@@ -91,11 +114,11 @@ test('whatever is typed is refused in words, or survives the wire and the index'
     } catch (error) {
       return error instanceof UserError
     }
-    const { groups, excluded } = decodeMessage(
+    const sent = decodeMessage(
       searchProtocol.request,
       encodeMessage(searchProtocol.request, { query, scale: null }),
     ).query
-    const match = without(expressionOf(groups, ({ words }) => [`"${words}"*`]) || 'a', excluded, 'name')
+    const match = ofText(sent).groups.length > 0 ? textExpression(ofText(sent)) : 'a'
     return db.prepare('SELECT * FROM words WHERE words MATCH ?').all(match).length === 0
   }
   await fc.assert(

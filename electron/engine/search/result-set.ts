@@ -1,46 +1,33 @@
-import type { FoundPage, Holder, SearchHit, SearchResults } from '../../../shared/api/search.ts'
-import { itemKey, type Item } from '../../../shared/items.ts'
-import type { Sample } from '../lib/term-counts.ts'
+import type { FoundPage, SearchResults } from '../../../shared/api/search.ts'
+import { namedOf, scoreOf } from '../catalog/index.ts'
 import type { Verdict } from '../filter/index.ts'
+import type { Evidence, Sample } from '../lib/term-counts.ts'
 import type { Circle } from '../network/index.ts'
-import { shelfEntry, type Listed } from '../shelf/index.ts'
+import type { Listed } from '../shelf/index.ts'
+import { isAccepted, type Inside } from './document-search.ts'
+import { FoundItems, type FoundCopy, type MergedItem } from './found-items.ts'
+import { HitMaker } from './hits.ts'
 import type { OfferedPage } from './messages.ts'
 import { pageScore, scaleOf, type Scale } from './page-scores.ts'
 import { isNamed } from './page-search.ts'
-import { problemOf, wantsPages, type Query } from './query.ts'
-import { scoreOf } from './ranking.ts'
+import type { SearchParts } from './parts.ts'
+import type { Plan } from './plan.ts'
+import { ofText, wantsItems, wantsPages, type Query } from './query.ts'
 
 const MAX_SHOWN = 500
 /** A member's best hits count in full, and each further one for less, so that nobody fills the top of the list. */
 const FULL_HITS = 3
 const DECAY = 0.93
 
-/** The user's filter, as one search applies it. */
-export interface TopicFilter {
-  judge(texts: string[]): Promise<Verdict[]>
-  readonly hides: boolean
-}
-
 interface Merged {
   readonly holders: Set<string>
   score: number
 }
-type MergedEntry = Merged & { entry: Listed; readonly localPath?: string }
 type MergedPage = Merged & { readonly page: OfferedPage; readonly ownId?: number; verdict?: Verdict }
-
-export function holderOf(circle: Circle, peerId: string): Holder {
-  return { peerId, name: circle.members.nameOf(peerId), online: circle.isOnline(peerId) }
-}
 
 function isOnSite(url: string, site: string | null): boolean {
   const { host, hostname } = new URL(url)
   return site === null || [host, hostname].some((name) => `.${name}`.endsWith(`.${site}`))
-}
-
-/** Marks in order and apart, whatever a member sent. */
-function withValidMarks({ text, marks }: OfferedPage['snippet']): OfferedPage['snippet'] {
-  let reached = 0
-  return { text, marks: marks.filter(([start, end]) => start >= reached && end > start && (reached = end)) }
 }
 
 /** Best first. A hit's score decays with the number of better hits from its holder who has the fewest. */
@@ -59,41 +46,67 @@ function rankFairly<Hit extends Merged>(hits: Hit[]): { hit: Hit; score: number 
 /** What one search has found, with copies merged. Everything is checked against the query and scored here. */
 export class ResultSet {
   readonly circle: Circle
-  readonly query: Query
-  readonly #entries = new Map<string, MergedEntry>()
+  readonly plan: Plan
+  /** The part of the query that pages and documents are scored by. */
+  readonly text: Query
+  readonly items = new FoundItems()
+  readonly #parts: SearchParts
   readonly #pages = new Map<string, MergedPage>()
-  /** By member. */
-  readonly samples = new Map<string, Sample>()
+  /** By member: one of its pages, and one of its documents. */
+  readonly samples = new Map<string, Sample[]>()
   /** Some source gave as many hits as it may. */
   isCut = false
+  /** Members whose documents cannot be searched inside now. */
+  away: string[] = []
   readonly progress = { asked: 0, answered: 0, canGoFurther: false }
   onAnswer = (): void => {}
 
-  constructor(circle: Circle, query: Query) {
+  constructor(parts: SearchParts, circle: Circle, plan: Plan) {
+    this.#parts = parts
     this.circle = circle
-    this.query = query
+    this.plan = plan
+    this.text = ofText(plan.query)
   }
 
   get scale(): Scale {
-    return scaleOf([...this.samples.values()], this.query)
+    return scaleOf([...this.samples.values()].flat(), this.text)
   }
 
-  /** Returns whether it matches. */
-  addEntry(entry: Listed, holder: string, localPath?: string): boolean {
-    const score = scoreOf(entry, this.query)
-    if (score === 0) return false
-    const hit = this.#entries.get(itemKey(entry)) ?? { entry, score, holders: new Set<string>(), localPath }
-    this.#entries.set(itemKey(entry), score > hit.score ? { ...hit, entry, score } : hit)
-    hit.holders.add(holder)
-    return true
+  addSample(peerId: string, sample: Sample): void {
+    this.samples.set(peerId, [...(this.samples.get(peerId) ?? []), sample])
+  }
+
+  /** Those of a member's entries and documents that match, each with the result that it belongs to. */
+  async copiesOf(
+    entries: Listed[],
+    documents: (Inside & Pick<FoundCopy, 'entry' | 'localPath'>)[],
+    peerId: string,
+  ): Promise<FoundCopy[]> {
+    const { query } = this.plan
+    const copyOf = (entry: Listed): Omit<FoundCopy, 'place' | 'listedBy'> => ({
+      entry,
+      peerId,
+      score: wantsItems(query) ? scoreOf(namedOf(entry), query) : 0,
+    })
+    const matches = [
+      ...entries.map(copyOf).filter(({ score }) => score > 0),
+      ...documents
+        .filter((document) => isAccepted(document.entry, query) && this.#hasWords(document))
+        .map(({ entry, localPath, ...inside }) => ({ ...copyOf(entry), localPath, inside })),
+    ]
+    const places = await this.#parts.catalog.in(this.circle).names.place(
+      query,
+      matches.map(({ entry }) => entry),
+    )
+    return matches.map((copy, at) => ({ ...copy, ...places[at]! }))
   }
 
   /** Returns whether it matches. The first copy is the one shown, so no member can rewrite the user's own. */
   addPage(page: OfferedPage, holder: string, ownId?: number): boolean {
-    const query = this.query
+    const { query } = this.plan
     if (!wantsPages(query) || !isOnSite(page.url, query.site) || !isNamed(page.topic, query.topic))
       return false
-    if (pageScore(page, query, scaleOf([], query)) === 0) return false
+    if (!this.#hasWords(page)) return false
     const hit = this.#pages.get(page.url) ?? { page, score: 0, holders: new Set<string>(), ownId }
     this.#pages.set(page.url, hit)
     hit.holders.add(holder)
@@ -104,12 +117,13 @@ export class ResultSet {
   threshold(places: number, scale: Scale): number {
     const pages = [...this.#pages.values()].map(({ page, holders }) => ({
       holders,
-      score: pageScore(page, this.query, scale),
+      score: pageScore(page, this.text, scale),
     }))
-    return rankFairly([...this.#entries.values(), ...pages])[places - 1]?.score ?? 0
+    return rankFairly([...this.#items(scale), ...pages])[places - 1]?.score ?? 0
   }
 
-  async results(have: (item: Item) => Promise<boolean>, topicFilter?: TopicFilter): Promise<SearchResults> {
+  async results(): Promise<SearchResults> {
+    const { topicFilter, problem } = this.plan
     // Read first, so that the counts never include an answer whose hits are missing.
     const progress = { ...this.progress }
     const all = [...this.#pages.values()]
@@ -120,47 +134,40 @@ export class ResultSet {
     }
     const { scale } = this
     for (const hit of all)
-      hit.score = pageScore(hit.page, this.query, scale) * (hit.verdict ? 0.2 + hit.verdict.score : 1)
+      hit.score = pageScore(hit.page, this.text, scale) * (hit.verdict ? 0.2 + hit.verdict.score : 1)
     const shown = all.filter(({ verdict }) => !topicFilter?.hides || verdict?.relevant)
 
-    const circle = this.circle
-    const named = new Map<string, Holder>()
-    const others = (holders: Set<string>): Holder[] =>
-      [...holders]
-        .filter((peerId) => peerId !== circle.peerId)
-        .map((peerId) => named.get(peerId) ?? named.set(peerId, holderOf(circle, peerId)).get(peerId)!)
-    const entries = [...this.#entries.values()].toSorted((a, b) => (a.entry.path < b.entry.path ? -1 : 1))
-    const hits: Omit<SearchHit, 'have'>[] = []
+    const maker = new HitMaker(this.#parts, this.circle, this.plan.from)
+    const items: MergedItem[] = []
     const pages: FoundPage[] = []
-    const ranked = rankFairly<MergedEntry | MergedPage>([...entries, ...shown])
+    const ranked = rankFairly<MergedItem | MergedPage>([...this.#items(scale), ...shown])
     for (const { hit, score } of ranked.slice(0, MAX_SHOWN)) {
-      const found = { score, holders: others(hit.holders) }
-      if ('entry' in hit) {
-        const { entry, holders, localPath } = hit
-        const listed = shelfEntry(circle, [...holders], entry)
-        hits.push({ ...listed, ...found, ...(localPath && { localPath }) })
-      } else {
-        const { url, title, topic, snippet } = hit.page
-        const own = { ownId: hit.ownId, relevant: hit.verdict?.relevant }
+      if ('copies' in hit) items.push({ ...hit, score })
+      else
         pages.push({
-          kind: 'page',
-          name: title || url,
-          url,
-          topic,
-          snippet: withValidMarks(snippet),
-          ...found,
-          ...own,
+          ...maker.pageOf(hit.page, hit.holders),
+          score,
+          ownId: hit.ownId,
+          relevant: hit.verdict?.relevant,
         })
-      }
     }
-    const isCut = this.isCut || ranked.length > MAX_SHOWN
     return {
-      hits: await Promise.all(hits.map(async (hit) => ({ ...hit, have: await have(hit) }))),
+      hits: await maker.hitsOf(items),
       pages,
       ...progress,
       hidden: all.length - shown.length,
-      isCut,
-      problem: problemOf(this.query),
+      isCut: this.isCut || ranked.length > MAX_SHOWN,
+      problem,
+      correction: null,
+      away: maker.others(this.away),
     }
+  }
+
+  #items(scale: Scale): MergedItem[] {
+    return this.items.merged((inside) => pageScore(inside, this.text, scale))
+  }
+
+  #hasWords(evidence: Evidence): boolean {
+    return pageScore(evidence, this.text, scaleOf([], this.text)) > 0
   }
 }

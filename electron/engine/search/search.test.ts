@@ -66,7 +66,7 @@ test('names and folder paths are found by the starts of their words, in any scri
 
 test('a search says when nothing can match it, and when its list is cut', async () => {
   const [owner, asker] = await circleOf('owner', 'asker')
-  const names = Array.from({ length: 201 }, (_, at) => `wasp ${at}.txt`)
+  const names = Array.from({ length: 201 }, (_, at) => `wasp ${at}.bin`)
   await owner.share('Nest', Object.fromEntries(names.map((name) => [name, name])))
   for (const [query, problem] of Object.entries({
     '-wasp': 'A minus only',
@@ -82,8 +82,12 @@ test('a search says when nothing can match it, and when its list is cut', async 
     })
 
   expect(await asker.search('wasp 77')).toMatchObject({ asked: 1, problem: null, isCut: false })
-  for (const results of [await asker.search('wasp'), await owner.api.search.local({ query: 'wasp' })])
-    expect([results.hits.length, results.isCut]).toEqual([200, true])
+  expect(await asker.search('wasp')).toMatchObject({ isCut: true })
+  expect(await owner.search('wasp')).toMatchObject({ hits: { length: 200 }, isCut: true })
+  expect(await owner.api.search.local({ query: 'wasp' })).toMatchObject({
+    hits: { length: 100 },
+    isCut: true,
+  })
 })
 
 test('an invite or a link, whole or damaged, is never sent as a query', async () => {
@@ -101,7 +105,8 @@ test('copies merge, and typing asks nobody', async () => {
   await first.share('A', { 'tide table.txt': 'same' })
   await second.share('B', { 'tide.txt': 'same' })
   const opened = vi.spyOn(asker.circle, 'openStream')
-  expect((await asker.api.search.local({ query: 'tide' })).hits).toEqual([])
+  await asker.catchUp(first, second)
+  expect((await asker.api.search.local({ query: 'tide' })).hits).toMatchObject([{ holders: { length: 2 } }])
   expect(opened.mock.calls.filter(([, protocol]) => protocol.includes('search'))).toEqual([])
   const { hits, answered } = await asker.search('tide')
   expect([answered, hits.length, hits[0]?.holders.length]).toEqual([2, 1, 2])
@@ -173,7 +178,7 @@ test('a member that stalls and one that floods keep nobody else out of the list'
     ],
     [
       flooding,
-      () => ({ entries, pages: [], referrals: [], sample: { pages: 0, meanLength: 0, having: [] } }),
+      () => ({ entries, hasAllEntries: false, documents: [], pages: [], referrals: [], samples: [] }),
     ],
   ] as const
   for (const [{ circle }, answer] of answers) {

@@ -12,7 +12,6 @@ import { DownloadPlaces } from './downloads/download-places.ts'
 import { DownloadRecords, type PlacedRecord } from './downloads/download-records.ts'
 import { DownloadShares } from './downloads/download-shares.ts'
 import { Entries } from './entries.ts'
-import { EntryIndex } from './entry-index.ts'
 import { KeepBack } from './keep-back/keep-back.ts'
 import { Layers } from './layers.ts'
 import { Listings } from './listings.ts'
@@ -31,7 +30,6 @@ export { shelfEntry } from './api.ts'
 export type { DocumentEntry, DocumentMatches, MatchedDocument } from './descriptions/search-inside.ts'
 export type { DownloadedFile } from './downloads/download-shares.ts'
 export type { PlacedRecord, DownloadOrigin, Written } from './downloads/download-records.ts'
-export { MAX_COMPLETIONS, type Match, type Shelves } from './entry-index.ts'
 export type { KeptBack, Placed } from './keep-back/rules.ts'
 export type { Layers } from './layers.ts'
 export {
@@ -52,7 +50,7 @@ const OFF_SHELF = `SELECT coalesce(group_concat(hex(substr(id, 1, 7))), '') AS i
   UNION ALL SELECT id FROM shelved WHERE kind = 'file' AND circle != @circle
     AND EXISTS (SELECT 1 FROM shares WHERE circle != @circle))`
 
-/** This member's files. Whatever a member is told comes from `view`, `index` or `listings`, which leave out what is kept back. */
+/** This member's files. Whatever a member is told comes from `view` or `listings`, which leave out what is kept back. */
 export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers' | 'early'> {
   readonly api: ReturnType<typeof shelfApi>
   /** `changed` names entries by number; a folder stands for all below it when it comes or goes. `keptBack`: the rules changed. */
@@ -61,7 +59,6 @@ export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers'
     described: [files: ContentId[]]
     keptBack: []
   }>
-  readonly index: EntryIndex
   readonly listings: Listings
   readonly descriptions: Descriptions
   readonly downloads: DownloadShares
@@ -128,7 +125,6 @@ export function createShelf(core: Core, circles: Circles): Shelf {
     records,
     listings,
     descriptions,
-    index: new EntryIndex(store, view),
     downloads: new DownloadShares(parts, scanners),
     cache: new ShelfCache(parts),
     whenInForce: () => keepBack.whenInForce,

@@ -95,6 +95,18 @@ export class ShelfView {
     return rules.isEmpty ? rows : rows.filter((row) => !rules.hides(row))
   }
 
+  /** Those of some entries that the circle may learn of now, by their numbers. */
+  shown(circle: number, numbers: number[]): Map<number, Pick<ListRow, 'id' | 'path' | 'disk_path'>> {
+    const sql = `SELECT number, lower(hex(id)) AS id, path, disk_path FROM shelved
+                 WHERE number IN (SELECT value FROM json_each(?)) AND +circle = ?`
+    const rows = this.#store.all<Pick<ListRow, 'number' | 'id' | 'path' | 'disk_path'>>(
+      sql,
+      JSON.stringify(numbers),
+      circle,
+    )
+    return new Map(this.withoutKeptBack(circle, rows).map((row) => [row.number, row]))
+  }
+
   /** One entry of each share that has the item, whether or not it is on a shelf. A share can have an id many times. */
   *copies(id: Uint8Array, size: number | null): Generator<Copy> {
     const sql = `SELECT entries.*, origin, state, scan, least_version FROM entries CROSS JOIN shares ON shares.number = share

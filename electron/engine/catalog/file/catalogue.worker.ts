@@ -1,3 +1,4 @@
+import * as names from '../names/find.ts'
 import { browseList, filesOfList } from '../shelves/read-list.ts'
 import { dropList, markUsed, storeBatch } from '../sync/copies.ts'
 import { readBatch } from '../sync/differences.ts'
@@ -10,6 +11,11 @@ import { reading, writing } from './tasks.ts'
 export const browse = reading(browseList)
 export const files = reading(filesOfList)
 export const differences = reading(readBatch)
+
+export const findNames = reading(names.findNames)
+export const placeEntries = reading(names.placeEntries)
+export const findCorrections = reading(names.findCorrections)
+export const withDocuments = reading(names.withDocuments)
 
 export const countSections = reading((db, _input: undefined) => works.countSections(db))
 export const countFacets = reading(works.countFacets)

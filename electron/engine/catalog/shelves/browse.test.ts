@@ -67,7 +67,6 @@ test('a shelf once browsed can be browsed, searched and queued from while its ow
   const [hit] = (await visitor.search('harb')).hits
   expect(hit?.holders).toEqual([{ peerId: peer, name: 'owner', online: false }])
   await expect.poll(() => third.circle.onlinePeers()).toEqual([visitor.circle.peerId])
-  expect((await third.search('harb')).hits).toEqual([])
   expect(await third.shelfPaths(visitor.circle.peerId)).toEqual([])
   await expect(third.api.shelf.browse({ peer })).rejects.toThrow('owner is offline')
 

@@ -1,6 +1,6 @@
-import { MAX_BANDS, MAX_POSTINGS, type Summary } from '../../catalog/index.ts'
+import { MAX_BANDS, MAX_POSTINGS, type Summary, type Term } from '../../catalog/index.ts'
 import { pageScore, type Scale } from '../page-scores.ts'
-import { wantsItems, wantsPages, type Query, type Term } from '../query.ts'
+import { ofText, wantsDocuments, wantsItems, wantsPages, type Query } from '../query.ts'
 import { countOf, nameKey, pageKey, postingHash, START_LENGTHS } from './format.ts'
 import type { Sample } from '../../lib/term-counts.ts'
 
@@ -14,10 +14,11 @@ export function estimateScore(summary: Summary, query: Query, scale: Scale): num
     const chances = query.groups.map((group) => Math.max(...group.map((term) => nameChance(summary, term))))
     scores.push(NAME_SCORE * (chances.length > 0 ? Math.min(...chances) : 0.5))
   }
-  if (wantsPages(query)) {
-    const byTerm = query.groups.flat().map((term) => countsOf(summary, term))
+  if (wantsPages(query) || wantsDocuments(query)) {
+    const text = ofText(query)
+    const byTerm = text.groups.flat().map((term) => countsOf(summary, term))
     for (const [band, length] of summary.contents.bands.entries())
-      scores.push(pageScore({ length, counts: byTerm.map((counts) => counts[band]!) }, query, scale))
+      scores.push(pageScore({ length, counts: byTerm.map((counts) => counts[band]!) }, text, scale))
   }
   return Math.max(...scores)
 }

@@ -5,7 +5,7 @@ import { Publications } from '../../exchange/publications.ts'
 import { WorkerPool } from '../../store/worker-pool.ts'
 import { circleOf, Peer } from '../../testing/engines.ts'
 import { searchProtocol } from '../messages.ts'
-import { parseQuery } from '../query.ts'
+import { parseQuery } from '../parse-query.ts'
 import { keepPages, type Kept } from '../testing/pages.ts'
 import { MAX_POSTINGS } from '../../catalog/index.ts'
 import { estimateScore } from './estimates.ts'
@@ -26,6 +26,7 @@ async function collect(peer: Peer, name: string, pages: Kept[], { publish = true
 }
 
 async function summaryOf(peer: Peer) {
+  await peer.parts.shelf.descriptions.idle()
   await overlayOf(peer).own.refresh({ now: true })
   return overlayOf(peer).own.current!
 }

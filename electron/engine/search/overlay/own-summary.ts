@@ -94,13 +94,7 @@ export class OwnSummary {
   async #make(scope: string, stamp: string): Promise<void> {
     const { number, lifetime } = this.#circle
     const categories = this.#published().flatMap(({ category }) => categoryOf(category)?.id ?? [])
-    const asked = {
-      file: this.#parts.core.store.file,
-      circle: number,
-      keptBack: this.#keptBack(),
-      topics: this.#topics(),
-      categories,
-    }
+    const asked = { shelf: this.#parts.shelf.sourceFor(number), topics: this.#topics(), categories }
     // The thread ends with its task, which gives its memory back.
     const pool = new WorkerPool<typeof tasks>(workerUrl('summary', import.meta.url), 1)
     const { contents, tookMs } = await pool

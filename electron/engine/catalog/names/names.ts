@@ -1,0 +1,85 @@
+import type { Circle } from '../../network/index.ts'
+import type { Listed, Shelf } from '../../shelf/index.ts'
+import type { CircleLists } from '../circle-lists.ts'
+import type { NameHit } from './find.ts'
+import { placeAlone } from './merger.ts'
+import type { NameQuery } from './query.ts'
+import type { Correction } from './typos.ts'
+
+export type Placement = Pick<NameHit, 'place' | 'listedBy'>
+export type FoundName = NameHit & { readonly localPath?: string }
+
+/** Searches the names, paths and tags of one circle's catalogue. `from` names the members to search, if not all. */
+export class Names {
+  readonly #circle: Circle
+  readonly #shelf: Shelf
+  readonly #lists: CircleLists
+
+  constructor(circle: Circle, shelf: Shelf, lists: CircleLists) {
+    this.#circle = circle
+    this.#shelf = shelf
+    this.#lists = lists
+  }
+
+  /** Starts the thread and has it read the index. */
+  async warmUp(): Promise<void> {
+    await this.withDocuments([])
+  }
+
+  /** The user's own are checked against the shelf as it is now. With `merges`, all of a work counts once toward `limit`. */
+  async find(
+    query: NameQuery,
+    {
+      from,
+      ...options
+    }: { readonly from: string[] | null; readonly limit: number; readonly merges: boolean },
+  ): Promise<{ hits: FoundName[]; isCut: boolean }> {
+    await this.#lists.current()
+    if (this.#isEmpty) return { hits: [], isCut: false }
+    const { hits, isCut } = await this.#lists.run('findNames', {
+      query,
+      peers: this.#listed(from),
+      ...options,
+    })
+    const { number: circle, peerId: self } = this.#circle
+    const shown = this.#shelf.view.shown(
+      circle,
+      hits.filter(({ peerId }) => peerId === '').map(({ number }) => number),
+    )
+    const checked = hits.flatMap((hit): FoundName[] => {
+      const listedBy = hit.listedBy.filter(Boolean)
+      if (hit.peerId !== '') return [{ ...hit, listedBy }]
+      const now = shown.get(hit.number)
+      const isShown = now?.id === hit.entry.id && now.path === hit.entry.path
+      return isShown ? [{ ...hit, listedBy, peerId: self, localPath: now.disk_path }] : []
+    })
+    return { hits: checked, isCut }
+  }
+
+  /** For entries that a member sent, or that were found by their text. */
+  async place(query: NameQuery, entries: Listed[]): Promise<Placement[]> {
+    if (this.#isEmpty || entries.length === 0)
+      return entries.map((entry) => ({ place: placeAlone(entry), listedBy: [] }))
+    const placed = await this.#lists.run('placeEntries', { query, entries })
+    return placed.map(({ place, listedBy }) => ({ place, listedBy: listedBy.filter(Boolean) }))
+  }
+
+  /** For a query that finds little: the words with which it would find much more. */
+  async corrections(query: NameQuery, from: string[] | null): Promise<Correction[]> {
+    return this.#isEmpty ? [] : this.#lists.run('findCorrections', { query, peers: this.#listed(from) })
+  }
+
+  /** Those of the members whose lists have a document. */
+  async withDocuments(members: string[]): Promise<string[]> {
+    return this.#isEmpty ? [] : this.#lists.run('withDocuments', members)
+  }
+
+  /** Then no file is made and no thread started. */
+  get #isEmpty(): boolean {
+    return this.#lists.file.lists.size === 0
+  }
+
+  #listed(from: string[] | null): string[] | null {
+    return from && from.map((peerId) => (peerId === this.#circle.peerId ? '' : peerId))
+  }
+}
