@@ -3,7 +3,6 @@ import type { ReactNode } from 'react'
 import { useCircle } from '../circles/current-circle.ts'
 import { fileTypeOf } from '../components/icons/file-types.ts'
 import { Row } from '../components/lists/Row.tsx'
-import { attempt } from '../components/notify.ts'
 import { openMenu, type MenuEntry } from '../components/popup-menu.tsx'
 import { FileName } from '../components/text/Name.tsx'
 import { plainText } from '../components/text/plain-text.ts'
@@ -13,8 +12,7 @@ import { mediaKindOf, openMedia, verbFor, type ListPosition } from '../media/ope
 import { menuOf } from './ItemMenu.tsx'
 import { useLocalCopy } from './local-copy.ts'
 import { openElsewhere } from './open-elsewhere.tsx'
-import { describeItem, diskPathOf, isLacking, type RowItem } from './row-item.ts'
-import { resumeDownloadOf } from './download/start-download.ts'
+import { describeItem, diskPathOf, type RowItem } from './row-item.ts'
 
 const OPEN_ICONS = { Open: IconFolderOpen, Play: IconPlayerPlay, View: IconEye }
 
@@ -24,7 +22,7 @@ interface Props {
   readonly status?: ReactNode
   /** Follows the item's type and size. */
   readonly note?: ReactNode
-  /** Left out, what the user has or is downloading opens in the player or the viewer. */
+  /** Left out, the item opens in the player or the viewer, without being downloaded. */
   readonly onOpen?: () => void
   /** Where the item is in its list, so that the player and the viewer can go on to its neighbours. */
   readonly place?: ListPosition
@@ -48,12 +46,7 @@ export function ItemRow({
   const name = plainText(item.name)
   const kind = mediaKindOf(item)
   const verb = kind ? verbFor(kind) : 'Open'
-  const play = (): void =>
-    attempt('This did not open', async () => {
-      await resumeDownloadOf(item)
-      openMedia({ item, circleId: circle.id, place })
-    })
-  const inApp = kind && !isLacking(item) ? play : undefined
+  const inApp = kind && (() => openMedia({ item, circleId: circle.id, place }))
   const elsewhere = diskPathOf(item) ? () => openElsewhere(item, circle) : undefined
   const run = onOpen ?? inApp ?? elsewhere
   const menu = (): MenuEntry[] => [

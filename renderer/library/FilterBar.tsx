@@ -63,6 +63,7 @@ interface Props {
 
 export function FilterBar({ section, canSort, children }: Props): ReactNode {
   const circle = useCircle()
+  const [{ genre }] = useParams()
   const members = useQuery(queries.circles.peers.queryOptions({ input: { circle: circle.id } })).data ?? []
   const facets = useQuery(queries.library.facets.queryOptions({ input: { circle: circle.id, section } })).data
   const genres = (facets?.genres ?? [])
@@ -82,15 +83,16 @@ export function FilterBar({ section, canSort, children }: Props): ReactNode {
           ...members.filter(({ hasLeft }) => !hasLeft).map((one): Choice => [one.peerId, memberName(one)]),
         ]}
       />
-      {(section === 'music' || section === 'films') && (
-        <Choose name="genre" label="Genre" choices={[['', 'Any genre'], ...genres]} />
-      )}
       <Choose name="years" label="Year" choices={[['', 'Any year'], ...yearChoices(facets?.years ?? [])]} />
       <Choose
         name="show"
         label="Where it is"
         choices={Object.entries(SHOWN).map(([value, { label }]) => [value, label])}
       />
+      {/* Last, so that nothing moves when it appears. */}
+      {(genres.length > 0 || genre) && (
+        <Choose name="genre" label="Genre" choices={[['', 'Any genre'], ...genres]} />
+      )}
       <span className={classes.spacer} />
       {canSort && <Choose name="sort" label="Order" choices={Object.entries(ORDERS[section])} />}
     </div>

@@ -1,4 +1,4 @@
-import { IconFolderFilled, IconFile } from '@tabler/icons-react'
+import { IconArrowLeft, IconFile, IconFolderFilled } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { Holder } from '../../shared/api/search.ts'
@@ -58,6 +58,7 @@ export function Folders(): ReactNode {
                 className={library.back}
                 onClick={() => setParams({ tab: 'folders' }, 'push')}
               >
+                <IconArrowLeft size="1.2em" />
                 All members
               </button>
               {!open.online && <span>Offline. These are the folders as they were last seen.</span>}

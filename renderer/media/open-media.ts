@@ -25,7 +25,9 @@ export interface Opened {
 export const useOpenedMedia = create<{ viewed?: Opened }>(() => ({}))
 
 export function mediaKindOf({ kind, name }: Item): MediaKind | undefined {
-  return kind === 'file' ? mediaTypeOf(name)?.kind : undefined
+  const media = kind === 'file' ? mediaTypeOf(name)?.kind : undefined
+  // The viewer has no reader for these.
+  return media === 'document' ? undefined : media
 }
 
 export function verbFor(kind: MediaKind): 'Play' | 'View' {

@@ -69,11 +69,11 @@ export function useStream<Media extends HTMLMediaElement>(opened: Opened, startA
   const [lastAbsence, setLastAbsence] = useState(absence)
   if (absence !== lastAbsence) {
     setLastAbsence(absence)
-    if (absence === undefined && failed?.kind === 'failed') retry()
+    if (absence === undefined && failed) retry()
   }
 
   // What has arrived plays on, so an absence matters only once that has run out.
-  const isHeldUp = absence !== undefined && (failed ? failed.kind === 'failed' : isWaiting)
+  const isHeldUp = absence !== undefined && (failed !== undefined || isWaiting)
   const trouble: Trouble | undefined = isHeldUp
     ? { kind: 'offline', text: `${absence}. This goes on when they are back.` }
     : failed

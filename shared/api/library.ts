@@ -113,7 +113,7 @@ export const libraryContract = {
   creators: oc
     .input(filters.extend(pageInput))
     .output(type<Page<{ name: string; works: number; picture: PictureSource | null }>>()),
-  /** `files` are those of `copy`, or of the best copy, in playing order. A photo album's come from `photos`. */
+  /** `files` are those of `copy`, or else of the one on this disk or the best, in playing order. A photo album's come from `photos`. */
   work: oc
     .input(inCircle.extend({ key: z.string().max(1000), copy: z.string().max(200).optional() }))
     .output(type<Work & { copy: string; copies: WorkCopy[]; files: WorkFile[] }>()),

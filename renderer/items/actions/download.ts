@@ -1,22 +1,13 @@
-import {
-  IconDownload,
-  IconEye,
-  IconEyeOff,
-  IconFolderDown,
-  IconFolderShare,
-  IconPlayerPlay,
-} from '@tabler/icons-react'
+import { IconDownload, IconEyeOff, IconFolderDown, IconFolderShare } from '@tabler/icons-react'
 import type { BrowsedEntry } from '../../../shared/api/shelf.ts'
 import { UserError } from '../../../shared/errors.ts'
 import { parseItemLink } from '../../../shared/links.ts'
 import { attempt } from '../../components/notify.ts'
-import { api } from '../../connection/client.ts'
 import { pickPaths } from '../../disk/pick-paths.tsx'
 import { confirmDownload } from '../download/confirm-download.tsx'
 import { startDownload, staysPrivate } from '../download/start-download.ts'
 import { foldersIn, type Listing } from '../folders.ts'
 import { isLacking, type ItemAction } from '../row-item.ts'
-import { mediaKindOf, openMedia, verbFor } from '../../media/open-media.ts'
 
 const FAILURE = 'The download did not start'
 
@@ -44,25 +35,6 @@ export const downloadPrivately: ItemAction = {
   appliesTo: isLacking,
   run: (item, circle) => confirmDownload({ item, circle, privately: true }),
 }
-
-function downloadAnd(verb: ReturnType<typeof verbFor>, icon: ItemAction['icon']): ItemAction {
-  return {
-    label: `Download and ${verb.toLowerCase()}`,
-    icon,
-    appliesTo(item) {
-      const kind = mediaKindOf(item)
-      return isLacking(item) && kind !== undefined && verbFor(kind) === verb
-    },
-    run: (item, circle) =>
-      attempt(FAILURE, async () => {
-        await api.downloads.add({ link: item.link, isPrivate: staysPrivate(item) })
-        openMedia({ item, circleId: circle.id })
-      }),
-  }
-}
-
-export const downloadAndPlay = downloadAnd('Play', IconPlayerPlay)
-export const downloadAndView = downloadAnd('View', IconEye)
 
 /** Walks down a shelf by name. Two shares can have one name, so each is tried. */
 async function findFolder(top: Listing, [name, ...below]: string[]): Promise<BrowsedEntry | undefined> {

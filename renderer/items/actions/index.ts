@@ -1,21 +1,12 @@
 import type { ItemAction } from '../row-item.ts'
 import { copyLink, copyPath, showInFolder } from './locate.ts'
-import {
-  download,
-  downloadAndPlay,
-  downloadAndView,
-  downloadFolder,
-  downloadPrivately,
-  downloadTo,
-} from './download.ts'
+import { download, downloadFolder, downloadPrivately, downloadTo } from './download.ts'
 import { keepBack, shareCopy, unshare } from './sharing.tsx'
 import { takenWith } from './taken-with.tsx'
 
 /** In menu order. */
 export const itemActions: readonly ItemAction[] = [
   download,
-  downloadAndPlay,
-  downloadAndView,
   downloadPrivately,
   downloadTo,
   downloadFolder,

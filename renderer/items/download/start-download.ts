@@ -29,9 +29,3 @@ export async function startDownloads(
   else for (const { link } of items) await api.downloads.add({ link, isPrivate })
   announce(`${plural(items.length, 'item')}${folder ? ` of ${folder.name}` : ''}`, isPrivate)
 }
-
-/** Resumes the download that brings an item, so that it can be played. */
-export async function resumeDownloadOf({ copy }: RowItem): Promise<void> {
-  const download = copy?.download
-  if (download?.state === 'paused' || download?.state === 'failed') await api.downloads.resume(download)
-}

@@ -50,7 +50,7 @@ function CopyText({ copy, parts }: { readonly copy: WorkCopy; readonly parts?: s
       <b>
         <Name>{copy.quality || copy.name}</Name>
       </b>
-      <small>{joinFacts(parts, formatBytes(copy.size))}</small>
+      <small>{joinFacts(parts, !copy.isWhole && 'not whole', formatBytes(copy.size))}</small>
       <span className={classes.holders}>
         {copy.have && <span data-online="true">You</span>}
         {holders.slice(0, HOLDERS_SHOWN).map((holder) => (

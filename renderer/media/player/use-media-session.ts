@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent } from 'react'
 import { plainText } from '../../components/text/plain-text.ts'
+import { usePicture } from '../../pictures/use-picture.ts'
 import { mediaKindOf, useOpenedMedia } from '../open-media.ts'
 import { pause, play, type Track } from './player-state.ts'
+import { artOf } from './TrackArt.tsx'
 
 const ACTIONS = ['play', 'pause', 'previoustrack', 'nexttrack', 'seekto'] as const
 
@@ -12,7 +14,9 @@ interface Controls {
 }
 
 /** Tells the system what is playing, and lets the keyboard's and the headphones' own keys control it. */
-export function useMediaSession({ title, artist = '', album = '' }: Track, controls: Controls): void {
+export function useMediaSession(track: Track, controls: Controls): void {
+  const { title, artist = '', album = '' } = track
+  const art = usePicture(artOf(track)).dataUrl
   // While a film is open, the keys are the film's.
   const isFilmOpen = useOpenedMedia(
     ({ viewed }) => viewed !== undefined && mediaKindOf(viewed.item) === 'video',
@@ -29,11 +33,12 @@ export function useMediaSession({ title, artist = '', album = '' }: Track, contr
       title: plainText(title),
       artist: plainText(artist),
       album: plainText(album),
+      artwork: art === undefined ? [] : [{ src: art }],
     })
     for (const action of ACTIONS) session.setActionHandler(action, (details) => act(details))
     return () => {
       session.metadata = null
       for (const action of ACTIONS) session.setActionHandler(action, null)
     }
-  }, [isFilmOpen, title, artist, album])
+  }, [isFilmOpen, title, artist, album, art])
 }

@@ -136,12 +136,12 @@ export function createLibrary({ core, circles, shelf, catalog, have }: LibraryPa
       const found = await run('findWork', input.key)
       if (!found) throw new UserError('This is no longer on any shelf.')
       const presenter = new Presenter(circle)
+      const here = await diskOf(circle).has(found.copies, found.kind !== 'photos')
       const asked = found.copies.filter(({ bytes }) => bytes === input.copy)
-      const chosen = presenter.bestOf(asked.length > 0 ? asked : found.copies)
-      const [here, listed] = await Promise.all([
-        diskOf(circle).has(found.copies, found.kind !== 'photos'),
-        found.kind === 'photos' ? [] : run('filesOfCopy', chosen.number),
-      ])
+      // What is on this disk plays at once and with nobody online, so it goes before a member's better copy.
+      const own = found.copies.filter(({ bytes, isWhole }) => isWhole && here.has(bytes))
+      const chosen = presenter.bestOf([asked, own].find(({ length }) => length > 0) ?? found.copies)
+      const listed = found.kind === 'photos' ? [] : await run('filesOfCopy', chosen.number)
       const holders = presenter.peerIdsOf(
         found.copies.filter(({ bytes }) => bytes === chosen.bytes).map(({ peerId }) => peerId),
       )
