@@ -55,8 +55,10 @@ export function TrackAudio({ track, isCurrent, volume, onProgress }: Props): Rea
 
   function goOn({ currentTarget: audio }: SyntheticEvent<HTMLAudioElement>): void {
     const next = nextTrack(usePlayer.getState())
-    if (next === track) audio.play().catch(() => {})
-    else if (next) skipTo(next)
+    // Started here, since drawing the change first would leave a gap that can be heard.
+    const prepared = next === track ? audio : audio.nextElementSibling
+    if (prepared instanceof HTMLAudioElement) prepared.play().catch(() => {})
+    if (next) skipTo(next)
     else pause()
   }
 

@@ -35,38 +35,36 @@ export function TrackRow({
   const run = isPlaying ? pause : isCurrent ? play : onPlay
   return (
     <div className={classes.row} onContextMenu={onContextMenu}>
-      <button
-        type="button"
-        className={classes.play}
-        aria-label={`${isPlaying ? 'Pause' : 'Play'} ${plainText(title)}`}
-        aria-current={isCurrent || undefined}
-        // The second half of a double click would pause what the first has started.
-        onClick={({ detail }) => detail <= 1 && run()}
-      >
-        <span className={classes.number}>
-          {isCurrent ? (
-            <span className={classes.bars} data-moving={isPlaying || undefined}>
-              <i />
-              <i />
-              <i />
-            </span>
-          ) : (
-            <span>{number}</span>
-          )}
-          <Icon size="1em" />
-        </span>
-        <span className={classes.names}>
-          <b>
-            <Name>{title}</Name>
-          </b>
-          {note && (
-            <small>
-              <Name>{note}</Name>
-            </small>
-          )}
-        </span>
-        {seconds !== undefined && <small className={classes.length}>{formatDuration(seconds)}</small>}
-      </button>
+      <span aria-hidden className={classes.number}>
+        {isCurrent ? (
+          <span className={classes.bars} data-moving={isPlaying || undefined}>
+            <i />
+            <i />
+            <i />
+          </span>
+        ) : (
+          <span>{number}</span>
+        )}
+        <Icon size="1em" />
+      </span>
+      <div className={classes.names}>
+        <button
+          type="button"
+          className={classes.play}
+          aria-label={`${isPlaying ? 'Pause' : 'Play'} ${plainText(title)}`}
+          aria-current={isCurrent || undefined}
+          // The second half of a double click would pause what the first has started.
+          onClick={({ detail }) => detail <= 1 && run()}
+        >
+          <Name>{title}</Name>
+        </button>
+        {note && (
+          <small>
+            <Name>{note}</Name>
+          </small>
+        )}
+      </div>
+      {seconds !== undefined && <small className={classes.length}>{formatDuration(seconds)}</small>}
       {children}
     </div>
   )
