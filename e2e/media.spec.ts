@@ -19,7 +19,8 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
 
   await person.browse('holder', 'Album')
   await expect(person.row('01.wav')).toContainText('Test tones – Long night · 30:00')
-  await person.itemAction('01.wav', 'Download and play')
+  await person.button('Download 01.wav').click()
+  await person.button('Play 01.wav').click()
   const player = page.getByRole('region', { name: 'Player' })
   const playedTo = () =>
     player.locator('audio[data-current]').evaluate((audio: HTMLAudioElement) => audio.currentTime)

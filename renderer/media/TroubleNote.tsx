@@ -12,10 +12,11 @@ interface Props extends Pick<Stream<unknown>, 'url' | 'retry'> {
   readonly trouble: Trouble
   /** Says which part of the file cannot be decoded, where that is known. */
   readonly formatText?: string
+  readonly children?: ReactNode
 }
 
 /** Why a song or a film does not play, and the way out. */
-export function TroubleNote({ item, trouble, url, retry, formatText }: Props): ReactNode {
+export function TroubleNote({ item, trouble, url, retry, formatText, children }: Props): ReactNode {
   const format = item.details?.format
   const text =
     trouble.kind === 'format'
@@ -39,6 +40,7 @@ export function TroubleNote({ item, trouble, url, retry, formatText }: Props): R
           Try again
         </Button>
       )}
+      {children}
     </div>
   )
 }

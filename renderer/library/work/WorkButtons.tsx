@@ -89,7 +89,7 @@ export function WorkButtons({ work, item, canOpen }: Props): ReactNode {
           radius="xl"
           className={classes.main}
           leftSection={<main.icon size="1.15em" />}
-          onClick={({ detail }) => detail <= 1 && main.run()}
+          onClick={main.run}
         >
           {main.label}
         </Button>

@@ -1,7 +1,7 @@
 import { Button } from '@mantine/core'
 import { IconCloudOff } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, type MouseEvent, type ReactNode } from 'react'
 import { formatBytes, plural } from '../../../shared/format.ts'
 import { parseItemLink } from '../../../shared/links.ts'
 import { SECTION_OF } from '../../../shared/works.ts'
@@ -52,6 +52,13 @@ export function WorkPage({ workKey }: { readonly workKey: string }): ReactNode {
   return work ? <Loaded work={work} /> : <div className={library.screen} />
 }
 
+/** The second half of a double click on a cover lands on this page, where it could start a download. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail <= 1) return
+  event.preventDefault()
+  event.stopPropagation()
+}
+
 function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
   const circle = useCircle().id
   const [params, setParams] = useParams()
@@ -81,7 +88,11 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
   const isAlbumOfPhotos = section === 'photos'
 
   return (
-    <div ref={isAlbumOfPhotos ? undefined : keptScroll} className={library.screen}>
+    <div
+      ref={isAlbumOfPhotos ? undefined : keptScroll}
+      className={library.screen}
+      onClickCapture={ignoreSecondClick}
+    >
       <Hero
         shape={section === 'films' || section === 'documents' ? 'tall' : 'square'}
         isSmall={isAlbumOfPhotos || undefined}

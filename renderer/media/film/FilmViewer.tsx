@@ -1,4 +1,4 @@
-import { IconBadgeCc, IconCheck, IconDots, IconPoint, IconRotate } from '@tabler/icons-react'
+import { IconBadgeCc, IconCheck, IconDots, IconPoint, IconRotate, IconX } from '@tabler/icons-react'
 import { useEffect, useState, type ReactNode, type SyntheticEvent } from 'react'
 import { useCircle } from '../../circles/current-circle.ts'
 import { Waiting } from '../../components/Answered.tsx'
@@ -122,22 +122,22 @@ interface FilmProps {
   readonly onEnded?: () => void
 }
 
-function takeFocus(video: HTMLVideoElement | null): void {
-  video?.focus()
-}
-
 function Film({ opened, startAt, subtitles, onEnded }: FilmProps): ReactNode {
   const { ref, trouble, url, retry } = useStream<HTMLVideoElement>(opened, startAt)
   const [undecoded, setUndecoded] = useState<string>()
+  const [isDismissed, setDismissed] = useState(false)
   const subtitleError = useSubtitles(ref, subtitles)
   useSavedPosition(ref, opened)
-  useEffect(() => takeFocus(ref.current), [ref])
+  useEffect(() => ref.current?.focus(), [ref])
 
   function check({ currentTarget: video }: SyntheticEvent<HTMLVideoElement>): void {
-    if (video.readyState >= video.HAVE_FUTURE_DATA) setUndecoded(undecodedPart(video, opened.item))
+    if (undecoded !== undefined || video.readyState < video.HAVE_FUTURE_DATA) return
+    setUndecoded(undecodedPart(video, opened.item))
+    // Its sound alone would play on, and the film would count as watched.
+    if (video.videoWidth === 0) video.pause()
   }
 
-  const shown = trouble ?? (undecoded === undefined ? undefined : { kind: 'format' as const })
+  const shown = trouble ?? (undecoded === undefined || isDismissed ? undefined : { kind: 'format' as const })
   return (
     <>
       {/* oxlint-disable-next-line jsx-a11y/media-has-caption -- they come from the files beside it */}
@@ -152,9 +152,11 @@ function Film({ opened, startAt, subtitles, onEnded }: FilmProps): ReactNode {
         onTimeUpdate={check}
         onEnded={onEnded}
       />
-      <div className={classes.note}>
+      <div className={classes.note} data-alone={trouble !== undefined || undefined}>
         {shown && (
-          <TroubleNote item={opened.item} trouble={shown} formatText={undecoded} url={url} retry={retry} />
+          <TroubleNote item={opened.item} trouble={shown} formatText={undecoded} url={url} retry={retry}>
+            {!trouble && <RoundButton icon={IconX} label="Dismiss" onClick={() => setDismissed(true)} />}
+          </TroubleNote>
         )}
         {subtitleError && !shown && (
           <p role="alert" className={classes.aside}>
