@@ -4,10 +4,12 @@ import { parseArgs } from 'node:util'
 import { ensureFreshBuild } from '../scripts/lib/fresh-build.ts'
 import { copying, memory } from './catalogue/copying.ts'
 import type { Part } from './catalogue/part.ts'
+import { screens } from './catalogue/screens.ts'
 
 const PARTS: Record<string, Part> = {
   copying,
   memory,
+  screens,
 }
 
 const { values, positionals } = parseArgs({

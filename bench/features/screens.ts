@@ -10,21 +10,24 @@ const ROUNDS = 5
 const REST_MS = 400
 const FRAME_MS = 1000 / 60
 
-interface Step {
+export interface Step {
   readonly name: string
   readonly press: (page: Page) => Locator
   /** Typed into what was pressed, in one go. */
   readonly text?: string
+  /** Chosen in what was pressed. */
+  readonly option?: string
   /** A selector that matches once the screen shows its content. Text that matched before the press does not count. */
   readonly shows: string
   readonly scrolls?: boolean
 }
 
-const screen = (name: string) => (page: Page) => page.getByRole('navigation').getByRole('link', { name })
-const button = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).first()
+export const screen = (name: string) => (page: Page) =>
+  page.getByRole('navigation').getByRole('link', { name })
+export const button = (name: string | RegExp) => (page: Page) => page.getByRole('button', { name }).first()
 const tab = (name: string) => (page: Page) => page.locator('main label', { hasText: name }).first()
 const searchBox = (page: Page): Locator => page.getByRole('searchbox')
-const rowOf = (list: string): string => `[aria-label="${list}"] li:not([aria-busy])`
+export const rowOf = (list: string): string => `[aria-label="${list}"] li:not([aria-busy])`
 const FILES = rowOf('Files and folders')
 
 const TOUR: Step[] = [
@@ -83,12 +86,13 @@ const SCROLLING = `new Promise((done) => {
   })
 })`
 
-async function timeStep(page: Page, { press, text, shows }: Step): Promise<number> {
+async function timeStep(page: Page, { press, text, option, shows }: Step): Promise<number> {
   const target = press(page)
   await target.hover()
   await sleep(REST_MS)
-  await page.evaluate(stopwatch(text === undefined ? 'click' : 'input', shows))
-  if (text === undefined) await page.mouse.down().then(() => page.mouse.up())
+  await page.evaluate(stopwatch((text ?? option) === undefined ? 'click' : 'input', shows))
+  if (option !== undefined) await target.selectOption(option)
+  else if (text === undefined) await page.mouse.down().then(() => page.mouse.up())
   else await target.fill(text)
   const time = await page.evaluate<number>('window.lap')
   if (Number.isNaN(time)) throw new Error(`Nothing new matched ${shows}`)
@@ -101,13 +105,19 @@ async function droppedFrames(page: Page): Promise<string> {
   return `${gaps.reduce((sum, gap) => sum + Math.round(gap / FRAME_MS) - 1, 0)} of ${gaps.length}`
 }
 
-/** Tours every screen several times. The first visit also loads the screen's code and starts the threads behind it. */
-export async function timeScreens(node: Node): Promise<void> {
+interface Timed {
+  readonly step: Step
+  readonly times: number[]
+  dropped: string
+}
+
+/** Takes the steps several times. The first visit also loads the screen's code and starts the threads behind it. */
+export async function tour(node: Node, steps: readonly Step[]): Promise<Timed[]> {
   const browser = await chromium.launch({ executablePath: await ensureChromium() })
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
     await page.goto((await node.call<{ ui: string }>('ui')).ui)
-    const results = TOUR.map((step) => ({ step, times: [] as number[], dropped: '' }))
+    const results = steps.map((step): Timed => ({ step, times: [], dropped: '' }))
     for (let round = 0; round <= ROUNDS; round++) {
       for (const result of results) {
         result.times.push(await timeStep(page, result.step))
@@ -115,14 +125,17 @@ export async function timeScreens(node: Node): Promise<void> {
         if (await page.getByRole('dialog').isVisible()) await page.keyboard.press('Escape')
       }
     }
-    console.log(
-      `\n| Screen | First visit, ms | Median of ${ROUNDS} more | Frames dropped |\n|---|---|---|---|`,
-    )
-    for (const { step, times, dropped } of results)
-      console.log(
-        `| ${step.name} | ${times[0]?.toFixed(0)} | ${median(times.slice(1)).toFixed(0)} | ${dropped} |`,
-      )
+    return results
   } finally {
     await browser.close()
   }
+}
+
+export async function timeScreens(node: Node): Promise<void> {
+  const results = await tour(node, TOUR)
+  console.log(`\n| Screen | First visit, ms | Median of ${ROUNDS} more | Frames dropped |\n|---|---|---|---|`)
+  for (const { step, times, dropped } of results)
+    console.log(
+      `| ${step.name} | ${times[0]?.toFixed(0)} | ${median(times.slice(1)).toFixed(0)} | ${dropped} |`,
+    )
 }

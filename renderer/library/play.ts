@@ -4,7 +4,7 @@ import type { Position } from '../../shared/api/media.ts'
 import { attempt } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
 import { isWatched, positionOf } from '../media/film/positions.ts'
-import { openMedia } from '../media/open-media.ts'
+import { mediaKindOf, openMedia } from '../media/open-media.ts'
 import { enqueue, playTracks, type Song } from '../media/player/player-state.ts'
 
 /** A work with the files of one of its copies. */
@@ -24,13 +24,18 @@ export function partsOf({ files }: OpenWork): Part[] {
     .map((file, at) => ({ ...file, position: file.position ?? at + 1 }))
 }
 
+/** Music, and a book that is read aloud. */
+export function isListenedTo(work: OpenWork): boolean {
+  return partsOf(work).some((part) => mediaKindOf(part) === 'audio')
+}
+
 export function songsOf(circleId: string, work: OpenWork): Song[] {
   return partsOf(work).map((item) => ({
     item,
     circleId,
     title: item.title,
     artist: item.details?.creators?.join(', ') ?? work.creator ?? undefined,
-    album: work.kind === 'album' ? work.title : undefined,
+    album: work.kind === 'song' ? undefined : work.title,
     picture: work.picture,
     work: work.key,
   }))

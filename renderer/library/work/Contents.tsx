@@ -1,4 +1,5 @@
 import { Fragment, type ReactNode } from 'react'
+import type { WorkKind } from '../../../shared/works.ts'
 import { useCircle } from '../../circles/current-circle.ts'
 import { MenuButton, openMenu, type MenuEntry } from '../../components/popup-menu.tsx'
 import { plainText } from '../../components/text/plain-text.ts'
@@ -7,17 +8,24 @@ import { useLocalCopy } from '../../items/local-copy.ts'
 import { isWatched, positionOf, usePositions } from '../../media/film/positions.ts'
 import { enqueue, playTracks, usePlayer } from '../../media/player/player-state.ts'
 import { TrackRow } from '../../media/player/TrackRow.tsx'
-import { openFile, partsOf, songsOf, type OpenWork, type Part } from '../play.ts'
+import { isListenedTo, openFile, partsOf, songsOf, type OpenWork, type Part } from '../play.ts'
 import { lengthText } from '../wording.ts'
 import { entriesToQueue } from './work-menu.ts'
 import classes from './Work.module.css'
+
+const HEADINGS: Partial<Record<WorkKind, string>> = {
+  album: 'Songs',
+  song: 'Song',
+  season: 'Episodes',
+  book: 'Chapters',
+}
 
 /** An album's songs, disc by disc, or a season's episodes. */
 export function Contents({ work }: { readonly work: OpenWork }): ReactNode {
   const circle = useCircle().id
   const positions = usePositions(circle).data ?? []
   const parts = partsOf(work)
-  const isMusic = work.kind === 'album' || work.kind === 'song'
+  const isMusic = isListenedTo(work)
   const songs = isMusic ? songsOf(circle, work) : []
   const discs = Map.groupBy(parts.entries(), ([, { group }]) => (isMusic && group) || 1)
 
@@ -31,9 +39,7 @@ export function Contents({ work }: { readonly work: OpenWork }): ReactNode {
 
   return [...discs].map(([disc, numbered]) => (
     <Fragment key={disc}>
-      <h2>
-        {discs.size > 1 ? `Disc ${disc}` : isMusic ? 'Songs' : work.kind === 'season' ? 'Episodes' : 'Parts'}
-      </h2>
+      <h2>{discs.size > 1 ? `Disc ${disc}` : (HEADINGS[work.kind] ?? 'Parts')}</h2>
       <ol className={classes.parts}>
         {numbered.map(([at, part]) => (
           <li key={part.path}>

@@ -21,7 +21,7 @@ import { positionOf, resumeAt, usePositions } from '../../media/film/positions.t
 import { mediaKindOf } from '../../media/open-media.ts'
 import { enqueue, pause, play, playTracks, usePlayer } from '../../media/player/player-state.ts'
 import { RoundButton } from '../../media/RoundButton.tsx'
-import { openFile, partsOf, partToWatch, songsOf, type OpenWork } from '../play.ts'
+import { isListenedTo, openFile, partsOf, partToWatch, songsOf, type OpenWork } from '../play.ts'
 import { KeepButton } from './KeepButton.tsx'
 import { entriesToQueue } from './work-menu.ts'
 import classes from './Work.module.css'
@@ -67,13 +67,13 @@ export function WorkButtons({ work, item, canOpen }: Props): ReactNode {
   const positions = usePositions(circle.id).data ?? []
   const isLoaded = usePlayer(({ current }) => current?.work === work.key)
   const isPaused = usePlayer((state) => state.isPaused)
-  const songs = section === 'music' && canOpen ? songsOf(circle.id, work) : []
+  const songs = isListenedTo(work) && canOpen ? songsOf(circle.id, work) : []
 
   function mainAction(): Action | undefined {
     if (isLoaded && !isPaused) return { label: 'Pause', icon: IconPlayerPauseFilled, run: pause }
     if (!canOpen || section === 'photos') return undefined
     if (section === 'films') return watching(circle.id, work, positions)
-    if (section === 'documents') return reading(circle, work, item)
+    if (songs.length === 0) return reading(circle, work, item)
     return { label: 'Play', icon: IconPlayerPlayFilled, run: isLoaded ? play : () => playTracks(songs) }
   }
   const main = mainAction()
@@ -96,7 +96,7 @@ export function WorkButtons({ work, item, canOpen }: Props): ReactNode {
       )}
       <KeepButton item={item} isMain={main === undefined} />
       <div className={classes.more}>
-        {songs.length > 1 && (
+        {songs.length > 1 && section === 'music' && (
           <RoundButton
             icon={IconArrowsShuffle}
             label="Play shuffled"

@@ -20,7 +20,7 @@ import { Picture } from '../../pictures/Picture.tsx'
 import { creatorHref, genreHref, sectionHref } from '../address.ts'
 import { Hero } from '../Hero.tsx'
 import library from '../Library.module.css'
-import { isReachable, partsOf, type OpenWork } from '../play.ts'
+import { isListenedTo, isReachable, partsOf, type OpenWork } from '../play.ts'
 import { joinFacts, KIND_LABELS, lengthText, partsText, SCAN_TEXT } from '../wording.ts'
 import { Contents } from './Contents.tsx'
 import { Copies } from './Copies.tsx'
@@ -146,7 +146,7 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
         <div className={classes.page}>
           <div className={classes.columns}>
             <div>
-              {(section === 'music' ||
+              {(isListenedTo(work) ||
                 work.kind === 'season' ||
                 (section === 'films' && parts.length > 1)) && <Contents work={work} />}
               <About work={work} />

@@ -1,0 +1,55 @@
+import type { Locator, Page } from '@playwright/test'
+import { button, rowOf, screen, tour, type Step } from '../features/screens.ts'
+import { median } from '../transfer/measure.ts'
+import { withNodes } from '../transfer/nodes.ts'
+import { madeUpShelf } from './made-up-shelf.ts'
+import type { Figure } from './part.ts'
+import { seedMember, untilIdle } from './seed.ts'
+
+const MEMBERS = 4
+/** Enough for 50,000 works among them. */
+const FILES_EACH = 105_000
+
+const firstCard = (page: Page): Locator => page.locator('main li a').first()
+const choice = (label: string) => (page: Page) => page.getByLabel(label, { exact: true })
+const MUSIC = rowOf('All music')
+
+const TOUR: Step[] = [
+  { name: 'Music', press: screen('Library'), shows: MUSIC, scrolls: true },
+  { name: 'Music, newest first', press: choice('Order'), option: 'Newest first', shows: MUSIC },
+  { name: 'Music of one genre', press: choice('Genre'), option: 'Jazz', shows: MUSIC },
+  { name: "An album's page", press: firstCard, shows: 'main ol li' },
+  { name: 'Back to the covers', press: button('Back'), shows: MUSIC },
+  { name: 'Artists', press: button('Artists'), shows: rowOf('Artists') },
+  { name: "An artist's page", press: firstCard, shows: MUSIC },
+  { name: 'Back to the artists', press: button('Back'), shows: rowOf('Artists') },
+  { name: 'Films', press: button('Films'), shows: rowOf('All films') },
+  { name: 'Documents', press: button('Documents'), shows: rowOf('All documents'), scrolls: true },
+  { name: 'Folders', press: button('Folders'), shows: 'main a b' },
+  { name: '', press: screen('Settings'), shows: 'main h2' },
+]
+
+/** The Library in a browser, from a click to the frame that shows its content. The members are offline, so covers are drawn. */
+export function screens(scale: number): Promise<Figure[]> {
+  return withNodes(async (serve) => {
+    const empty = await serve('user')
+    await empty.stop()
+    for (let member = 1; member <= MEMBERS; member++)
+      await seedMember(empty.profileDir, `Member ${member}`, madeUpShelf(member, FILES_EACH * scale))
+    const node = await serve('user')
+    await untilIdle(node)
+    const { total } = await node.api.library.works({ limit: 1 })
+    const results = (await tour(node, TOUR)).filter(({ step }) => step.name)
+    return [
+      ['Works in the library', total.toLocaleString('en')],
+      ...results.flatMap(({ step, times: [first = 0, ...later], dropped }): Figure[] => [
+        [
+          `${step.name}: median, and first visit`,
+          `${median(later).toFixed(0)} ms, ${first.toFixed(0)} ms`,
+          '100 ms',
+        ],
+        ...(dropped ? [[`${step.name}: frames dropped while scrolling`, dropped, 'none'] as const] : []),
+      ]),
+    ]
+  })
+}
