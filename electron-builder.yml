@@ -10,6 +10,7 @@ files:
   - out/preload
   - out/renderer
   - resources/*.png
+  - resources/demo
   - LICENSE
   # SQLite's sources, which the prebuilt binding makes needless.
   - '!**/node_modules/better-sqlite3/{deps,src}'

@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs'
-import { extname } from 'node:path'
-import { inflateSync } from 'node:zlib'
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import sharp from 'sharp'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { parseInvite } from '../../shared/links.ts'
+import { describeFile } from '../engine/content/in-worker.ts'
 import { PEERS, VISITOR } from './members.ts'
 import { startDemo, type Demo } from './index.ts'
 
@@ -15,11 +16,14 @@ test('every screen has something to show', async () => {
   const peers = await api.circles.peers({})
   expect(peers).toMatchObject(PEERS.map(() => ({ online: true, name: expect.stringMatching(/^Demo: /) })))
   for (const { peerId } of peers) expect((await api.shelf.browse({ peer: peerId })).total).toBeGreaterThan(0)
-  expect(await api.shelf.shares({})).toMatchObject([{ name: VISITOR.shares, state: 'ready' }])
   expect(await api.downloads.summary({})).toMatchObject({ done: VISITOR.takes.length, unfinished: 0 })
   expect(await api.uploads.list({})).toMatchObject([{ name: 'Compost notes.txt' }])
 
   await demo.filled
+  expect(await api.shelf.shares({})).toMatchObject([
+    { name: 'Garden', state: 'ready', files: 2 },
+    { name: 'Snapshots', state: 'ready', files: 4 },
+  ])
   const [topic] = await api.topics.list()
   expect(topic).toMatchObject({ yes: 6, no: 6 })
   expect(topic!.waiting).toBeGreaterThan(0)
@@ -37,24 +41,30 @@ test('its peers listen on loopback only', async () => {
 
 test('For you gives reasons that make sense', async () => {
   const offers = (await demo.engine.api.recommend.list({})).filter(({ reason }) => reason === 'downloaded')
-  expect(offers).toHaveLength(9)
   expect(Object.fromEntries(offers.map(({ name, because }) => [name, because]))).toMatchObject({
-    'Rêverie.wav': ['Evening lullaby.wav'],
-    'Pyrénées in June.png': ['Dolomites at dawn.png'],
+    'Low Tide Letters': ['Windfall'],
+    'The Slow Harbour (2024)': ['The Lamp on Gull Rock.epub'],
     'Crème brûlée.txt': ['Overnight bread.txt'],
   })
 })
 
-test('the downloads are real pictures and sounds', async () => {
-  const { rows } = await demo.engine.api.downloads.list({})
-  const read = (type: string) => readFileSync(rows.find(({ name }) => extname(name) === type)!.path!)
+test('the samples are real songs, photos and papers', async () => {
+  await demo.filled
+  const at = (path: string) => join(demo.profileDir, '../..', path)
+  const described = (path: string) => describeFile(at(path), path, statSync(at(path)).size)
 
-  const png = read('.png')
-  const pixels = inflateSync(png.subarray(png.indexOf('IDAT') + 4))
-  expect(png.toString('latin1', 1, 4)).toBe('PNG')
-  expect(pixels.length).toBe((png.readUInt32BE(16) * 3 + 1) * png.readUInt32BE(20))
-
-  const wav = read('.wav')
-  expect(wav.toString('latin1', 8, 12)).toBe('WAVE')
-  expect([wav.readUInt32LE(4), wav.readUInt32LE(40)]).toEqual([wav.length - 8, wav.length - 44])
+  for (const path of [
+    'music room/Music/Signal Meadow/Night Ferry/02 Harbour Lights.flac',
+    'kitchen/Records/Signal Meadow - Night Ferry [WAV]/02 Harbour Lights.wav',
+  ]) {
+    const { details } = await described(path)
+    expect(details).toMatchObject({ album: 'Night Ferry', creators: ['Signal Meadow'], track: 2, year: 2022 })
+    expect(details.seconds).toBeGreaterThan(10)
+  }
+  const photo = await sharp(at('kitchen/Holidays/Summer by the sea/IMG_0312.jpg')).metadata()
+  expect(photo).toMatchObject({ format: 'jpeg', width: 720, height: 1080 })
+  expect(photo.exif!.toString('latin1')).toContain('2025:07:19 06:00:00')
+  const paper = await described('reading room/Reading/Papers/gs-2024-0117v2.pdf')
+  expect(paper.details.title).toBe('Which Garden Flowers Do Bumblebees Visit First?')
+  expect(paper.text).toContain('less often')
 })

@@ -1,64 +1,57 @@
-import type { SamplePath } from './samples/index.ts'
-
 export const CIRCLE_NAME = 'Demo circle'
 
 export interface SampleMember {
   readonly name: string
-  /** A top folder of the sample library. */
-  readonly shares: string
-  readonly takes: SamplePath[]
+  /** Top folders of the samples. */
+  readonly shares: string[]
+  /** Shared once the demo is open, since photos take longest to draw. */
+  readonly photos?: string
+  /** Paths of files and folders that other members share. */
+  readonly takes: string[]
 }
 
-/** Whoever tries the demo. Each download overlaps with some peer's, so each leads to recommendations. */
+const WINDFALL = 'Music/The Paper Orchards/Windfall'
+const LOW_TIDE = 'Music/Heron & Kettle/Low Tide Letters'
+const BREAD = 'Recipes/Baking/Overnight bread.txt'
+const BOOK = 'Reading/Books/The Lamp on Gull Rock.epub'
+const FILM = 'Films/The Slow Harbour (2024)'
+
+/** Whoever tries the demo. Each download overlaps with some member's, so each leads to recommendations. */
 export const VISITOR: SampleMember = {
   name: 'Demo visitor',
-  shares: 'Garden',
-  takes: [
-    'Landscapes/Mountains/Dolomites at dawn.png',
-    'Tunes/Slow/Evening lullaby.wav',
-    'Recipes/Baking/Overnight bread.txt',
-  ],
+  shares: ['Garden'],
+  photos: 'Snapshots',
+  takes: [WINDFALL, BOOK, BREAD],
 }
 
 /** Each keeps to one taste, so that the reasons in For you make sense. */
 export const PEERS: SampleMember[] = [
   {
     name: 'Demo: photo walks',
-    shares: 'Landscapes',
-    takes: ['Tunes/Slow/Evening lullaby.wav', 'Tunes/Slow/Rêverie.wav', 'Tunes/Slow/春の小道.wav'],
+    shares: ['Walking club', 'Night sky'],
+    photos: 'Walks',
+    takes: [WINDFALL, LOW_TIDE, 'Music/The Paper Orchards/Late Blossom'],
   },
   {
     name: 'Demo: music room',
-    shares: 'Tunes',
+    shares: ['Music'],
     takes: [
-      'Recipes/Baking/Overnight bread.txt',
+      BREAD,
       'Recipes/Baking/Crème brûlée.txt',
-      'Recipes/Baking/Pão de queijo.txt',
+      'Reading/Papers/fulltext (3).pdf',
       'Garden/Compost notes.txt',
     ],
   },
   {
     name: 'Demo: kitchen',
-    shares: 'Recipes',
-    takes: [
-      'Landscapes/Mountains/Dolomites at dawn.png',
-      'Landscapes/Mountains/Pyrénées in June.png',
-      'Landscapes/Mountains/黄山日出.png',
-      'Posters/Mountain photo show.svg',
-    ],
+    shares: ['Recipes', 'Records'],
+    photos: 'Holidays',
+    takes: [BOOK, FILM, 'Reading/Papers/gs-2024-0117v2.pdf'],
   },
   {
-    name: 'Demo: print shop',
-    shares: 'Posters',
-    takes: [
-      'Landscapes/Mountains/Dolomites at dawn.png',
-      'Landscapes/Mountains/Pyrénées in June.png',
-      'Landscapes/Mountains/富士山の夕暮れ.png',
-    ],
+    name: 'Demo: reading room',
+    shares: ['Reading'],
+    takes: [WINDFALL, LOW_TIDE, 'Music/Moss Telegraph/Contour Lines'],
   },
-  {
-    name: 'Demo: star watchers',
-    shares: 'Night sky',
-    takes: ['Tunes/Slow/Evening lullaby.wav', 'Tunes/Slow/Rêverie.wav', 'Tunes/Slow/Rain on the window.wav'],
-  },
+  { name: 'Demo: film club', shares: ['Films'], takes: [BOOK, 'Reading/spring-list.md'] },
 ]

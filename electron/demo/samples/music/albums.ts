@@ -1,0 +1,140 @@
+import type { CoverDesign } from '../art/cover.ts'
+
+export interface Album extends CoverDesign {
+  readonly artist: string
+  readonly title: string
+  readonly year: number
+  readonly genre: string
+  readonly beatsPerMinute: number
+  readonly tracks: readonly string[]
+}
+
+/** The bands are made up. */
+export const ALBUMS: readonly Album[] = [
+  {
+    artist: 'The Paper Orchards',
+    title: 'Windfall',
+    year: 2019,
+    genre: 'Folk',
+    beatsPerMinute: 96,
+    pattern: 'petals',
+    palette: ['#f6ecd6', '#3b2f2a', '#d9572b', '#eda43a', '#5d8a5a'],
+    tracks: [
+      'First Frost',
+      'Ladder in the Grass',
+      'Cider Press Waltz',
+      'Windfall',
+      'The Long Way Round the Barn',
+    ],
+  },
+  {
+    artist: 'The Paper Orchards',
+    title: 'Late Blossom',
+    year: 2023,
+    genre: 'Folk',
+    beatsPerMinute: 84,
+    pattern: 'arches',
+    palette: ['#f3dcd0', '#40303a', '#c8553d', '#f0a45d', '#7d9d8c'],
+    tracks: ['Bees at the Gate', 'Late Blossom', 'A Borrowed Wheelbarrow', 'Evening Lullaby'],
+  },
+  {
+    artist: 'Heron & Kettle',
+    title: 'Low Tide Letters',
+    year: 2021,
+    genre: 'Folk',
+    beatsPerMinute: 76,
+    pattern: 'waves',
+    palette: ['#12343f', '#fdf0d5', '#f2b185', '#5fa8a0', '#2a6f77'],
+    tracks: ['Salt on the Sill', 'Dear Estuary', 'Mudlark’s Reel', 'Slack Water'],
+  },
+  {
+    artist: 'Quiet Tramway Trio',
+    title: 'Last Stop, Blue',
+    year: 1998,
+    genre: 'Jazz',
+    beatsPerMinute: 112,
+    pattern: 'keys',
+    palette: ['#10233f', '#f4ead5', '#f2a03d', '#2f7fc1', '#79c2d0'],
+    tracks: ['Ticket, Please', 'Rain on the Window', 'Depot Blues', 'Request Stop', 'Last Stop, Blue'],
+  },
+  {
+    artist: 'Quiet Tramway Trio',
+    title: 'Sunday Timetable',
+    year: 2004,
+    genre: 'Jazz',
+    beatsPerMinute: 126,
+    pattern: 'tiles',
+    palette: ['#f4ecdc', '#1f2a36', '#dd4b39', '#f2b632', '#2d6a8f'],
+    tracks: ['Every Twenty Minutes', 'Change at the Square', 'Overhead Lines', 'Terminus'],
+  },
+  {
+    artist: 'Signal Meadow',
+    title: 'Night Ferry',
+    year: 2022,
+    genre: 'Electronic',
+    beatsPerMinute: 122,
+    pattern: 'sunset',
+    palette: ['#1a1038', '#ffe9f3', '#ffd35c', '#ff5e7e', '#8a3ffc'],
+    tracks: ['Boarding', 'Harbour Lights', 'Deck Seven', 'Engine Room', 'Landfall'],
+  },
+  {
+    artist: 'Signal Meadow',
+    title: 'Slow Satellites',
+    year: 2025,
+    genre: 'Electronic',
+    beatsPerMinute: 104,
+    pattern: 'orbits',
+    palette: ['#0c1420', '#e9f1f7', '#ffb547', '#4fd1c5', '#f0668b'],
+    tracks: ['Lift', 'Parking Orbit', 'Far Side', 'Slow Satellites'],
+  },
+  {
+    artist: 'Moss Telegraph',
+    title: 'Contour Lines',
+    year: 2020,
+    genre: 'Ambient',
+    beatsPerMinute: 60,
+    pattern: 'contours',
+    palette: ['#14251f', '#e8f0dc', '#d7e87a', '#7fd1a8', '#4aa3c7'],
+    tracks: ['Trig Point', 'Scree', 'Cloud Inversion', '春の小道'],
+  },
+  {
+    artist: 'Orquesta del Faro Lento',
+    title: 'Canción del puerto',
+    year: 2016,
+    genre: 'Latin',
+    beatsPerMinute: 138,
+    pattern: 'dots',
+    palette: ['#c8372d', '#fff3dc', '#ffd449', '#fff3dc', '#3fc1b0'],
+    tracks: ['Canción del puerto', 'La última barca', 'Café con sal', 'Mañana sin prisa'],
+  },
+  {
+    artist: 'Attic Window Quartet',
+    title: 'Four Rêveries',
+    year: 2011,
+    genre: 'Classical',
+    beatsPerMinute: 68,
+    pattern: 'petals',
+    palette: ['#23203f', '#f3ead8', '#5b5fa8', '#a9a0d8', '#f0cf86'],
+    tracks: ['Rêverie I: Dust', 'Rêverie II: Rafters', 'Rêverie III: Moths', 'Rêverie IV: Skylight'],
+  },
+  {
+    artist: 'The Unsorted Socks',
+    title: 'Spin Cycle',
+    year: 2024,
+    genre: 'Rock',
+    beatsPerMinute: 152,
+    pattern: 'tiles',
+    palette: ['#17171c', '#fdf6e8', '#ff5d8f', '#ffd23f', '#3bceac'],
+    tracks: ['Odd One Out', 'Forty Degrees', 'Static', 'Lost Behind the Drum'],
+  },
+  {
+    artist: 'Moss Telegraph',
+    title: 'Thaw',
+    year: 2024,
+    genre: 'Ambient',
+    beatsPerMinute: 64,
+    pattern: 'dots',
+    palette: ['#e7f0ee', '#1d3b45', '#1d5f7a', '#4fb0a5', '#e9b44c'],
+    tracks: ['Icicle Clock', 'Meltwater', 'First Green'],
+  },
+]
