@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { kindOfUrl } from '../../electron/engine/crawl/frontier/admission.ts'
 import type { Content } from '../../electron/engine/content/content.ts'
 import { decodeHtml } from '../../electron/engine/content/decode.ts'
-import { readHtml } from '../../electron/engine/content/html.ts'
+import { readHtml } from '../../electron/engine/content/html/page.ts'
 
 export const ORIGIN = 'http://site.test/'
 

@@ -50,8 +50,6 @@ export function bundleWorkers(external: string[]): Plugin {
             outDir: dir,
             emptyOutDir: false,
             rolldownOptions: {
-              // unpdf looks for an optional package with this, and does without.
-              transform: { define: { 'import.meta.resolve': 'undefined' } },
               output: {
                 entryFileNames: `${basename(entry, '.ts')}.js`,
                 codeSplitting: false,

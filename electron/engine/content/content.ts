@@ -31,6 +31,8 @@ export interface Source {
 
 export const MAX_BYTES: Record<Format, number> = { html: 10e6, text: 10e6, unknown: 10e6, pdf: 30e6 }
 export const MAX_TEXT_CHARS = 500_000
+/** Of a document on the shelf. War and Peace has 3.2 million. */
+export const MAX_DOCUMENT_CHARS = 4_000_000
 export const MAX_TITLE_CHARS = 300
 export const MAX_LINKS = 5000
 

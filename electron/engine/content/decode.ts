@@ -1,21 +1,33 @@
 import { isUtf8 } from 'node:buffer'
 import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js'
+import { detect } from 'chardet'
 import sniffEncoding from 'html-encoding-sniffer'
 
 // Browsers also honour a <meta> that comes later than the standard's 1,024 bytes.
 const META_WITHIN_BYTES = 32_768
 
-const undeclared = (bytes: Uint8Array): string => (isUtf8(bytes) ? 'utf-8' : 'windows-1252')
+const SAMPLE_BYTES = 8192
+/** chardet guesses wildly from fewer, and a Western text has no more in a row. */
+const OTHER_SCRIPT = /[\x80-\xff]{4}/
+
+function undeclared(bytes: Uint8Array): string {
+  if (isUtf8(bytes)) return 'utf-8'
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
+  const at = text.search(OTHER_SCRIPT)
+  // Markup would outweigh the text, and pass for English.
+  const sample = at < 0 ? '' : text.slice(at, at + SAMPLE_BYTES).replace(/<[^<>]*>|[ -~]{12,}/g, ' ')
+  return (sample && normalizeEncoding(detect(Buffer.from(sample, 'latin1')) ?? '')) || 'windows-1252'
+}
 
 export function decodeText(bytes: Uint8Array, charset = ''): string {
   return legacyHookDecode(bytes, normalizeEncoding(charset) ?? undeclared(bytes))
 }
 
 export function decodeHtml(bytes: Uint8Array, charset?: string): string {
-  const encoding = sniffEncoding(bytes, {
+  const declared = sniffEncoding(bytes, {
     transportLayerEncodingLabel: charset,
-    defaultEncoding: undeclared(bytes),
+    defaultEncoding: '',
     maxPrescanBytes: META_WITHIN_BYTES,
   })
-  return legacyHookDecode(bytes, encoding)
+  return decodeText(bytes, declared)
 }

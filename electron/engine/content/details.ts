@@ -5,6 +5,7 @@ import {
   type Details,
 } from '../../../shared/details.ts'
 import { oneLine } from './content.ts'
+import { plainText } from './plain-text.ts'
 
 /** Details as a file gives them: of any length, and perhaps empty. */
 export type RawDetails = { -readonly [Key in keyof Details]?: Details[Key] | null | undefined }
@@ -16,7 +17,7 @@ export interface Description {
 }
 
 const line = (text: string, maxChars = MAX_DETAIL_CHARS): string =>
-  oneLine(text.slice(0, 8 * maxChars).replace(/\p{Cc}/gu, ' '), maxChars)
+  oneLine(plainText(text.slice(0, 8 * maxChars)), maxChars)
     .trimEnd()
     .normalize()
 

@@ -14,7 +14,7 @@ export {
 } from './content.ts'
 export { DESCRIBER_VERSION, describerOf, isDescribable } from './describable.ts'
 export type { Description } from './details.ts'
-export { ROBOT_NAME } from './directives.ts'
+export { ROBOT_NAME } from './html/directives.ts'
 export type { Sitemap } from './sitemap.ts'
 export { isAudio, MAX_TAG_LENGTH, parseTags } from './tags.ts'
 

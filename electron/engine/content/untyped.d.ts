@@ -4,3 +4,19 @@ declare module 'html-encoding-sniffer' {
     options: { transportLayerEncodingLabel?: string; defaultEncoding?: string; maxPrescanBytes?: number },
   ): string
 }
+
+/** The parts that are used. TypeScript has them only in its library for browsers. */
+declare namespace WebAssembly {
+  type Imports = Record<string, Record<string, unknown>>
+  class Module {
+    constructor(bytes: Uint8Array)
+  }
+  class Instance {
+    constructor(module: Module, imports: Imports)
+    readonly exports: Record<string, unknown>
+  }
+  class RuntimeError extends Error {}
+  interface Memory {
+    readonly buffer: ArrayBuffer
+  }
+}

@@ -117,7 +117,7 @@ test('reads files by what they hold', async () => {
   expect((await web.readFile(Buffer.from('\ufeffé\r\nb', 'utf16le'), 'a.txt')).text).toBe('é\nb')
   expect((await web.readFile(Buffer.from('<!DOCTYPE html><p>Hi'), 'saved')).text).toBe('Hi')
   await expect(web.readFile(Buffer.of(80, 75, 3, 4, 0, 0), 'a.docx')).rejects.toThrow('not a web page')
-  await expect(web.readFile(pdfOf('x', { padding: 7e7 }), 'a.pdf')).rejects.toThrow('too much data')
+  await expect(web.readFile(pdfOf('x', { padding: 1.5e8 }), 'a.pdf')).rejects.toThrow('too much data')
 })
 
 test('gives each page one address', () => {

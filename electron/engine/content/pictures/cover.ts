@@ -1,11 +1,8 @@
-import { extname } from 'node:path'
-import { EXTENSIONS } from '../../../../shared/file-types.ts'
+import { documentFormatOf, typeOfName } from '../../../../shared/file-types.ts'
 import { fs } from '../../lib/files/user-fs.ts'
+import { withFile } from '../bytes.ts'
 
 const MAX_PICTURE_BYTES = 150e6
-
-const isOf = (type: keyof typeof EXTENSIONS, path: string): boolean =>
-  EXTENSIONS[type].split(' ').includes(extname(path).slice(1).toLowerCase())
 
 async function taggedCover(path: string): Promise<Buffer | undefined> {
   const { parseFile, selectCover } = await import('music-metadata')
@@ -15,7 +12,10 @@ async function taggedCover(path: string): Promise<Buffer | undefined> {
 
 /** The bytes of the picture that a file is, or holds. */
 export async function coverOf(path: string): Promise<Buffer | undefined> {
-  if (isOf('picture', path))
+  const type = typeOfName(path)
+  if (type === 'picture')
     return fs.statSync(path).size > MAX_PICTURE_BYTES ? undefined : fs.readFileSync(path)
-  return isOf('audio', path) || isOf('video', path) ? taggedCover(path).catch(() => undefined) : undefined
+  if (documentFormatOf(path) === 'epub')
+    return withFile(path, (await import('../documents/epub.ts')).epubCover).catch(() => undefined)
+  return type === 'audio' || type === 'video' ? taggedCover(path).catch(() => undefined) : undefined
 }

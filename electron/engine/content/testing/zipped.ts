@@ -44,6 +44,7 @@ export function docxOf(paragraphs: string[], { title = '', authors = [], year }:
       xmlns:dcterms="http://purl.org/dc/terms/"><dc:title>${escape(title)}</dc:title>
       <dc:creator>${escape(authors.join('; '))}</dc:creator>
       ${year ? `<dcterms:created>${year}-06-01T00:00:00Z</dcterms:created>` : ''}</cp:coreProperties>`,
+    'word/_rels/document.xml.rels': relationshipsOf({ styles: ['styles', 'styles.xml'] }),
     'word/styles.xml': `<w:styles ${word}><w:style w:styleId="Heading1"><w:name w:val="heading 1"/></w:style></w:styles>`,
     'word/document.xml': `<w:document ${word}><w:body>${body.join('')}</w:body></w:document>`,
   })

@@ -1,18 +1,12 @@
-import { Parser, type Handler } from 'htmlparser2'
-import { MAX_LINKS, MAX_TITLE_CHARS, oneLine, type Content, type Link } from './content.ts'
+import { MAX_LINKS, MAX_TITLE_CHARS, oneLine, type Content, type Link } from '../content.ts'
 import { directivesOf, ROBOT_NAME } from './directives.ts'
-import { mainRegions, regionKind, type Attributes, type Paragraph, type Region } from './main-text.ts'
-import { normalUrl } from '../lib/urls.ts'
+import { mainRegions, type Attributes, type Paragraph, type Region } from './main-text.ts'
+import { normalUrl } from '../../lib/urls.ts'
+import { plainText } from '../plain-text.ts'
+import { PageWalker } from './walker.ts'
 
-const MAX_DEPTH = 2000
 const MAX_ANCHORS = 10 * MAX_LINKS
 const MAX_ANCHOR_CHARS = 120
-const tags = (names: string): Set<string> => new Set(names.split(' '))
-const UNSEEN = tags('script style template svg noscript iframe select textarea button object canvas title')
-const BLOCKS = tags(
-  'address article aside blockquote body caption dd details div dl dt fieldset figcaption figure footer form ' +
-    'h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul',
-)
 /** Stands for <br> while white space is collapsed. */
 const BREAK = '\0'
 
@@ -23,50 +17,25 @@ interface Anchor {
   text: string
 }
 
-const isHidden = ({ hidden, style }: Attributes): boolean =>
-  (hidden !== undefined && hidden !== 'until-found') || (!!style && /display\s*:\s*none/i.test(style))
-
-/** Gathers a page's parts in one pass, with no tree. */
-class PageCollector implements Partial<Handler> {
-  readonly page: Region = { kind: 'page', parent: undefined, prose: 0, hasMain: false }
-  readonly regions: Region[] = []
+class PageCollector extends PageWalker {
   readonly paragraphs: Paragraph[] = []
   readonly anchors: Anchor[] = []
   readonly robots: string[] = []
-  title: string | undefined
   heading: string | undefined
   base: string | undefined
   canonical: string | undefined
 
-  #region = this.page
-  readonly #regionDepths: number[] = []
-  #depth = 0
-  #unseenFrom = 0
-  #inTitle = false
+  #inHeading = false
   #inPre = 0
   #anchor: Anchor | undefined
   #text = ''
 
-  onopentag(tag: string, attributes: Attributes): void {
-    if (++this.#depth > MAX_DEPTH) throw new Error(`its elements are nested more than ${MAX_DEPTH} deep`)
-    const kind = regionKind(tag, attributes, this.#region)
-    if (kind || BLOCKS.has(tag)) this.#endParagraph()
-    if (kind) {
-      this.#region = { kind, parent: this.#region, prose: 0, hasMain: kind === 'main' }
-      this.regions.push(this.#region)
-      this.#regionDepths.push(this.#depth)
-    }
-    this.#note(tag, attributes)
-    if (!this.#unseenFrom && (UNSEEN.has(tag) || (tag !== 'body' && isHidden(attributes))))
-      this.#unseenFrom = this.#depth
-  }
-
-  #note(tag: string, attributes: Attributes): void {
+  protected open(tag: string, attributes: Attributes): void {
     const { href, rel = '', content = '' } = attributes
     switch (tag) {
       case 'a':
       case 'area':
-        this.#anchor = /nofollow/i.test(rel) ? undefined : this.#link(href, this.#region, attributes)
+        this.#anchor = /nofollow/i.test(rel) ? undefined : this.#link(href, this.region, attributes)
         break
       case 'frame':
       case 'iframe':
@@ -83,13 +52,13 @@ class PageCollector implements Partial<Handler> {
         if (['robots', ROBOT_NAME].includes(attributes['name']?.toLowerCase() ?? ''))
           this.robots.push(content)
         else if (attributes['http-equiv']?.toLowerCase() === 'refresh')
-          this.#link(/url\s*=\s*['"]?([^'"]+)/i.exec(content)?.[1], this.#region, { rel: 'next' })
+          this.#link(/url\s*=\s*['"]?([^'"]+)/i.exec(content)?.[1], this.region, { rel: 'next' })
         break
       case 'base':
         this.base ??= href
         break
-      case 'title':
-        this.#inTitle = this.title === undefined && !this.#unseenFrom
+      case 'h1':
+        this.#inHeading = this.heading === undefined
         break
       case 'pre':
         this.#inPre++
@@ -119,45 +88,25 @@ class PageCollector implements Partial<Handler> {
     return anchor
   }
 
-  ontext(text: string): void {
-    if (this.#inTitle) this.title = (this.title ?? '') + text
+  protected text(text: string): void {
     if (this.#anchor) this.#anchor.text += text
-    if (this.#unseenFrom) return
-    // The pilcrow that links a heading to itself.
-    if (this.#anchor?.href.startsWith('#') && /^[¶#§]$/.test(text)) return
-    this.#text += text
-    if (!this.#anchor) this.#region.prose += text.trim().length
+    if (this.isSeen) this.#text += text
   }
 
-  onclosetag(tag: string): void {
-    if (tag === 'h1') this.heading ??= this.#text.replaceAll(BREAK, ' ')
-    const endsRegion = this.#regionDepths.at(-1) === this.#depth
-    if (endsRegion || BLOCKS.has(tag)) this.#endParagraph()
-    if (endsRegion) {
-      const { parent = this.page, prose, hasMain } = this.#region
-      parent.prose += prose
-      parent.hasMain ||= hasMain
-      this.#region = parent
-      this.#regionDepths.pop()
-    }
+  protected close(tag: string): void {
     if (tag === 'a' || tag === 'area') this.#anchor = undefined
-    else if (tag === 'title') this.#inTitle = false
+    else if (tag === 'h1') this.#inHeading = false
     else if (tag === 'pre') this.#inPre--
-    if (this.#unseenFrom === this.#depth) this.#unseenFrom = 0
-    this.#depth--
   }
 
-  onend(): void {
-    this.#endParagraph()
-  }
-
-  #endParagraph(): void {
+  protected boundary(): void {
     const raw = this.#text.trim()
     this.#text = ''
     if (raw === '') return
     const spaced = this.#inPre ? raw : raw.replace(/\s{2,}|[^\S ]/g, ' ')
     const text = spaced.includes(BREAK) ? spaced.replace(/ ?\0 ?/g, '\n').trim() : spaced
-    if (text) this.paragraphs.push({ text, region: this.#region })
+    if (this.#inHeading) this.heading ??= text
+    if (text) this.paragraphs.push({ text, region: this.region })
   }
 }
 
@@ -171,7 +120,7 @@ function linksOf(anchors: Anchor[], main: Set<Region>, base: string | undefined)
     if (!url) continue
     const known = links.get(url)
     if (!known && links.size === MAX_LINKS) continue
-    const text = oneLine(label, MAX_ANCHOR_CHARS)
+    const text = oneLine(plainText(label), MAX_ANCHOR_CHARS)
     const said = known?.text ?? ''
     links.set(url, {
       url,
@@ -187,8 +136,7 @@ function linksOf(anchors: Anchor[], main: Set<Region>, base: string | undefined)
 }
 
 export function readHtml(html: string, url: string | undefined, robotsHeaders: string[]): Content {
-  const found = new PageCollector()
-  new Parser(found).end(html)
+  const found = new PageCollector().walk(html)
   const main = mainRegions(found.page, found.regions)
   const own = found.paragraphs.filter(({ region }) => main.has(region))
   const base = (found.base && URL.parse(found.base, url)?.href) || url
