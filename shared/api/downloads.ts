@@ -34,6 +34,8 @@ export interface Download extends LinkedItem {
   readonly isPrivate: boolean
   /** Whether only some of a folder's files were chosen. */
   readonly isPartOfFolder: boolean
+  /** Whether it is a work from a larger folder. `id` is then that folder's. */
+  readonly isWork: boolean
   /** The file or folder written, once done. */
   readonly path: string | null
   /** Why it failed, or why it was paused without being asked. */

@@ -6,6 +6,7 @@ import { transportOf } from './holders/asker.ts'
 import { Holders } from './holders/holders.ts'
 import { LargeCircle } from './holders/large-circle.ts'
 import { Names } from './names/names.ts'
+import { ListedHolders } from './holders/listed-holders.ts'
 import { Overlay } from './overlay/overlay.ts'
 import { PeerShelves } from './shelves/peer-shelves.ts'
 
@@ -13,6 +14,8 @@ export { deleteCatalogues } from './circle-lists.ts'
 export type { Transport } from './holders/asker.ts'
 export type { Holders, ItemHolders } from './holders/holders.ts'
 export type { Wanted } from './holders/large-circle.ts'
+export type { ListedHolders }
+export type { ListedFolder } from './holders/selected-files.ts'
 export { MAX_HOLDS_ASKED, MAX_KEYS_ASKED, type HoldsAnswer, type HoldsQuestion } from './holders/messages.ts'
 export type { FoundName } from './names/names.ts'
 export {
@@ -42,6 +45,7 @@ export interface CircleCatalog extends Pick<
 > {
   readonly holders: Holders
   readonly names: Names
+  readonly listed: ListedHolders
   readonly overlay: Overlay
   /** Tells of members who come or go. In a large circle it is silent, since a connection says nothing of that there. */
   readonly onPresence: (listener: (peerId: string) => void) => void
@@ -78,7 +82,19 @@ export function createCatalog(core: Core, shelf: Shelf): Catalog {
       circle.lifetime.onEnd(() => listsOf.delete(circle.number))
       const { run, current, refresh, listing, isWhole } = lists
       const names = new Names(circle, shelf, lists)
-      circles.set(circle, { holders, names, overlay, onPresence, run, current, refresh, listing, isWhole })
+      const listed = new ListedHolders(circle, lists)
+      circles.set(circle, {
+        holders,
+        listed,
+        names,
+        overlay,
+        onPresence,
+        run,
+        current,
+        refresh,
+        listing,
+        isWhole,
+      })
       shelves.attach(circle)
     },
     async leave(circle) {

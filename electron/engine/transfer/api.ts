@@ -15,7 +15,7 @@ import { linesOf, wantedOf, type DownloadRows } from './queue/download-rows.ts'
 import type { Core } from '../store/index.ts'
 import type { MediaParts } from './media/item-reader.ts'
 import type { Media } from './media/media.ts'
-import { folderWithin } from './queue/save-folder.ts'
+import { defaultFolder } from './queue/save-folder.ts'
 import type { Uploads } from './upload/uploads.ts'
 
 export interface CircleTransfers extends MediaParts {
@@ -60,6 +60,7 @@ function describe({ circle, queue }: CircleTransfers, stored: DownloadRow): Down
     sources: progress?.sources.map((peerId) => circle.members.nameOf(peerId)) ?? [],
     isPrivate,
     isPartOfFolder: row.chosen !== null && !row.is_work,
+    isWork: row.is_work === 1,
     path: state === 'done' ? row.path : null,
     reason,
     wait: queue.waitOf(row),
@@ -101,19 +102,14 @@ export function transfersApi(
       if (isWithin(core.profileDir, folder) && input.to)
         throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
       const only = input.only ?? link.only
-      const below =
-        link.within && !input.to
-          ? await folderWithin(within, folder, link.within, input.isPrivate)
-          : undefined
+      const wanted = { item, hints: holders, isPrivate: input.isPrivate }
       const request = {
         circle: within.circle.number,
-        item,
-        hints: holders,
+        ...wanted,
         chosen: only ? JSON.stringify([...new Set(only)].toSorted()) : null,
         isWork: link.only !== undefined,
         within: link.within ?? null,
-        isPrivate: input.isPrivate,
-        folder: below ?? folder,
+        folder: input.to ? folder : await defaultFolder(within, folder, wanted, link.within),
       }
       return describe(within, await within.queue.add(request, input.to !== undefined))
     }),

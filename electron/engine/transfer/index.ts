@@ -14,6 +14,7 @@ import { Queue } from './queue/queue.ts'
 import type { DownloadRow } from './schema.ts'
 import { Partials } from './swarm/partials.ts'
 import { Swarm } from './swarm/swarm.ts'
+import { Tracker } from './swarm/tracker.ts'
 import { Uploads } from './upload/uploads.ts'
 
 export { positionsApi } from './positions.ts'
@@ -61,8 +62,9 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
       await Promise.all([disk.close(), media.close()])
     },
     attach(circle) {
-      const { holders } = catalog.in(circle)
-      const swarm = new Swarm(circle, { disk, downThrottle, holders, layers: shelf.layers })
+      const { holders, listed } = catalog.in(circle)
+      const tracker = new Tracker(circle, (id, size) => !!shelf.view.servable(circle.number, id, size))
+      const swarm = new Swarm(circle, { disk, downThrottle, holders, tracker, layers: shelf.layers })
       const partials = new Partials((place) => shelf.view.rules(circle.number).hides(place))
       const parts = {
         core,
@@ -75,6 +77,7 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
         downThrottle,
         circle,
         holders,
+        listed,
         swarm,
         partials,
       }

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import type { LocalCopy } from '../../../shared/api/downloads.ts'
 import type { Item } from '../../../shared/items.ts'
@@ -9,6 +10,7 @@ import { fs } from '../lib/files/user-fs.ts'
 import { missingOf } from './disk/destination.ts'
 import { workFolderId } from './job/work-layout.ts'
 import { isChosen, linesOf } from './queue/download-rows.ts'
+import { filesListedIn } from './queue/needs.ts'
 import type { CircleParts } from './parts.ts'
 import type { DownloadRow } from './schema.ts'
 
@@ -16,6 +18,7 @@ import type { DownloadRow } from './schema.ts'
 const CHECKED_FOR_MS = 1000
 const CHECKED_FOR_MS_PER_FILE = 0.5
 const MAX_CHECKED = 2000
+const MAX_FILES_CHECKED = 200
 
 /** `version` is that of the folder's listing, where the list that shows it knows one. */
 export type Asked = Omit<Item, 'name'> & { readonly version?: number }
@@ -46,7 +49,7 @@ export class LocalCopies {
   }
 
   /** A work is here in a folder of its own, or as part of the folder that its link names. */
-  async ofWork({ item, within }: ItemLink, lines: readonly string[]): Promise<Found> {
+  async ofWork({ item, within, holders }: ItemLink, lines: readonly string[]): Promise<Found> {
     const { shelf, rows, circle } = this.#parts
     const covers = (taken: string[]): boolean => new Set(taken).isSupersetOf(new Set(lines))
     const download = rows
@@ -62,9 +65,17 @@ export class LocalCopies {
       return { state: isOutdated ? 'outdated' : state, localPath, sharing: this.#sharingOfWork(localPath) }
     }
     const around = await this.#ofFolder(item)
-    return around.state === 'whole' || around.state === 'queued'
-      ? around
-      : this.#none({ ...item, id: toHex(id) })
+    if (around.state === 'whole' || around.state === 'queued') return around
+    const folders = await this.#parts.listed.selected({ item, hints: holders, isPrivate: true }, lines)
+    return (await this.#ofFiles(filesListedIn(folders ?? []))) ?? this.#none({ ...item, id: toHex(id) })
+  }
+
+  /** Nothing, unless all are here. They may have come one by one, or from another member. */
+  async #ofFiles(files: Asked[]): Promise<Found | undefined> {
+    if (files.length > MAX_FILES_CHECKED) return undefined
+    for (const file of files) if ((await this.pathOf(file)) === undefined) return undefined
+    const first = files[0] && (await this.#ofFile(files[0]))
+    return first?.localPath === undefined ? undefined : { ...first, localPath: dirname(first.localPath) }
   }
 
   async isWhole(item: Asked): Promise<boolean> {

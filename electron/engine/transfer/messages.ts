@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { bytesField, MAX_FILE_BYTES, sizeField } from '../../../shared/binary-fields.ts'
+import { bytesField, MAX_FILE_BYTES, peerIdField, sizeField } from '../../../shared/binary-fields.ts'
 import { defineProtocol } from '../network/index.ts'
 import { PIECE_BYTES } from '../lib/merkle.ts'
 
@@ -49,6 +49,18 @@ export const dateProtocol = defineProtocol({
   reply: z.int().nullable(),
   maxRequestBytes: 128,
   maxReplyBytes: 16,
+})
+
+export const MAX_FILES_ANNOUNCED = 16
+export const MAX_TAKERS = 16
+
+/** Tells a holder that these files are being downloaded openly, and asks who else has said so. */
+export const takersProtocol = defineProtocol({
+  id: '/shelfmate/takers/1',
+  request: z.array(z.tuple([id, fileSize])).max(MAX_FILES_ANNOUNCED),
+  reply: z.array(peerIdField).max(MAX_TAKERS),
+  maxRequestBytes: 1024,
+  maxReplyBytes: 1024,
 })
 
 /** Tells a holder that its bytes did not match their hash, so that it can check its file. */

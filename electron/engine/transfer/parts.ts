@@ -1,4 +1,4 @@
-import type { Holders } from '../catalog/index.ts'
+import type { Holders, ListedHolders } from '../catalog/index.ts'
 import type { Circle } from '../network/index.ts'
 import type { Shelf } from '../shelf/index.ts'
 import type { Core } from '../store/index.ts'
@@ -22,6 +22,7 @@ export interface CircleParts {
   readonly downThrottle: RateLimiter
   readonly circle: Circle
   readonly holders: Holders
+  readonly listed: ListedHolders
   readonly swarm: Swarm
   readonly partials: Partials
 }

@@ -1,4 +1,5 @@
 import * as names from '../names/find.ts'
+import { selectedFiles } from '../holders/selected-files.ts'
 import { browseList, filesOfList } from '../shelves/read-list.ts'
 import { dropList, markUsed, storeBatch } from '../sync/copies.ts'
 import { readBatch } from '../sync/differences.ts'
@@ -10,6 +11,7 @@ import { reading, writing } from './tasks.ts'
 
 export const browse = reading(browseList)
 export const files = reading(filesOfList)
+export const selected = reading(selectedFiles)
 export const differences = reading(readBatch)
 
 export const findNames = reading(names.findNames)

@@ -69,13 +69,6 @@ export class Holders {
     return this.asker.ask(peerId, holdsProtocol, request, HOLDS_DEADLINE_MS).catch(() => undefined)
   }
 
-  /** Groups of members to ask, one after the other. A private item is first asked only of its link's holders. */
-  askingOrder({ hints, isPrivate }: Wanted): (() => string[])[] {
-    const named = hints.filter((peerId) => this.#transport.isOnline(peerId))
-    const everyone = (): string[] => this.#transport.onlinePeers()
-    return isPrivate && named.length > 0 ? [() => named, everyone] : [everyone]
-  }
-
   /** Connects to members who may hold the item. They are asked once they are online. */
   async connect(wanted: Wanted): Promise<void> {
     const reached = await Promise.all(wanted.hints.map((peerId) => this.#transport.reach(peerId)))

@@ -58,6 +58,8 @@ export class DownloadShares {
     const share = shares.get(former.share)
     // It may have been part of a larger download, which stays.
     if (share && share.path === former.path) shares.setState(share, 'removed')
+    const around = kind === 'file' && !isPrivate ? this.#downloadAround(circle, path) : undefined
+    if (around?.state === 'online') return around.number
     places.reserve(path, isPrivate ? null : circle.number)
     return isPrivate ? null : this.#begin(circle, kind, path).number
   }
@@ -66,9 +68,7 @@ export class DownloadShares {
   reclaim(circle: Circle, kind: ItemKind, path: string): number | null {
     const { shares, places, records } = this.#parts
     const isInOpenFolder = records.at(dirname(path))?.circle === circle.id
-    const around =
-      shares.at(circle.number, path) ??
-      (isInOpenFolder ? shares.around(circle.number, path, 'downloaded') : undefined)
+    const around = shares.at(circle.number, path) ?? this.#downloadAround(circle, path)
     const share = around ?? this.#begin(circle, kind, path)
     this.#scanners.reshare(circle, path, records.at(path)?.identity ?? '')
     if (!isInOpenFolder) places.reserve(path, circle.number)
@@ -147,6 +147,13 @@ export class DownloadShares {
           })
       }
     })
+  }
+
+  /** The share of the open download whose folder this path lies in. */
+  #downloadAround(circle: Circle, path: string): ShareRow | undefined {
+    const { shares, records } = this.#parts
+    const isInOpenFolder = records.at(dirname(path))?.circle === circle.id
+    return isInOpenFolder ? shares.around(circle.number, dirname(path), 'downloaded') : undefined
   }
 
   /** Its files can be fetched as they arrive, but it shows on the shelf only after `complete`. */

@@ -36,6 +36,10 @@ export class FetchWindow implements FetchOwner {
     return this.#job.destination.row.name
   }
 
+  get isPrivate(): boolean {
+    return this.#job.destination.row.is_private === 1
+  }
+
   get priority(): number {
     return this.#job.priority
   }

@@ -11,6 +11,7 @@ import {
   type PartAsked,
   type SignedPart,
 } from '../../shelf/index.ts'
+import type { ListedFolder } from '../../catalog/index.ts'
 import { toHex } from '../../lib/hex.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { linesOf, temporaryPath } from '../queue/download-rows.ts'
@@ -22,6 +23,7 @@ import { removeTemporary } from '../disk/temporary-file.ts'
 import { needlessFolders, workFolderId } from './work-layout.ts'
 
 const MAX_ENTRIES = 2_000_000
+const ENTRIES_PER_STEP = 1000
 const MAX_PATH_LENGTH = 4000
 /** Once one holder has answered, how long others may take to offer a newer listing. */
 const NEWER_WAIT_MS = 1000
@@ -113,6 +115,25 @@ export class FolderPlan {
     return root.version
   }
 
+  /** Reads the catalogue's copy of the owner's list instead. Returns the version that it is of. */
+  async readListed(folders: ListedFolder[]): Promise<number> {
+    const { store } = this.#parts.core
+    const byId = new Map(folders.map((folder) => [toHex(folder.id), folder]))
+    this.#enter(this.#download.id, '', false)
+    for (const [folder] of this.#toAsk) {
+      const { entries = [], dates = [] } = byId.get(toHex(folder.id)) ?? {}
+      for (let at = 0; at < entries.length; at += ENTRIES_PER_STEP, await store.yieldTurn()) {
+        const step = {
+          entries: entries.slice(at, at + ENTRIES_PER_STEP),
+          dates: dates.slice(at, at + ENTRIES_PER_STEP),
+        }
+        store.transaction(() => this.#takeEntries(folder, step))
+      }
+    }
+    await this.#dropUnlisted()
+    return folders[0]!.version
+  }
+
   #ask(peerId: string, asked: PartAsked[], signal: AbortSignal): Promise<(SignedPart | null)[]> {
     const { circle, shelf } = this.#parts
     if (peerId === circle.peerId) return shelf.listings.read(circle, asked)
@@ -150,12 +171,19 @@ export class FolderPlan {
   }
 
   #take(folder: Folder, listing: ListingPart): void {
-    const { rows, shelf } = this.#parts
-    const { number, share, chosen, path } = this.#download
+    const { shelf } = this.#parts
+    const { share, chosen, path } = this.#download
     if ((this.#entries += listing.entries.length + 1) > MAX_ENTRIES)
       throw new UserError('it holds more than 2,000,000 files and folders')
     if (share !== null && chosen === null) shelf.listings.keep(share, path, folder.id, listing)
     if (listing.part === 0) for (let part = 1; part < listing.parts; part++) this.#toAsk.push([folder, part])
+    this.#takeEntries(folder, listing)
+    this.#takePending(folder, listing)
+  }
+
+  #takeEntries(folder: Folder, listing: Pick<ListingPart, 'entries' | 'dates'>): void {
+    const { rows } = this.#parts
+    const { number } = this.#download
     for (const [index, [kind, id, size, name]] of listing.entries.entries()) {
       const source = sourceOf(folder, name)
       const isChosen = folder.isChosen || this.#chosen.has(source, kind)
@@ -167,7 +195,6 @@ export class FolderPlan {
       } else if (this.#seen.has(toHex(id))) this.#hasFolderTwice = true
       else this.#enter(id, source, isChosen, { parent: folder, name })
     }
-    this.#takePending(folder, listing)
   }
 
   #takePending(folder: Folder, { pending = [], isPartial = false, entries }: ListingPart): void {

@@ -9,8 +9,8 @@ export class Job {
   readonly signal: AbortSignal
   readonly destination: Destination
   readonly progress: Progress
-  /** Whether an earlier run may have left something on disk. */
-  readonly hasRun: boolean
+  /** Whether an earlier run or pass may have left something on disk. */
+  hasRun: boolean
   priority: number
 
   constructor(parts: CircleParts, row: DownloadRow, signal: AbortSignal) {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { UserError } from '../../../../shared/errors.ts'
+import { listedParts } from '../queue/needs.ts'
 import { isWorthReading, noGaps } from '../queue/waits.ts'
 import { findFolderHolders, FolderPlan } from './folder-plan.ts'
 import type { Job } from './job.ts'
@@ -20,7 +21,8 @@ export async function planFiles(job: Job, peers: string[]): Promise<string[] | u
   const wasDone = files_done === destination.row.files
   const holders = await findFolderHolders(parts, destination.row.id, peers)
   signal.throwIfAborted()
-  if (!holders && destination.row.version === null) {
+  const listed = holders ? undefined : await listedParts(parts, destination.row)
+  if (!holders && !listed && destination.row.version === null) {
     destination.update({ gaps: null })
     return undefined
   }
@@ -28,6 +30,10 @@ export async function planFiles(job: Job, peers: string[]): Promise<string[] | u
   if (isGone) await destination.claimName()
   if (isGone) destination.update({ version: null })
   if (holders && isWorthReading(destination.row, holders.version)) await readListings(job, holders.peers)
+  if (listed) {
+    const version = await new FolderPlan(parts, destination.row, destination.rules).readListed(listed)
+    destination.update({ version, has_run: 1, gaps: null })
+  }
   if (destination.row.version === null) return undefined
   if (hasRun && (isGone || wasDone)) await destination.forgetVanishedFiles()
   const totals = await parts.rows.totals(number)

@@ -1,4 +1,6 @@
+import { firstSuccess } from '../../lib/waiting.ts'
 import { wantedOf } from '../queue/download-rows.ts'
+import { metBy, needsOf, sampleOf } from '../queue/needs.ts'
 import { FetchWindow } from './fetch-window.ts'
 import type { Job } from './job.ts'
 import { planFiles } from './plan.ts'
@@ -8,15 +10,30 @@ type Outcome = 'done' | 'pending' | 'waiting'
 
 /** Goes on from where the last run stopped: plans the files, fetches them and commits them. */
 export async function runJob(job: Job): Promise<Outcome> {
-  const { holders, disk, core } = job.parts
+  const { parts, destination } = job
+  const { listed, disk, core } = parts
   disk.writing.warmUp()
-  if (job.destination.row.kind === 'folder') core.store.warmUp()
-  await job.destination.open()
-  for (const peersToAsk of holders.askingOrder(wantedOf(job.destination.row))) {
-    const outcome = await runPass(job, peersToAsk)
+  if (destination.row.kind === 'folder') core.store.warmUp()
+  await destination.open()
+  let asked: Set<string> | undefined
+  for await (const group of listed.askingOrder(wantedOf(destination.row), () =>
+    sampleOf(parts, destination.row),
+  )) {
+    job.signal.throwIfAborted()
+    // A pass checks all that is on the disk again, so another is made only for someone who has something to add.
+    if (asked && !(await hasAnyoneMore(job, new Set(group()).difference(asked)))) continue
+    asked = new Set(group())
+    const outcome = await runPass(job, group)
     if (outcome !== 'waiting') return outcome
+    job.hasRun = destination.row.has_run === 1
   }
   return 'waiting'
+}
+
+function hasAnyoneMore({ parts, destination, signal }: Job, peers: Set<string>): Promise<boolean> {
+  const needs = needsOf(parts, destination.row)
+  const questions = [...peers].map((peerId) => async () => !!(await metBy(parts, peerId, needs))?.length)
+  return firstSuccess(questions, 0, signal)
 }
 
 async function runPass(job: Job, peersToAsk: () => string[]): Promise<Outcome> {

@@ -61,21 +61,10 @@ export class RemoteFile {
 
   /** Sets `holder` to a member who has the piece at `offset`, or fails with why there is none. */
   async findHolder(offset: number, signal: AbortSignal): Promise<void> {
-    const { holders } = this.#parts
-    for (let hasDialled = false; this.holder === undefined;) {
-      const next = this.#nextToAsk()
-      if (next !== undefined) {
-        const leaves = await unlessAborted(this.leavesAt(next, offset), signal, undefined)
-        signal.throwIfAborted()
-        if (typeof leaves === 'string') this.refusedBy(next, leaves)
-        else this.holder = next
-      } else if (hasDialled) throw this.#giveUp()
-      else {
-        hasDialled = true
-        const deadline = AbortSignal.any([signal, AbortSignal.timeout(DIAL_DEADLINE_MS)])
-        await unlessAborted(holders.connect(this.#wanted), deadline, undefined)
-      }
-    }
+    if (await this.#askInTurn(offset, signal)) return
+    const deadline = AbortSignal.any([signal, AbortSignal.timeout(DIAL_DEADLINE_MS)])
+    await unlessAborted(this.#parts.holders.connect(this.#wanted), deadline, undefined)
+    if (!(await this.#askInTurn(offset, signal))) throw this.#giveUp()
   }
 
   /** The leaf hashes of the piece at `offset`, checked against the file's id. */
@@ -102,13 +91,20 @@ export class RemoteFile {
     this.#parts.swarm.reportWrongBytes(peerId, this)
   }
 
-  #nextToAsk(): string | undefined {
-    const { holders, swarm } = this.#parts
-    for (const group of holders.askingOrder(this.#wanted)) {
-      const next = group().find((peerId) => !this.#refusals.has(peerId) && !swarm.isDropped(peerId))
-      if (next !== undefined) return next
+  async #askInTurn(offset: number, signal: AbortSignal): Promise<boolean> {
+    const { listed, swarm } = this.#parts
+    for await (const group of listed.askingOrder(this.#wanted)) {
+      for (const peerId of group()) {
+        if (this.#refusals.has(peerId) || swarm.isDropped(peerId)) continue
+        const leaves = await unlessAborted(this.leavesAt(peerId, offset), signal, undefined)
+        signal.throwIfAborted()
+        if (typeof leaves === 'string') this.refusedBy(peerId, leaves)
+        else this.holder ??= peerId
+        if (this.holder !== undefined) return true
+      }
     }
-    return undefined
+    signal.throwIfAborted()
+    return false
   }
 
   async #askForLeaves(peerId: string, piece: number): Promise<Uint8Array | Refusal> {

@@ -8,28 +8,7 @@ import { waitOf } from './waits.ts'
 import { Runner } from './runner.ts'
 import { WaitingDownloads } from './waiting.ts'
 import { dirname } from 'node:path'
-import { isStillThere } from '../../lib/files/stamp.ts'
-import { fromHex } from '../../lib/hex.ts'
-import { workFolderId } from '../job/work-layout.ts'
-import type { PlacedRecord } from '../../shelf/index.ts'
-
-/** Where this circle's earlier download of the item still is. A second download goes there, and fetches only what it lacks. */
-async function findEarlierPlace(
-  { shelf, circle }: CircleParts,
-  { item, folder, isWork, within }: DownloadRequest,
-  isFolderGiven: boolean,
-): Promise<PlacedRecord | undefined> {
-  const { records } = shelf
-  const id = isWork ? workFolderId({ ...item, within }) : fromHex(item.id)
-  for (const record of records.of(id, item.kind, item.size)) {
-    const isElsewhere = isFolderGiven && dirname(record.disk_path) !== folder
-    // Files with the same bytes are one item, and an empty one has nothing but its name.
-    const isOtherFile = item.kind === 'file' && item.size === 0 && record.name !== item.name.normalize()
-    if ((record.circle ?? circle.id) !== circle.id || isElsewhere || isOtherFile) continue
-    if (await isStillThere(record)) return record
-  }
-  return undefined
-}
+import { findEarlierPlace } from './earlier-place.ts'
 
 /** One circle's downloads: what the user adds, pauses and removes. */
 export class Queue {

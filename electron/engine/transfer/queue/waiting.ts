@@ -1,25 +1,21 @@
-import { MAX_HOLDS_ASKED, type HoldsAnswer, type HoldsQuestion } from '../../catalog/index.ts'
 import { Backoff } from '../../lib/backoff.ts'
 import { inBatches, inPages } from '../../lib/batches.ts'
 import type { CircleParts } from '../parts.ts'
 import type { DownloadRow } from '../schema.ts'
 import { wantedOf } from './download-rows.ts'
+import { listedParts, metBy, needsOf, sampleOf, type Need } from './needs.ts'
 import { isWorthReading } from './waits.ts'
 
 const FIRST_PAUSE_MS = 1000
 const LONGEST_PAUSE_MS = 15_000
 const DOWNLOADS_PER_ROUND = 500
+const DOWNLOADS_PER_STEP = 50
 /** How many waiting downloads have their holders dialled in one round. */
 const DIALLED_PER_ROUND = 8
-const FILES_ASKED_PER_FOLDER = 64
+/** A partial copy is in nobody's list, so now and then an open download is named to everyone. */
+const EVERYONE_EVERY_MS = 300_000
 
-/** One question about a download's item, or about a file in it. */
-interface Need {
-  readonly download: DownloadRow
-  readonly question: HoldsQuestion
-}
-
-/** Asks for holders of the downloads that wait: each member as it comes online, and everyone in rounds that grow further apart. */
+/** Asks for holders of the downloads that wait: each member as it comes online, and the likely ones in rounds that grow further apart. */
 export class WaitingDownloads {
   readonly #parts: CircleParts
   readonly #wake: (download: number) => void
@@ -28,6 +24,7 @@ export class WaitingDownloads {
   /** Set from when a round is scheduled until it ends. */
   #timer: NodeJS.Timeout | undefined
   #after = 0
+  #everyoneAt = performance.now()
 
   /** `wake` is called for each download that can go on. */
   constructor(parts: CircleParts, wake: (download: number) => void) {
@@ -65,8 +62,11 @@ export class WaitingDownloads {
         const version = shelf.listings.versionOf(circle.number, download.id)
         if (version !== undefined && isWorthReading(download, version)) this.#wake(download.number)
       }
-      const needs = waiting.flatMap((download) => this.#needsOf(download))
-      await Promise.all(circle.onlinePeers().map((peerId) => this.#ask(peerId, needs)))
+      for (const download of waiting)
+        if (await listedParts(this.#parts, download)) this.#wake(download.number)
+      const isForEveryone = performance.now() - this.#everyoneAt > EVERYONE_EVERY_MS
+      if (isForEveryone && this.#after === 0) this.#everyoneAt = performance.now()
+      await this.#askEach(circle.onlinePeers(), waiting, isForEveryone)
     } finally {
       this.#timer = undefined
       if (this.#isEmpty()) this.#backoff.reset()
@@ -79,20 +79,35 @@ export class WaitingDownloads {
       this.#page(last?.number),
     )) {
       if (!this.#parts.circle.isOnline(peerId)) return
-      const needs = waiting.flatMap((download) => this.#needsOf(download))
-      await this.#ask(peerId, needs)
+      await this.#askEach([peerId], waiting, true)
     }
   }
 
-  async #ask(peerId: string, needs: Need[]): Promise<void> {
-    const { circle, core, holders, swarm } = this.#parts
-    for (const asked of inBatches(needs, MAX_HOLDS_ASKED)) {
-      if (swarm.isDropped(peerId)) break
-      const reply = await holders.ask(peerId, { items: asked.map(({ question }) => question) })
-      if (!reply || circle.lifetime.ended) return void this.#answered.delete(peerId)
-      const met = asked.filter((need, index) => this.#isMet(need, reply.answers[index]))
-      core.store.transaction(() => met.forEach(({ download }) => this.#wake(download.number)))
+  /** A private download is named only to those who are likely to hold it, or whose lists cannot be had. */
+  async #askEach(peers: string[], waiting: DownloadRow[], isForEveryone: boolean): Promise<void> {
+    const { listed, core } = this.#parts
+    if (waiting.some(({ is_private }) => is_private)) await listed.catchUp()
+    const unlisted = listed.unlisted()
+    const needsByPeer = new Map(peers.map((peerId): [string, Need[]] => [peerId, []]))
+    for (const step of inBatches(waiting, DOWNLOADS_PER_STEP)) {
+      for (const download of step) {
+        const asked =
+          isForEveryone && !download.is_private
+            ? peers
+            : new Set([...listed.likely(wantedOf(download), sampleOf(this.#parts, download)), ...unlisted])
+        const needs = needsOf(this.#parts, download)
+        for (const peerId of asked) needsByPeer.get(peerId)?.push(...needs)
+      }
+      await core.store.yieldTurn()
     }
+    await Promise.all([...needsByPeer].map(([peerId, needs]) => this.#ask(peerId, needs)))
+  }
+
+  async #ask(peerId: string, needs: Need[]): Promise<void> {
+    const { circle, core } = this.#parts
+    const met = await metBy(this.#parts, peerId, needs)
+    if (!met) return void this.#answered.delete(peerId)
+    core.store.transaction(() => met.forEach(({ download }) => this.#wake(download.number)))
     if (needs.length === 0 || this.#answered.has(peerId) || !circle.isOnline(peerId)) return
     this.#answered.add(peerId)
     core.changes.notify('downloads')
@@ -107,22 +122,5 @@ export class WaitingDownloads {
     const { core, circle } = this.#parts
     const sql = `SELECT * FROM downloads WHERE number > ? AND +circle = ? AND state = 'waiting' ORDER BY number LIMIT ?`
     return this.#isEmpty() ? [] : core.store.query(sql, after, circle.number, DOWNLOADS_PER_ROUND)
-  }
-
-  #needsOf(download: DownloadRow): Need[] {
-    if (download.kind === 'file') return [{ download, question: [download.id, download.size] }]
-    const files =
-      download.version === null ? [] : this.#parts.rows.missing(download.number, 0, FILES_ASKED_PER_FOLDER)
-    return [{ id: download.id, size: null }, ...files].map(({ id, size }) => ({
-      download,
-      question: [id, size],
-    }))
-  }
-
-  #isMet({ download, question: [id, size] }: Need, answer: HoldsAnswer | undefined): boolean {
-    if (size === null) return typeof answer === 'number' && isWorthReading(download, answer)
-    if (answer instanceof Uint8Array)
-      return this.#parts.partials.own(id, size)?.picker.gainsFrom(answer) ?? true
-    return answer === true
   }
 }

@@ -83,6 +83,39 @@ test('works of one folder each arrive once, in a folder of their own, and each h
   )
 })
 
+test('with its owner away, a work comes from a member who took it, once, whoever links to it', async () => {
+  const [owner, first, second] = await circleOf('owner', 'first', 'second')
+  const tracks = ['01 Tide.mp3', '02 Salt.mp3']
+  const tide = workIn(await owner.share('Stuff', contents(FILES)), 'Tide', tracks)
+  await first.download(tide.link)
+  await second.catchUp(owner, first)
+  await owner.stop()
+  await expect.poll(() => second.circle.onlinePeers()).toHaveLength(1)
+  const { path } = await second.download(tide.link, { isPrivate: true })
+  expect(digestsIn(path)).toEqual(digestsOf(contents(tracks)))
+
+  const other = workIn(await first.share('Other', contents(FILES)), 'Tide', tracks)
+  await second.catchUp(first)
+  expect(await second.copyOf(other)).toMatchObject({ state: 'whole', localPath: path })
+  expect((await second.download(other.link, { isPrivate: true })).path).toBe(path)
+  expect(readdirSync(second.downloadsDir)).toEqual(['Tide'])
+})
+
+test('a file from a folder that was downloaded lands in it, and a private one stays private there', async () => {
+  const [owner, taker] = await circleOf('owner', 'taker')
+  const { path } = await taker.download((await owner.share('Book', { 'a.txt': 'a' })).link)
+  await owner.share('Book', { 'b.txt': 'b', 'c.txt': 'c' })
+  await taker.catchUp(owner)
+  expect((await taker.download((await owner.file('b.txt')).link)).path).toBe(join(path, 'b.txt'))
+  expect((await taker.download((await owner.file('c.txt')).link, { isPrivate: true })).path).toBe(
+    join(path, 'c.txt'),
+  )
+  await taker.api.shelf.rescan({})
+  expect(await taker.shelfPaths()).toEqual(['Book/a.txt', 'Book/b.txt'])
+  const [{ files }] = await owner.api.uploads.list({})
+  expect(files).toMatchObject(['c.txt', 'b.txt', 'a.txt'].map((name) => ({ name, size: 1, bytes: 1 })))
+})
+
 test("a link's folder name leads neither out of the download folder nor into what the user shares, and gives no private download away", async () => {
   const [owner, taker] = await circleOf('owner', 'taker')
   const folder = await owner.share('Stuff', contents(FILES))

@@ -13,6 +13,7 @@ const MAX_GAP_BYTES = 48 * PIECE_BYTES
 export interface FetchOwner {
   readonly name: string
   readonly priority: number
+  readonly isPrivate: boolean
   /** Whom to ask who holds its files. */
   peersToAsk(): string[]
   /** Called as bytes arrive, since a whole piece can take a slow link many seconds. */
@@ -67,6 +68,10 @@ export class Fetch {
     this.modifiedAt = file.modified_at ?? undefined
     this.picker = new Picker(pieceCount(file.size))
     this.layer = file.size <= PIECE_BYTES ? file.id : undefined
+  }
+
+  get name(): string {
+    return this.file.source.split('/').at(-1) || this.owner.name
   }
 
   get aside(): Aside | undefined {

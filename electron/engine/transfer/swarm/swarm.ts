@@ -10,6 +10,7 @@ import type { Holding } from './picker.ts'
 import { Pull } from './pull.ts'
 import type { RateLimiter } from '../../lib/rate-limit.ts'
 import { Source } from './source.ts'
+import type { Tracker } from './tracker.ts'
 
 const DEPTH = { leastBytes: 2 ** 18, seconds: 1 }
 const TICK_MS = 250
@@ -26,6 +27,7 @@ export interface SwarmParts {
   readonly disk: Disk
   readonly layers: Layers
   readonly holders: Holders
+  readonly tracker: Tracker
   readonly downThrottle: RateLimiter
 }
 
@@ -260,9 +262,12 @@ export class Swarm {
   }
 
   /** Finds new holders, and what partial ones have gained. */
-  #refreshHolders(): void {
+  #refreshHolders(isAnnounced = false): void {
+    const { tracker } = this.#parts
     for (const [owner, fetches] of Map.groupBy(this.#fetches, (fetch) => fetch.owner)) {
-      for (const peerId of owner.peersToAsk()) {
+      if (isAnnounced)
+        void tracker.announce(owner, fetches).then((isNews) => isNews && this.#refreshHolders())
+      for (const peerId of new Set([...owner.peersToAsk(), ...tracker.takersFor(owner)])) {
         const unsure = fetches.filter(({ picker }) => !picker.isAllHeldBy(peerId)).slice(0, MAX_HOLDS_ASKED)
         const key = `${peerId} ${unsure[0]?.temporary}`
         if (unsure.length === 0 || this.#refreshing.has(key)) continue
@@ -273,7 +278,7 @@ export class Swarm {
   }
 
   #tick(): void {
-    if (++this.#ticks % TICKS_PER_REFRESH === 0) this.#refreshHolders()
+    if (++this.#ticks % TICKS_PER_REFRESH === 0) this.#refreshHolders(true)
     for (const { pull } of this.#sources.values()) {
       const timeoutMs = pull?.requests.length ? STALLED_MS : this.#fetches.size === 0 ? IDLE_MS : Infinity
       if (pull && pull.silentMs > timeoutMs) pull.close()

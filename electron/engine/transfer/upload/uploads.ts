@@ -19,10 +19,11 @@ import {
   type Range,
 } from '../messages.ts'
 import type { CircleParts } from '../parts.ts'
-import { Meter } from '../rates.ts'
+import { toHex } from '../../lib/hex.ts'
 import type { Read } from '../disk/reading.worker.ts'
 import { Proofs } from './proofs.ts'
 import { ReplyBuffers, replySized } from './reply-buffers.ts'
+import { UploadList, type Sent } from './upload-list.ts'
 import { FOUND } from './reply-marks.ts'
 import type { HoldsAnswer, HoldsQuestion } from '../../catalog/index.ts'
 
@@ -30,28 +31,36 @@ import type { HoldsAnswer, HoldsQuestion } from '../../catalog/index.ts'
 const SLOTS = 4
 /** Small enough for the other streams of a slow connection to get their turns. */
 const FRAME_BYTES = 2 ** 18 + 64
-const ACTIVE_MS = 3000
-const LISTED_MS = 600_000
 const DOUBT_REST_MS = 600_000
 
-interface Downloader {
-  readonly meter: Meter
-  name: string
-  bytes: number
-  activeAt: number
+interface Reply {
+  readonly reply: Uint8Array
+  readonly stretches: Sent[]
+}
+
+/** Removes the first `bytes` from the stretches, and returns them. */
+function takeFront(stretches: Sent[], bytes: number): Sent[] {
+  const taken: Sent[] = []
+  for (let left = bytes; left > 0;) {
+    const first = stretches.shift()!
+    if (first.bytes > left) stretches.unshift({ ...first, bytes: first.bytes - left })
+    taken.push({ ...first, bytes: Math.min(left, first.bytes) })
+    left -= first.bytes
+  }
+  return taken
 }
 
 /** Serves one circle's shelf and partial downloads to its members. */
 export class Uploads {
   readonly #parts: CircleParts
   readonly #slots = pLimit(SLOTS)
-  readonly #downloaders = new Map<string, Downloader>()
+  readonly #list: UploadList
   readonly #doubted = new Set<string>()
-  readonly #noteQuiet: () => void
 
   constructor(parts: CircleParts) {
     const { circle, shelf, core, holders } = parts
     this.#parts = parts
+    this.#list = new UploadList(parts)
     circle.handleStream(PULL_PROTOCOL, (stream, peerId) => this.#serve(stream, peerId), {
       maxInboundStreams: 4,
       maxOutboundStreams: 4,
@@ -80,43 +89,18 @@ export class Uploads {
       return file ? Math.floor(partsOf(file.stamp).modifiedAt) : null
     })
     circle.answer(doubtProtocol, ({ id, size }, peerId) => {
-      const file = this.#downloaders.has(peerId) ? shelf.view.servable(circle.number, id, size) : undefined
+      const file = this.#list.has(peerId) ? shelf.view.servable(circle.number, id, size) : undefined
       if (file && !this.#doubted.has(contentKey(id, size))) {
         this.#doubted.add(contentKey(id, size))
         shelf.recheck(circle, file, true)
       }
       return null
     })
-    circle.lifetime.every(DOUBT_REST_MS, 'tidying uploads', () => {
-      this.#doubted.clear()
-      for (const [peerId, { activeAt }] of this.#downloaders)
-        if (Date.now() - activeAt > LISTED_MS) this.#downloaders.delete(peerId)
-    })
-    this.#noteQuiet = circle.lifetime.coalesced(ACTIVE_MS, 'noting that uploads ended', () => {
-      core.changes.notify('uploads')
-      if (this.list().some(({ isActive }) => isActive)) this.#noteQuiet()
-    })
+    circle.lifetime.every(DOUBT_REST_MS, 'forgetting doubts', () => this.#doubted.clear())
   }
 
   list(): Upload[] {
-    const uploads = [...this.#downloaders]
-      .filter(([, { name }]) => name !== '')
-      .map(([peerId, { meter, name, bytes, activeAt }]) => {
-        const isActive = Date.now() - activeAt < ACTIVE_MS
-        const bytesPerSecond = isActive ? Math.round(meter.perSecond()) : 0
-        return {
-          peerId,
-          peerName: this.#parts.circle.members.nameOf(peerId),
-          name,
-          bytes,
-          bytesPerSecond,
-          isActive,
-          activeAt,
-        }
-      })
-    return uploads.toSorted(
-      (a, b) => Number(b.isActive) - Number(a.isActive) || a.peerName.localeCompare(b.peerName),
-    )
+    return this.#list.all()
   }
 
   #holding([id, size]: HoldsQuestion): HoldsAnswer {
@@ -142,10 +126,10 @@ export class Uploads {
       for (const ranges of replySized(asked)) {
         await this.#untilQuiet(ranges)
         const buffer = buffers.take()
-        const reply = await this.#slots(() => this.#read(ranges, buffer, peerId))
+        const read = await this.#slots(() => this.#read(ranges, buffer))
         await sending
-        buffers.sending(buffer, reply.length)
-        sending = this.#send(stream, reply, peerId)
+        buffers.sending(buffer, read.reply.length)
+        sending = this.#send(stream, read, peerId)
         sending.catch((error: Error) => stream.abort(error))
       }
     }
@@ -172,45 +156,34 @@ export class Uploads {
       : null
   }
 
-  async #read(ranges: Range[], into: Uint8Array, peerId: string): Promise<Uint8Array> {
+  async #read(ranges: Range[], into: Uint8Array): Promise<Reply> {
     const { circle, shelf, disk, core, partials } = this.#parts
     const files = core.store.transaction(() =>
       ranges.map(([id, size]) => shelf.view.servable(circle.number, id, size)),
     )
     const reads = ranges.map((range, index) => this.#readOf(range, files[index]))
     const reply = into.subarray(0, await disk.reading.run('readRanges', { reads, into }))
-    const downloader = this.#downloaders.get(peerId) ?? {
-      meter: new Meter(),
-      name: '',
-      bytes: 0,
-      activeAt: Date.now(),
-    }
-    this.#downloaders.set(peerId, downloader)
-    for (let index = 0, at = 0; index < ranges.length; index++) {
-      const [file, [id, size, , length]] = [files[index], ranges[index] as Range]
-      if (reply[at++] === FOUND) {
-        at += length
-        downloader.name = file?.name ?? partials.servable(id, size)?.owner.name ?? ''
-      } else if (file) shelf.recheck(circle, file, false)
-    }
-    return reply
+    let at = 0
+    const stretches = ranges.map(([id, size, , length], index): Sent => {
+      const [file, isFound] = [files[index], reply[at] === FOUND]
+      const bytes = 1 + (isFound ? length : 0)
+      at += bytes
+      if (file && !isFound) shelf.recheck(circle, file, false)
+      const name = file?.name ?? partials.servable(id, size)?.name
+      return { file: isFound && name ? { kind: 'file', id: toHex(id), size, name } : undefined, bytes }
+    })
+    return { reply, stretches }
   }
 
-  async #send(stream: Stream, reply: Uint8Array, peerId: string): Promise<void> {
-    const { upThrottle, core } = this.#parts
+  async #send(stream: Stream, { reply, stretches }: Reply, peerId: string): Promise<void> {
+    const { upThrottle } = this.#parts
     for (let at = 0; at < reply.length;) {
       const frame = reply.subarray(at, at + upThrottle.chunkBytes(FRAME_BYTES))
       if (upThrottle.isOn) await upThrottle.take(frame.length)
+      this.#list.add(peerId, takeFront(stretches, frame.length))
       stream.send(frame)
       while (stream.writableNeedsDrain) await stream.onDrain()
       at += frame.length
-      const downloader = this.#downloaders.get(peerId)
-      if (!downloader) continue
-      downloader.meter.add(frame.length)
-      downloader.bytes += frame.length
-      downloader.activeAt = Date.now()
-      core.changes.notify('uploads')
-      this.#noteQuiet()
     }
   }
 }
