@@ -57,10 +57,8 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
   })
   await person.open('Shelf')
   await person.button('Open Mixed').click()
-  const middlePixel = (canvas: HTMLCanvasElement) => [
-    ...canvas.getContext('2d')!.getImageData(38, 38, 1, 1).data,
-  ]
-  expect(await person.row('a.png').locator('canvas').evaluate(middlePixel)).toEqual([255, 0, 0, 255])
+  for (const name of ['a.png', 'two.wav'])
+    await expect(person.row(name).locator('img')).toHaveJSProperty('naturalWidth', 320)
 
   await person.button('View a.png').press('Enter')
   await expect(dialog.getByRole('img', { name: 'a.png' })).toHaveJSProperty('naturalWidth', 320)

@@ -37,5 +37,6 @@ export function mediaTypeOf(name: string): { kind: MediaKind; type: string } | u
   if (type !== undefined) return { kind: type.split('/')[0] as MediaKind, type }
   if (documentFormatOf(name)) return { kind: 'document', type: RAW_BYTES }
   const kind = typeOfName(name)
+  if (kind === 'picture') return { kind: 'image', type: RAW_BYTES }
   return kind === 'audio' || kind === 'video' ? { kind, type: RAW_BYTES } : undefined
 }

@@ -39,7 +39,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
   const shelf = createShelf(core, circles)
   const catalog = createCatalog(core, shelf)
   const transfers = createTransfers(core, circles, shelf, catalog)
-  const pictures = createPictures(core, circles, shelf)
+  const pictures = createPictures(core, circles, shelf, (circle) => catalog.in(circle))
   const { cart, have } = transfers
   const library = createLibrary({ core, circles, shelf, catalog, have })
   const recommend = createRecommend({ core, circles, shelf, catalog, cart, have })

@@ -7,12 +7,14 @@ import { EmptyState } from '../components/EmptyState.tsx'
 import { FilterBar } from './FilterBar.tsx'
 import { FILTER_PARAMS, filtersOf, orderOf } from './filters.ts'
 import classes from './Library.module.css'
+import { Photos } from './photos/Photos.tsx'
 import { Artists } from './works/Artists.tsx'
 import { Works } from './works/Works.tsx'
 
 /** The first is the default. */
 const VIEWS: Partial<Record<Section, Record<string, string>>> = {
   music: { works: 'Albums', artists: 'Artists' },
+  photos: { dates: 'By date', works: 'Albums' },
 }
 
 export function SectionView({ section }: { readonly section: Section }): ReactNode {
@@ -55,6 +57,7 @@ export function SectionView({ section }: { readonly section: Section }): ReactNo
       {view === 'works' && (
         <Works section={section} filters={filters} sort={orderOf(section, params)} empty={empty} />
       )}
+      {view === 'dates' && <Photos filters={filters} empty={empty} />}
       {view === 'artists' && <Artists filters={filters} empty={empty} />}
     </>
   )

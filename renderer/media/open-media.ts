@@ -4,6 +4,7 @@ import { mediaTypeOf, type MediaKind } from '../../shared/media-types.ts'
 import type { Load } from '../components/lists/selection.ts'
 import type { RowItem } from '../items/row-item.ts'
 import { pause, playTracks, surroundWith } from './player/player-state.ts'
+import { useSlideshow } from './viewer/slideshow.ts'
 
 const ROWS_EACH_WAY = 200
 
@@ -34,26 +35,27 @@ export function verbFor(kind: MediaKind): 'Play' | 'View' {
   return kind === 'audio' || kind === 'video' ? 'Play' : 'View'
 }
 
-export interface Neighbours {
+interface Neighbours {
   /** The rows around it, of any kind. */
   readonly rows: RowItem[]
   /** Those of its own kind. */
-  readonly before: Opened[]
-  readonly after: Opened[]
+  readonly alike: Opened[]
 }
 
 export async function neighboursOf(opened: Opened): Promise<Neighbours> {
   const { item, place } = opened
-  if (place === undefined) return { rows: [], before: [], after: [] }
+  if (place === undefined) return { rows: [], alike: [] }
   const offset = Math.max(0, place.index - ROWS_EACH_WAY)
   const { rows } = await place.load({ offset, limit: 2 * ROWS_EACH_WAY })
   const alike = rows
     .map((row, at) => ({ ...opened, item: row, place: { ...place, index: offset + at } }))
     .filter(({ item: row }) => mediaKindOf(row) === mediaKindOf(item))
+  return { rows, alike }
+}
+
+export function splitAround(alike: Opened[], { item }: Opened): { before: Opened[]; after: Opened[] } {
   const own = alike.findIndex(({ item: row }) => row.id === item.id && row.name === item.name)
-  return own < 0
-    ? { rows, before: [], after: [] }
-    : { rows, before: alike.slice(0, own), after: alike.slice(own + 1) }
+  return own < 0 ? { before: [], after: [] } : { before: alike.slice(0, own), after: alike.slice(own + 1) }
 }
 
 /** Plays or shows a file, from this disk or from a member. Nothing is downloaded for good. */
@@ -63,7 +65,10 @@ export function openMedia(opened: Opened): void {
     const started = playTracks([opened])
     // If its list cannot be read, the song plays alone.
     void neighboursOf(opened).then(
-      ({ before, after }) => surroundWith(started, before, after),
+      ({ alike }) => {
+        const { before, after } = splitAround(alike, opened)
+        surroundWith(started, before, after)
+      },
       () => {},
     )
     return
@@ -73,5 +78,6 @@ export function openMedia(opened: Opened): void {
 }
 
 export function closeViewer(): void {
+  useSlideshow.setState({ isOn: false })
   useOpenedMedia.setState({ viewed: undefined })
 }

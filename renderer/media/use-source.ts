@@ -8,11 +8,12 @@ import { useLocalCopy } from '../items/local-copy.ts'
 import type { Opened } from './open-media.ts'
 
 /** Where a file can be read. The address changes when the engine restarts. */
-export function useSource(link: string, retries = 0): UseQueryResult<string> {
+export function useSource(link: string, retries = 0, enabled = true): UseQueryResult<string> {
   return useQuery({
     queryKey: ['source', link, retries],
     queryFn: async () => (await api.media.open({ link })).url,
     placeholderData: undefined,
+    enabled,
   })
 }
 

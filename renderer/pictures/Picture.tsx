@@ -11,6 +11,8 @@ interface Props {
   readonly title: string
   /** Drawn when there is no picture, in place of the kind's placeholder. */
   readonly fallback?: ReactNode
+  /** It only flies past, so nothing is fetched yet. */
+  readonly isHeld?: boolean
 }
 
 const listeners = new WeakMap<Element, (isOnScreen: boolean) => void>()
@@ -26,10 +28,10 @@ function watch(element: Element, listener: (isOnScreen: boolean) => void): () =>
 }
 
 /** A cover or a thumbnail that fills its box. It is fetched only while on screen. Its text stands beside it, so it has none. */
-export function Picture({ source, kind, title, fallback }: Props): ReactNode {
-  const [isWanted, setWanted] = useState(false)
-  const box = useCallback((element: HTMLElement) => watch(element, setWanted), [])
-  const { dataUrl, missing } = usePicture(source, { isWanted })
+export function Picture({ source, kind, title, fallback, isHeld }: Props): ReactNode {
+  const [isOnScreen, setOnScreen] = useState(false)
+  const box = useCallback((element: HTMLElement) => watch(element, setOnScreen), [])
+  const { dataUrl, missing } = usePicture(source, { isWanted: isOnScreen && !isHeld })
   const [broken, setBroken] = useState<string>()
   const isShown = dataUrl !== undefined && dataUrl !== broken
   return (

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract'
 import { z } from 'zod'
+import type { Details } from '../details.ts'
 import type { LinkedItem } from '../items.ts'
 import {
   SECTIONS,
@@ -66,9 +67,8 @@ export interface WorkCopy extends Pick<LinkedItem, 'name' | 'link' | 'size'> {
 }
 
 export interface Photo extends LinkedItem {
-  readonly takenAt: number
-  readonly width?: number
-  readonly height?: number
+  /** With no date of its own, `takenAt` is when its file was last changed. */
+  readonly details: Pick<Details, 'takenAt' | 'width' | 'height'>
   readonly isVideo: boolean
   readonly holders: string[]
 }

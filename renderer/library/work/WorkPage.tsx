@@ -22,6 +22,7 @@ import { Hero } from '../Hero.tsx'
 import library from '../Library.module.css'
 import { isListenedTo, isReachable, partsOf, type OpenWork } from '../play.ts'
 import { joinFacts, KIND_LABELS, lengthText, partsText, SCAN_TEXT } from '../wording.ts'
+import { Photos } from '../photos/Photos.tsx'
 import { Contents } from './Contents.tsx'
 import { Copies } from './Copies.tsx'
 import { Related } from './Related.tsx'
@@ -141,7 +142,7 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
         </p>
       )}
       {isAlbumOfPhotos ? (
-        <div className={library.body} />
+        <Photos filters={{ circle }} album={work.key} empty={null} />
       ) : (
         <div className={classes.page}>
           <div className={classes.columns}>

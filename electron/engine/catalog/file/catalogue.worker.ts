@@ -1,5 +1,6 @@
 import * as names from '../names/find.ts'
 import { selectedFiles } from '../holders/selected-files.ts'
+import { unlistedAmong } from '../pictures/unlisted.ts'
 import { browseList, filesOfList } from '../shelves/read-list.ts'
 import { dropList, markUsed, storeBatch } from '../sync/copies.ts'
 import { readBatch } from '../sync/differences.ts'
@@ -12,6 +13,7 @@ import { reading, writing } from './tasks.ts'
 export const browse = reading(browseList)
 export const files = reading(filesOfList)
 export const selected = reading(selectedFiles)
+export const unlisted = reading(unlistedAmong)
 export const differences = reading(readBatch)
 
 export const findNames = reading(names.findNames)

@@ -6,7 +6,7 @@ import type { PictureRequest } from './messages.ts'
 const MAX_BYTES = 1e9
 /** What a file takes on a drive however small it is, which also bounds how many there are. */
 const BLOCK_BYTES = 16_384
-const NAME = /^([0-9a-f]{64})-(\d+)-\w+$/
+const NAME = /^[0-9a-f]{64}-\d+-\w+$/
 
 /** Whose picture it is: made here, or sent by a member in a circle. Only the first kind is ever passed on. */
 export type Origin = 'own' | readonly [circleId: string, peerId: string]
@@ -58,17 +58,18 @@ export class PictureFiles {
       if ((total += bytes) > this.#maxBytes) await rm(path, { force: true })
   }
 
-  senders(circleId: string): Promise<string[]> {
-    return namesIn(join(this.#root, circleId))
+  /** The circles that have pictures here, or the members of one. */
+  async origins(circleId = ''): Promise<string[]> {
+    return (await namesIn(join(this.#root, circleId))).filter((name) => name !== 'own')
   }
 
-  /** The files that a member's pictures are of, each with a way to remove that picture. */
-  async sentBy(circleId: string, peerId: string): Promise<{ id: string; remove: () => Promise<void> }[]> {
-    const folder = this.#folder([circleId, peerId])
-    return (await namesIn(folder)).flatMap((name) => {
-      const id = NAME.exec(name)?.[1]
-      return id === undefined ? [] : { id, remove: () => rm(join(folder, name), { force: true }) }
-    })
+  /** Removes a member's pictures of the files that `choose` picks from their ids. */
+  async removeSome(origin: Origin, choose: (ids: string[]) => Promise<string[]>): Promise<void> {
+    const folder = this.#folder(origin)
+    const names = (await namesIn(folder)).filter((name) => NAME.test(name))
+    const byId = Map.groupBy(names, (name) => name.slice(0, name.indexOf('-')))
+    for (const id of await choose([...byId.keys()]))
+      for (const name of byId.get(id)!) await rm(join(folder, name), { force: true })
   }
 
   /** Of one member, or of the whole circle. */

@@ -70,6 +70,7 @@ test('a holder sends small, upright pictures with no metadata, of what is on its
   expect(await look(holder, holder, later)).toBeInstanceOf(Buffer)
   await holder.api.settings.update({ excluded: ['later.png'] })
   expect(await ask(viewer, holder, later)).toBeNull()
+  await expect.poll(() => look(viewer, holder, later)).toBe('away')
 
   const holderId = holder.circle.peerId
   await holder.stop()

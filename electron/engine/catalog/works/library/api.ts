@@ -171,10 +171,10 @@ export function createLibrary({ core, circles, shelf, catalog, have }: LibraryPa
       const presenter = new Presenter(circle)
       return checked(circle, 'photos', input.have, async () => {
         const { rows: found, total } = await run('listPhotos', await filtersOf(circle, input, 'photos'))
-        const rows = found.map(async (photo) => {
+        const rows = found.map(async ({ folder, ...photo }) => {
           const item = { kind: 'file', id: photo.id, size: photo.size, name: photo.name } as const
           const holders = presenter.peerIdsOf(photo.holders)
-          const link = formatItemLink({ circleId: circle.id, item, holders })
+          const link = formatItemLink({ circleId: circle.id, item, holders, within: folder ?? undefined })
           const row: Photo = {
             ...photo,
             ...item,

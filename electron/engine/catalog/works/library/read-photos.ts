@@ -7,9 +7,10 @@ import { findWork, storedFilesOf, type Paging } from './read-works.ts'
 
 export type PhotoFilters = Filters & { readonly album?: string }
 /** The user's own peer id is empty among `holders`. */
-export type FoundPhoto = Omit<Photo, 'link' | 'isVideo' | 'kind'>
+export type FoundPhoto = Omit<Photo, 'link' | 'isVideo' | 'kind'> & { readonly folder: string | null }
 
-const ENTRIES = `SELECT entry, lower(hex(entries.id)), size, name, details ->> 'width', details ->> 'height'
+const ENTRIES = `SELECT entry, lower(hex(entries.id)), size, name, details ->> 'width', details ->> 'height',
+                   (SELECT name FROM entries AS folder WHERE folder.key = entries.parent)
                  FROM photo_entries JOIN entries ON key = entry WHERE photo_entries.id = ? LIMIT 100`
 type EntryRow = [
   key: number,
@@ -18,6 +19,7 @@ type EntryRow = [
   name: string,
   width: number | null,
   height: number | null,
+  folder: string | null,
 ]
 
 /** An album's photos are those of one copy, since another may hold the same shots at another size. */
@@ -58,11 +60,12 @@ export function listPhotos(db: Db, input: PhotoFilters & Paging): Page<FoundPhot
       (a, b) => Number(a[4] === null) - Number(b[4] === null) || (a[3] < b[3] ? -1 : 1),
     )
     if (!first) return []
-    const [, id, size, name, width, height] = first
+    const [, id, size, name, width, height, folder] = first
     const holders = new Set(
       entries.filter((entry) => entry[1] === id).flatMap(([key]) => peers.get(listOf(key)) ?? []),
     )
-    return [{ id, size, name, takenAt, ...(width && height && { width, height }), holders: [...holders] }]
+    const details = { takenAt, ...(width && height && { width, height }) }
+    return [{ id, size, name, details, folder, holders: [...holders] }]
   })
   return {
     rows,
