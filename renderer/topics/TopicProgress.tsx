@@ -15,7 +15,7 @@ export function TopicProgress({
   if (fetching === null && training === null) return null
   const { text, share, stop } = fetching
     ? {
-        text: `Fetched ${fetching.done.toLocaleString('en')} of ${plural(fetching.total, 'page')}`,
+        text: `${fetching.ofFiles ? 'Read' : 'Fetched'} ${fetching.done.toLocaleString('en')} of ${plural(fetching.total, fetching.ofFiles ? 'document' : 'page')}`,
         share: fetching.done / fetching.total,
         stop: () => api.topics.stopFetching({ topic: id }),
       }

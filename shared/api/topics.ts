@@ -35,8 +35,8 @@ export interface TopicSummary extends Topic {
   readonly waiting: number
   /** From 0 to 1 while the filter is being trained. */
   readonly training: number | null
-  /** While examples are being fetched from their addresses. */
-  readonly fetching: { readonly done: number; readonly total: number } | null
+  /** While examples are being fetched from their addresses, or with `ofFiles`, read from a folder. */
+  readonly fetching: { readonly done: number; readonly total: number; readonly ofFiles?: true } | null
 }
 
 export interface Example {
@@ -67,7 +67,7 @@ export interface Added {
   readonly skipped: number
   /** The first hundred of those skipped. */
   readonly problems: Problem[]
-  /** How many addresses were left when the fetching was stopped. */
+  /** How many addresses, or documents of a folder, were left when the fetching was stopped. */
   readonly notFetched?: number
 }
 
@@ -160,6 +160,7 @@ export const topicsContract = {
         label: z.boolean().nullable().optional(),
         urls: z.array(z.string().max(8192)).max(10_000).default([]),
         texts: z.array(exampleText).max(10_000).default([]),
+        /** Of a folder, every document at any depth is one example. */
         paths: z.array(pathInput).max(10_000).default([]),
         /** Files whose paths a page cannot learn, in base64. */
         uploads: z

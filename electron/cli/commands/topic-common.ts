@@ -11,8 +11,9 @@ export function topicCommand(parent: Command, name: string, description: string)
 async function progressOf(api: Api, topic: string): Promise<Progress> {
   const { fetching, training } = await api.topics.get({ topic })
   if (fetching) {
-    const { done, total } = fetching
-    return { bytesDone: done, size: total, total: plural(total, 'page'), detail: 'fetching' }
+    const { done, total, ofFiles } = fetching
+    const [unit, detail] = ofFiles ? ['document', 'reading'] : ['page', 'fetching']
+    return { bytesDone: done, size: total, total: plural(total, unit), detail }
   }
   const detail = training === null ? 'reading' : 'learning'
   return { bytesDone: training ?? 0, size: 1, total: 'the work', detail }

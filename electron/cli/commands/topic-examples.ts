@@ -108,10 +108,10 @@ async function exportLabels(
 export function addTopicExampleCommands(topic: Command): void {
   topic
     .command('label')
-    .description('label pages or files as relevant or not')
-    .usage('<name> --yes|--no <address or file>...')
+    .description('label pages, files or a folder’s documents as relevant or not')
+    .usage('<name> --yes|--no <address, file or folder>...')
     .argument('<name>', 'the topic', nonEmpty)
-    .argument('[examples...]', 'addresses, or HTML, PDF and text files')
+    .argument('[examples...]', 'addresses, documents, or folders of documents')
     .option('--yes [examples...]', 'these are relevant')
     .option('--no [examples...]', 'these are not')
     .examples({ 'topic label Bees --yes hive.pdf --no wasps.txt': 'one of each' })

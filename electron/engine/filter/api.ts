@@ -53,7 +53,7 @@ export function topicsApi({ store }: Core, filter: Filter): Handlers<typeof topi
       const { label, asLists } = input
       const fill = async (importer: Importer): Promise<void> => {
         for (const text of input.texts) await importer.addText(text, label)
-        for (const path of input.paths) await importer.addFile(path, label, asLists)
+        for (const path of input.paths) await importer.addPath(path, label, asLists)
         for (const { name, content } of input.uploads)
           await importer.addFile(name, label, asLists, Buffer.from(content, 'base64'))
         for (const url of input.urls) importer.addAddress(url, label)

@@ -3,6 +3,8 @@ import { join } from 'node:path'
 import { decode } from 'cborg/extended'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { exportedLabels } from '../../../shared/topic-export.ts'
+import { songOf } from '../content/testing/song.ts'
+import { docxOf, epubOf } from '../content/testing/zipped.ts'
 import { WorkerPool } from '../store/index.ts'
 import { Peer, writeFiles } from '../testing/engines.ts'
 import { serve } from '../web/testing/sites.ts'
@@ -129,7 +131,7 @@ test('each unusable example is named, and the rest are kept', async () => {
   const paths = [
     file('empty.txt', ' \n'),
     join(peer.home, 'missing.txt'),
-    peer.home,
+    writeFiles(join(peer.home, 'Empty'), {}),
     file('hive.html', '<p>Wax'),
   ]
   const urls = ['javascript:void(0)', site.url('/blank'), site.url('/gone'), site.url('/good')]
@@ -140,12 +142,44 @@ test('each unusable example is named, and the rest are kept', async () => {
       { where: 'The pasted text', reason: 'It has no text to learn from.' },
       { where: paths[0], reason: 'It has no text to learn from.' },
       { where: paths[1], reason: 'It cannot be read: it does not exist.' },
-      { where: paths[2], reason: expect.stringContaining('folder') },
+      { where: paths[2], reason: 'There are no documents in it.' },
       { where: urls[0], reason: expect.stringContaining('not a web address') },
       { where: urls[1], reason: 'It has no text to learn from.' },
       { where: urls[2], reason: expect.stringContaining('404') },
     ],
   })
+})
+
+test('a folder’s documents are examples, in whatever format the shelf reads, and nothing in it is fetched', async () => {
+  const { peer, list } = await trainer()
+  const site = await serve({})
+  const folder = writeFiles(join(peer.home, 'Papers'), {
+    'a.docx': docxOf(['Queens lay eggs'], { title: 'Brood' }),
+    'deep/b.epub': epubOf(['<p>Swarms leave in May</p>'], { title: 'Swarming' }),
+    'bookmarks.html': `<!DOCTYPE NETSCAPE-Bookmark-file-1><title>Links</title><a href="${site.url('/')}">Wax</a>`,
+    'broken.docx': 'Not zipped',
+    'song.mp3': songOf({ title: 'Honey Song', artist: 'The Drones' }),
+    '.hidden/c.txt': 'Secret',
+    '~$a.docx': 'Locked',
+  })
+  const uploads = [
+    { name: 'd.docx', content: Buffer.from(docxOf(['Mites'], { title: 'Varroa' })).toString('base64') },
+  ]
+  const paths = [folder, join(folder, 'song.mp3')]
+  expect(await peer.api.topics.add({ topic, label: true, paths, uploads })).toEqual({
+    imported: 5,
+    skipped: 1,
+    problems: [
+      { where: join(folder, 'broken.docx'), reason: expect.stringContaining('It cannot be read: ') },
+    ],
+  })
+  const examples = Object.fromEntries((await list('labelled')).map(({ title, excerpt }) => [title, excerpt]))
+  expect(Object.keys(examples).toSorted()).toEqual(['Brood', 'Honey Song', 'Links', 'Swarming', 'Varroa'])
+  expect([examples['Brood'], examples['Swarming']]).toEqual([
+    expect.stringContaining('Queens'),
+    expect.stringContaining('Swarms'),
+  ])
+  expect(site.requests).toEqual([])
 })
 
 test('nested bookmarks are fetched as relevant, and those that are no pages are counted', async () => {

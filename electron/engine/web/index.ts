@@ -1,4 +1,11 @@
-import { extractionPool, formatOfName, MAX_BYTES, type Content, type Source } from '../content/index.ts'
+import {
+  extractionPool,
+  formatOfName,
+  MAX_BYTES,
+  type Content,
+  type Description,
+  type Source,
+} from '../content/index.ts'
 import { typedUrl } from '../lib/urls.ts'
 import { ParseQueue, withDeadline } from './deadline.ts'
 import { statusError, tooLarge } from './errors.ts'
@@ -40,6 +47,11 @@ export class Web {
     const format = formatOfName(name)
     if (bytes.length > MAX_BYTES[format]) throw tooLarge(MAX_BYTES[format])
     return this.#extract({ bytes, format }, signal)
+  }
+
+  /** By the readers of the shelf. */
+  describeFile(path: string, name: string, size: number, outer?: AbortSignal): Promise<Description> {
+    return this.#queue.run(outer, (signal) => this.#pool.run('describe', { path, name, size }, { signal }))
   }
 
   async close(): Promise<void> {

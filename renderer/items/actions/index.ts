@@ -1,3 +1,4 @@
+import { makeExample } from '../../topics/examples/make-example.tsx'
 import type { ItemAction } from '../row-item.ts'
 import { copyLink, copyPath, showInFolder } from './locate.ts'
 import { download, downloadFolder, downloadPrivately, downloadTo } from './download.ts'
@@ -11,6 +12,7 @@ export const itemActions: readonly ItemAction[] = [
   downloadTo,
   downloadFolder,
   takenWith,
+  makeExample,
   showInFolder,
   copyLink,
   copyPath,

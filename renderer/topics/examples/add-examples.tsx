@@ -10,6 +10,7 @@ import { attempt, notify } from '../../components/notify.ts'
 import { Name } from '../../components/text/Name.tsx'
 import { plainText } from '../../components/text/plain-text.ts'
 import { queries } from '../../connection/queries.ts'
+import type { PickKind } from '../../disk/DiskBrowser.tsx'
 import { pickPaths } from '../../disk/pick-paths.tsx'
 import classes from '../Topics.module.css'
 import { TopicProgress } from '../TopicProgress.tsx'
@@ -33,12 +34,16 @@ function include(more: Chosen[]): void {
   useDraft.setState(({ files }) => ({ files: [...new Set([...files, ...more])] }))
 }
 
+function choose(kind: PickKind, title: string): void {
+  attempt('Nothing was chosen', () => pickPaths(kind, title).then(include))
+}
+
 export function reportAdded({ imported, skipped, problems, notFetched }: Added): void {
   const title = `${notFetched ? 'Stopped after' : 'Added'} ${plural(imported, 'example')}`
   if (skipped === 0)
     return notify(
       title,
-      notFetched ? `${plural(notFetched, 'page was', 'pages were')} not fetched.` : 'The filter is learning.',
+      notFetched ? `${plural(notFetched, 'other was', 'others were')} not added.` : 'The filter is learning.',
     )
   openDialog(
     `${title}, and skipped ${skipped.toLocaleString('en')}`,
@@ -104,18 +109,17 @@ function AddExamples({ topic }: { readonly topic: Topic }): ReactNode {
       <div className={classes.dropZone}>
         <Group justify="space-between" wrap="nowrap">
           <Text size="xs" c="dimmed">
-            Or drop files here: pages, PDFs, text, exported bookmarks, or CSV and JSON Lines with a “text” or
+            Or drop files here: documents, pages, exported bookmarks, or CSV and JSON Lines with a “text” or
             “url” column.
           </Text>
-          <Button
-            variant="default"
-            flex="none"
-            onClick={() =>
-              attempt('No file was chosen', () => pickPaths('files', 'Choose examples').then(include))
-            }
-          >
-            Choose files
-          </Button>
+          <Stack gap={6} flex="none">
+            <Button variant="default" onClick={() => choose('files', 'Choose examples')}>
+              Choose files
+            </Button>
+            <Button variant="default" onClick={() => choose('folder', 'Choose a folder of examples')}>
+              Choose a folder
+            </Button>
+          </Stack>
         </Group>
         {files.length > 0 && (
           <Group gap={6} mt="xs">

@@ -5,6 +5,7 @@ import { UserError } from '../../../../shared/errors.ts'
 import { normalUrl, siteOf, typedUrl } from '../../lib/urls.ts'
 import type { Web } from '../../web/index.ts'
 import type { Examples } from './examples.ts'
+import { documentsIn, isFolder, needsShelfReader, readByShelfReader } from './files.ts'
 import { isList, readUserFile } from '../lists/kinds.ts'
 import type { List, ListRow } from '../lists/read-list.ts'
 import { hasWords, type NewExample } from './new-example.ts'
@@ -43,6 +44,8 @@ export class Importer {
   readonly #signal: AbortSignal
   readonly #stopping = new AbortController()
   readonly #addresses: Address[] = []
+  /** Of the folders that were given. */
+  readonly #documents: { path: string; label: Label }[] = []
   readonly #problems: Problem[] = []
   #imported = 0
   #skipped = 0
@@ -55,7 +58,10 @@ export class Importer {
   }
 
   get fetching(): TopicSummary['fetching'] {
-    return this.#addresses.length > 0 ? { done: this.#fetched, total: this.#addresses.length } : null
+    const total = this.#addresses.length + this.#documents.length
+    return total > 0
+      ? { done: this.#fetched, total, ...(this.#addresses.length === 0 && { ofFiles: true }) }
+      : null
   }
 
   stopFetching(): void {
@@ -109,13 +115,31 @@ export class Importer {
     }
   }
 
-  /** `content` is read from the path `name` if it is left out. */
-  async addFile(name: string, label: Label, asList: boolean, content?: Uint8Array): Promise<void> {
+  /** A file, or a folder, whose documents are read by `finish`. */
+  async addPath(path: string, label: Label, asList: boolean): Promise<void> {
     try {
+      if (asList || !(await isFolder(path))) return await this.addFile(path, label, asList)
+      decided(label)
+      const paths = await documentsIn(path, this.#signal, (folder, error) => this.#note(folder, error))
+      this.#parts.examples.checkRoom(this.topic, paths.length, 0)
+      this.#documents.push(...paths.map((one) => ({ path: one, label })))
+    } catch (error) {
+      this.#note(path, error)
+    }
+  }
+
+  /** `content` is read from the path `name` if it is left out. With `asList` false it may still turn out to be one. */
+  async addFile(name: string, label: Label, asList: boolean | 'never', content?: Uint8Array): Promise<void> {
+    const { web, readList } = this.#parts
+    try {
+      if (asList !== true && (await needsShelfReader(name, content))) {
+        const { title, text } = await readByShelfReader(web, name, content, this.#signal)
+        return await this.#store([this.#own(title, text, label)])
+      }
       const bytes = content ?? (await readUserFile(name))
-      if (asList || isList(name, bytes))
-        return await this.#addList(name, await this.#parts.readList(bytes), label)
-      const { title, text, links } = await this.#parts.web.readFile(bytes, name, this.#signal)
+      if (asList === true || (asList === false && isList(name, bytes)))
+        return await this.#addList(name, await readList(bytes), label)
+      const { title, text, links } = await web.readFile(bytes, name, this.#signal)
       await this.#store([{ ...this.#own(title, text, label), links }])
     } catch (error) {
       this.#note(name, error)
@@ -168,15 +192,22 @@ export class Importer {
     this.#parts.onProgress()
   }
 
-  /** Fetches the addresses, each site's in order and one at a time. */
+  /** Reads the folders' documents, and fetches the addresses, each site's in order and one at a time. */
   async finish(): Promise<Added> {
     const signal = AbortSignal.any([this.#signal, this.#stopping.signal])
     const sites = Map.groupBy(this.#addresses, ({ url }) => siteOf(url))
     this.#parts.onProgress()
+    for (const { path, label } of this.#documents) {
+      if (this.#stopping.signal.aborted) break
+      // Bookmarks that happen to lie in a folder must not send requests to their sites.
+      await this.addFile(path, label, 'never')
+      this.#fetched++
+      this.#parts.onProgress()
+    }
     await pLimit(SITES_AT_ONCE).map(sites.values(), async (addresses) => {
       for (const address of addresses) if (!this.#stopping.signal.aborted) await this.#fetch(address, signal)
     })
-    const notFetched = this.#addresses.length - this.#fetched
+    const notFetched = this.#addresses.length + this.#documents.length - this.#fetched
     const added = { imported: this.#imported, skipped: this.#skipped, problems: this.#problems }
     return notFetched > 0 ? { ...added, notFetched } : added
   }

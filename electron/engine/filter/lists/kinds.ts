@@ -14,16 +14,21 @@ export function isList(name: string, bytes: Uint8Array): boolean {
   return /\.(csv|tsv|jsonl?|ndjson)(\.gz)?$/i.test(name) || isBookmarks(bytes)
 }
 
-export async function readUserFile(path: string): Promise<Buffer> {
-  const failed = (cause: unknown): never => {
-    throw new UserError(`It cannot be read: ${reasonOf(cause)}.`, { cause })
-  }
+function failed(cause: unknown): never {
+  throw new UserError(`It cannot be read: ${reasonOf(cause)}.`, { cause })
+}
+
+export async function sizeOfUserFile(path: string): Promise<number> {
   const stats = await fs.promises.stat(absolutePath(path)).catch(failed)
   if (!stats.isFile())
     throw new UserError(
       stats.isDirectory() ? 'It is a folder. Choose the files in it.' : 'It is not an ordinary file.',
     )
-  if (stats.size > MAX_FILE_BYTES)
+  return stats.size
+}
+
+export async function readUserFile(path: string): Promise<Buffer> {
+  if ((await sizeOfUserFile(path)) > MAX_FILE_BYTES)
     throw new UserError(`It is larger than ${formatBytes(MAX_FILE_BYTES)}. Split it into parts.`)
   return fs.promises.readFile(path).catch(failed)
 }
