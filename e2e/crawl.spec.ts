@@ -76,13 +76,18 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   await expect(person.dialog).toContainText('Check for varroa in spring. <img src=x onerror=alert(1)>')
   await person.dismiss()
 
+  await person.itemAction('Treating mites', 'Save to shelf')
+  await expect(page.getByText('Treating mites.html is now shared')).toBeVisible()
+
   await show('Skipped')
   await expect(person.row('/members')).toContainText('Barred by robots.txt')
   await expect(page.getByText('4 new')).toBeHidden()
   await expectAccessible(page, 'skipped')
   await show('Files')
   await person.button('Save to shelf: plans.zip').click()
-  await expect.poll(async () => (await api.shelf.files({})).rows).toMatchObject([{ name: 'plans.zip' }])
+  await expect
+    .poll(async () => (await api.shelf.files({})).rows)
+    .toMatchObject([{ name: 'Treating mites.html' }, { name: 'plans.zip' }])
   await expectAccessible(page, 'files')
   await show('Hubs')
   await expect(person.row('The apiary')).toBeVisible()

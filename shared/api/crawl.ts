@@ -171,6 +171,10 @@ export const crawlContract = {
   files: oc.input(one.extend(pageInput)).output(type<Page<LinkedFile>>()),
   /** Downloads one of them and shares it with the circle. */
   saveFile: oc.input(inCircle.extend({ topic: topicInput, url: urlInput })).output(type<{ path: string }>()),
+  /** Writes a stored page to the download folder under its title, and shares it with the circle. */
+  savePage: oc
+    .input(inCircle.extend({ page: z.union([z.int(), z.object({ topic: topicInput, url: urlInput })]) }))
+    .output(type<{ path: string; name: string }>()),
 
   /** Stops visiting a site for this topic, and deletes the pages that came from it. Labels stay. */
   block: oc.input(onSite).output(type<{ purged: number }>()),

@@ -169,6 +169,13 @@ export function addCrawlCommands(program: Command): void {
       await print(written, [`Saved ${plural(written.pages, 'page')} to ${written.path}`])
     })
 
+  ofTopic('save', 'put a kept page on your shelf, named by its title')
+    .argument('<url>', 'as "crawls pages" lists it', nonEmpty)
+    .run(async ({ api, circle, print }, topic: string, url: string) => {
+      const saved = await api.crawl.savePage({ circle, page: { topic, url } })
+      await print(saved, [`Sharing ${saved.path}`])
+    })
+
   ofTopic('block', 'stop visiting a site, and delete the pages that came from it')
     .argument('<site>', 'such as example.org', nonEmpty)
     .option('--undo', 'visit it again')

@@ -1,3 +1,5 @@
+import { basename } from 'node:path'
+import pLimit from 'p-limit'
 import type { crawlContract } from '../../../shared/api/crawl.ts'
 import { UserError } from '../../../shared/errors.ts'
 import { procedures, type Handlers } from '../lib/procedures.ts'
@@ -6,6 +8,7 @@ import type { Crawler } from './run/crawler.ts'
 import { exportPages } from './pages/export.ts'
 import { saveFile } from './pages/files.ts'
 import type { Pages } from './pages/pages.ts'
+import { savePage } from './pages/saved-page.ts'
 import type { Parts } from './parts.ts'
 import { reportsApi } from './reports.ts'
 import { purge } from './pages/sweep.ts'
@@ -32,6 +35,8 @@ export function crawlApi(
 ): Handlers<typeof crawlContract> {
   const { core, filter, rows, sites, quota } = parts
   const idOf = ({ topic }: { topic: number | string }): number => filter.topics.get(topic).id
+  // The second of two clicks then finds the file of the first.
+  const inTurn = pLimit(1)
   const calls = procedures.crawl
   return {
     ...reportsApi(core.store, pages, idOf),
@@ -67,6 +72,17 @@ export function crawlApi(
       const path = await saveFile(parts, idOf(input), input.url)
       await share(input.circle, path)
       return { path }
+    }),
+    savePage: calls.savePage.handler(async ({ input }) => {
+      const { page } = input
+      const stored =
+        typeof page === 'number'
+          ? (pages.readAny(page) ?? gone())
+          : pages.read({ url: typedUrl(page.url) }, { topics: [idOf(page)] })
+      if (!stored) throw new UserError('This topic has kept no page at that address.')
+      const path = await inTurn(() => savePage(parts, stored))
+      await share(input.circle, path)
+      return { path, name: basename(path) }
     }),
 
     block: calls.block.handler(async ({ input }) => ({

@@ -22,7 +22,7 @@ interface Bookmark {
 }
 
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' }
-const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => ENTITIES[sign] ?? sign)
+export const escapedHtml = (text: string): string => text.replace(/[&<>"]/g, (sign) => ENTITIES[sign] ?? sign)
 
 /** The Netscape bookmark file that every browser imports. */
 export async function* bookmarkLines(
@@ -34,11 +34,11 @@ export async function* bookmarkLines(
 <TITLE>Bookmarks</TITLE>
 <H1>Bookmarks</H1>
 <DL><p>
-<DT><H3>${escaped(folder)}</H3>
+<DT><H3>${escapedHtml(folder)}</H3>
 <DL><p>\n`
   for await (const { url, title, addedAt } of pages) {
     const date = addedAt === undefined ? '' : ` ADD_DATE="${Math.floor(addedAt / 1000)}"`
-    yield `<DT><A HREF="${escaped(url)}"${date}>${escaped(title || url)}</A>\n`
+    yield `<DT><A HREF="${escapedHtml(url)}"${date}>${escapedHtml(title || url)}</A>\n`
   }
   yield '</DL><p>\n</DL><p>\n'
 }

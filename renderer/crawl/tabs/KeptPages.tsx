@@ -1,8 +1,9 @@
 import { Badge } from '@mantine/core'
 import { IconArticle, IconThumbDown } from '@tabler/icons-react'
-import { useEffect, type ReactNode } from 'react'
+import { use, useEffect, type ReactNode } from 'react'
 import type { ListedPage } from '../../../shared/api/crawl.ts'
 import { useParams } from '../../app/address.ts'
+import { CurrentCircle } from '../../circles/current-circle.ts'
 import { EmptyState } from '../../components/EmptyState.tsx'
 import { IconTile } from '../../components/icons/Tile.tsx'
 import { PagedList, pagesOf } from '../../components/lists/PagedList.tsx'
@@ -19,10 +20,12 @@ import classes from '../Crawl.module.css'
 import type { TopicCrawl } from '../topic-crawl.ts'
 import { MarkedSnippet } from '../reading/MarkedSnippet.tsx'
 import { openKeptPage } from '../reading/open-page.tsx'
+import { saveToShelf } from '../save-page.ts'
 import { shortUrl } from '../wording.ts'
 import { FindField } from './FindField.tsx'
 
 function PageRow({ id, topic, url, title, snippet, fetchedAt, isNew, isLatest }: ListedPage): ReactNode {
+  const circle = use(CurrentCircle)
   const name = plainText(title || shortUrl(url))
   const reject = (): void =>
     attempt('The label was not saved', async () => {
@@ -30,6 +33,7 @@ function PageRow({ id, topic, url, title, snippet, fetchedAt, isNew, isLatest }:
       notify('Labelled not relevant', 'To bring it back, change its label under the topic’s Examples.')
     })
   const menu = (): MenuEntry[] => [
+    ...(circle ? [saveToShelf(id, circle)] : []),
     { label: 'Not relevant: hide it', icon: IconThumbDown, run: reject },
     ...pageMenu(topic, url),
   ]

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { expect, test } from 'vitest'
+import { pdfOf } from '../../content/testing/pdf.ts'
+import { inside } from '../../shelf/descriptions/testing/described.ts'
 import { termsOf } from '../../lib/words.ts'
 import { wordRules } from '../../store/migrations/10-word-rules.ts'
 import { writeFiles } from '../../testing/engines.ts'
@@ -150,6 +152,36 @@ test('exports pages, and saves a linked file to the shelf, overwriting nothing',
     'Bees pages.jsonl',
     '_.._plan A.zip',
   ])
+})
+
+test('a page saved to the shelf keeps its title and is found by its text, a PDF as itself and offline too', async () => {
+  const pdf = pdfOf(
+    prose(BEES, 'paper')
+      .slice(0, 600)
+      .replace(/(.{60}\S*) /g, '$1\n'),
+    { info: { Title: 'Waggle dances: a survey' } },
+  )
+  const site = await serve({
+    '/': page([...BEES, 'propolis'], 'Hives &lt;b&gt; / Frames', ['/pdf/2104.01234v2']),
+    '/pdf/2104.01234v2': answer(200, { 'content-type': 'application/pdf' }, pdf),
+  })
+  const peer = await beekeeper()
+  const { api } = peer
+  await api.circles.create({ name: 'Club' })
+  await crawled(api.crawl, { urls: [site.url('/')] })
+  const save = (path: string) => api.crawl.savePage({ page: { topic, url: site.url(path) } })
+
+  const paper = await save('/pdf/2104.01234v2')
+  expect([paper.name, readFileSync(paper.path)]).toEqual(['Waggle dances - a survey.pdf', pdf])
+  await expect(save('/other')).rejects.toThrow('kept no page')
+  site.server.close().closeAllConnections()
+  const [first, second] = await Promise.all([save('/'), save('/')])
+  expect([first.name, second.name]).toEqual(['Hives b - Frames.html', 'Hives b - Frames.html'])
+  await api.descriptions.finished()
+  expect((await inside(peer, 'propolis')).documents).toMatchObject([
+    { entry: { name: first.name, details: { title: 'Hives <b> / Frames' } } },
+  ])
+  expect(await peer.shelfPaths()).toEqual([first.name, paper.name])
 })
 
 test('blocking a site purges it, and deleting a topic leaves nothing of its crawl', async () => {

@@ -5,8 +5,12 @@ import { codeOf, UserError } from '../../../../shared/errors.ts'
 import { nameRulesOf, numbered, safeName } from '../../lib/files/file-names.ts'
 import { fs, reasonOf, writableFolder } from '../../lib/files/user-fs.ts'
 
+async function safeNameIn(folder: string, name: string): Promise<string> {
+  return safeName(name, nameRulesOf((await fs.promises.statfs(folder)).type))
+}
+
 async function claim(folder: string, name: string): Promise<string> {
-  const safe = safeName(name, nameRulesOf((await fs.promises.statfs(folder)).type))
+  const safe = await safeNameIn(folder, name)
   for (let copy = 1; ; copy++) {
     const path = join(folder, numbered(safe, copy))
     try {
@@ -22,7 +26,7 @@ async function claim(folder: string, name: string): Promise<string> {
 export async function writeNewFile(
   to: string,
   name: string,
-  content: AsyncIterable<string | Uint8Array>,
+  content: AsyncIterable<string | Uint8Array> | Uint8Array[],
   signal: AbortSignal,
 ): Promise<string> {
   const folder = await writableFolder(to)
@@ -35,5 +39,23 @@ export async function writeNewFile(
   } catch (cause) {
     await fs.promises.rm(draft, { force: true })
     throw new UserError(`Cannot save ${name}: ${reasonOf(cause).replace(/\.$/, '')}.`, { cause })
+  }
+}
+
+/** As `writeNewFile`, but a file that was saved before, and still holds these bytes, is not written twice. */
+export async function writeUnlessThere(
+  to: string,
+  name: string,
+  bytes: Uint8Array,
+  signal: AbortSignal,
+): Promise<string> {
+  const folder = await writableFolder(to)
+  const safe = await safeNameIn(folder, name)
+  for (let copy = 1; ; copy++) {
+    const path = join(folder, numbered(safe, copy))
+    const stats = await fs.promises.lstat(path).catch(() => undefined)
+    if (!stats) return writeNewFile(folder, name, [bytes], signal)
+    if (stats.isFile() && stats.size === bytes.length && (await fs.promises.readFile(path)).equals(bytes))
+      return path
   }
 }
