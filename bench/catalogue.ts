@@ -3,6 +3,8 @@ import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { ensureFreshBuild } from '../scripts/lib/fresh-build.ts'
 import { copying, memory } from './catalogue/copying.ts'
+import { documents } from './catalogue/documents.ts'
+import { inside } from './catalogue/documents-inside.ts'
 import type { Part } from './catalogue/part.ts'
 import { screens } from './catalogue/screens.ts'
 
@@ -10,6 +12,8 @@ const PARTS: Record<string, Part> = {
   copying,
   memory,
   screens,
+  documents,
+  inside,
 }
 
 const { values, positionals } = parseArgs({
