@@ -92,7 +92,7 @@ export function inside(scale: number): Promise<Figure[]> {
         `${indexing.toFixed(0)} s, into ${Math.round(index / 1e6)} MB`,
       ],
       ['Search inside them, median and 95th percentile', percentiles([...times.values()].flat()), '50 ms'],
-      ...times.entries().map(([kind, each]): Figure => [`The same for ${kind}`, percentiles(each)]),
+      ...[...times].map(([kind, each]): Figure => [`The same for ${kind}`, percentiles(each)]),
       ['The first search, which starts a thread', `${Math.round(first)} ms`],
     ]
   })

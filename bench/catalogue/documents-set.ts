@@ -43,8 +43,7 @@ function sources(pattern: string, count = Infinity): readonly string[] {
 
 /** The running text of a page, without its markup. */
 export function paragraphsOf(html: string): string[] {
-  return html
-    .matchAll(/<p(?: [^>]*)?>([^]*?)<\/p>/g)
+  return [...html.matchAll(/<p(?: [^>]*)?>([^]*?)<\/p>/g)]
     .map(([, inner]) =>
       inner!
         .replace(/<[^>]*>/g, '')
@@ -52,7 +51,6 @@ export function paragraphsOf(html: string): string[] {
         .trim(),
     )
     .filter(({ length }) => length > 120)
-    .toArray()
 }
 
 export function englishPages(): string[] {
@@ -115,7 +113,7 @@ async function make(folder: string): Promise<SampleWords[]> {
     run('pandoc', ['--quiet', '-s', '-f', 'html-native_divs', page, '-o', place(page, formats[index]!)]),
   )
 
-  const byFormat = Map.groupBy(made, ({ path }) => extname(path)).values()
+  const byFormat = [...Map.groupBy(made, ({ path }) => extname(path)).values()]
   const sampled = byFormat.flatMap((files) => spread(files, SAMPLES_PER_FORMAT))
   return (await inTurn.map(sampled, ({ path, source }) => sampleOf(path, source))).flat()
 }

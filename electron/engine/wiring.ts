@@ -6,7 +6,7 @@ import { Filter, topicsApi } from './filter/index.ts'
 import { CircleManager, circlesApi, type CircleService, type NetworkOptions } from './network/index.ts'
 import { createRecommend } from './recommend/index.ts'
 import { createSearch, type Search } from './search/index.ts'
-import { createShelf, type Shelf } from './shelf/index.ts'
+import { createShelf, descriptionsApi, type Shelf } from './shelf/index.ts'
 import { diskApi, settingsApi, type Core } from './store/index.ts'
 import type { Handlers } from './lib/procedures.ts'
 import { createTransfers, positionsApi, type Transfers } from './transfer/index.ts'
@@ -74,6 +74,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       circles: circlesApi(circles),
       shelf: { ...shelf.api, ...browseApi(circles, shelf, catalog.shelves, have) },
       library: library.api,
+      descriptions: descriptionsApi(circles, shelf.descriptions),
       search: search.api,
       ...transfers.api,
       positions: positionsApi(core.store, circles),

@@ -18,6 +18,7 @@ import type { PickKind } from '../disk/DiskBrowser.tsx'
 import { pickPaths } from '../disk/pick-paths.tsx'
 import { ShelfBrowser } from '../items/ShelfBrowser.tsx'
 import { LeftOutButton } from './LeftOutButton.tsx'
+import { ReadingStatus } from './ReadingStatus.tsx'
 import { UnreadyShares } from './UnreadyShares.tsx'
 
 function confirmEverything(circle: CircleInfo, onConfirm: () => Promise<unknown>): void {
@@ -88,6 +89,7 @@ export function ShelfScreen(): ReactNode {
           )
         }
       />
+      <ReadingStatus />
     </Page>
   )
 }

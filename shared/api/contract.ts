@@ -1,5 +1,6 @@
 import type { ContractRouterClient } from '@orpc/contract'
 import { circlesContract } from './circles.ts'
+import { descriptionsContract } from './descriptions.ts'
 import { downloadsContract } from './downloads.ts'
 import { libraryContract } from './library.ts'
 import { mediaContract, positionsContract } from './media.ts'
@@ -19,6 +20,7 @@ export const contract = {
   disk: diskContract,
   circles: circlesContract,
   shelf: shelfContract,
+  descriptions: descriptionsContract,
   library: libraryContract,
   search: searchContract,
   downloads: downloadsContract,

@@ -7,6 +7,7 @@ import type { Command } from '../command.ts'
 import { orElse, type Context } from '../context.ts'
 import { toJson, toText, write } from '../output.ts'
 import { withProgress, type Progress } from '../progress.ts'
+import { addReadingCommand } from './reading.ts'
 
 const SIZE_WIDTH = '999 bytes'.length
 const LEFT_OUT_SHOWN = 5
@@ -125,6 +126,8 @@ export function addShelfCommands(program: Command): void {
       await context.api.shelf.rescan({ circle: context.circle })
       await listShares(context)
     })
+
+  addReadingCommand(program)
 
   program
     .command('exclude')

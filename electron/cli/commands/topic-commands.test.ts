@@ -15,7 +15,7 @@ afterAll(() => box.close())
 test('a topic is labelled, imported, trained, used and published', async () => {
   const site = await serve({ '/hive': '<p>Honey from the hive' })
   box.write({
-    'rail.txt': 'A diesel locomotive',
+    'Rail/rail.txt': 'A diesel locomotive',
     'labels.jsonl': `${jsonLines(mixedTexts(40, 1))}{"text":"no label"}\n`,
     'texts.jsonl': jsonLines([
       { id: 'a', text: 'queen swarm pollen nectar' },
@@ -23,7 +23,7 @@ test('a topic is labelled, imported, trained, used and published', async () => {
       { id: 3 },
     ]),
   })
-  expect(await json('topic', 'label', 'Bees', '--yes', site.url('/hive'), '--no', 'rail.txt')).toMatchObject({
+  expect(await json('topic', 'label', 'Bees', '--yes', site.url('/hive'), '--no', 'Rail')).toMatchObject({
     labelled: 2,
   })
   expect(await run('topic', 'import', 'Bees', 'labels.jsonl')).toEqual({
@@ -45,6 +45,16 @@ test('a topic is labelled, imported, trained, used and published', async () => {
     words: [],
     examples: [],
   })
+})
+
+test('a script can wait until shared documents are read, and learns which failed', async () => {
+  box.write({ 'Papers/hive.txt': 'Propolis seals the hive', 'Papers/broken.pdf': '%PDF-1.4 and no more' })
+  await json('share', 'Papers')
+  expect(await json('reading', '--wait')).toMatchObject({
+    waiting: 0,
+    failures: [{ path: 'Papers/broken.pdf' }],
+  })
+  expect(await json('search', 'propolis')).toMatchObject([{ name: 'hive.txt' }])
 })
 
 test('a wrong call ends with 2, and a failure with 1 and its cause', async () => {

@@ -27,6 +27,7 @@ import { addShare } from './sharing.ts'
 import { ShelfView, type Copy } from './view.ts'
 
 export { shelfEntry } from './api.ts'
+export { descriptionsApi } from './descriptions/api.ts'
 export type { DocumentEntry, DocumentMatches, MatchedDocument } from './descriptions/search-inside.ts'
 export type { DownloadedFile } from './downloads/download-shares.ts'
 export type { PlacedRecord, DownloadOrigin, Written } from './downloads/download-records.ts'
@@ -102,8 +103,11 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const parts = { ...core, early, shares, entries, view, keepBack, layers, known, places, records, workers }
   const scanners = new Scanners(parts, lifetime)
   const listings = new Listings(parts, scanners)
-  const descriptions = new Descriptions(parts, (files) => events.emit('described', files))
-  descriptions.giveWayTo(() => scanners.isScanning)
+  const descriptions = new Descriptions(
+    parts,
+    () => scanners.isScanning,
+    (files) => events.emit('described', files),
+  )
   events.on('changed', () => descriptions.notice())
   events.on('described', (files) => entries.noteDescribed(files))
 

@@ -1,4 +1,4 @@
 // What other parts may load on a worker thread, where the whole part would cost time and memory.
 export { isDamage } from './damage.ts'
-export { openForReading, type Reader } from './reader.ts'
+export { openForReading, rememberStatements, type Reader } from './reader.ts'
 export { openCache } from './cache-file.ts'

@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3'
 import { LRUCache } from 'lru-cache'
+import type { Db } from '../lib/databases.ts'
 
 const MAX_STATEMENTS = 200
 
@@ -7,19 +8,24 @@ export type Reader = Pick<Database.Database, 'prepare' | 'transaction'>
 
 let reader: Reader | undefined
 
-function open(file: string): Reader {
-  // The system caches the file already, so a second large cache for each thread would only cost memory.
-  const db = new Database(file, { readonly: true }).exec('PRAGMA cache_size = -2000')
-  // The collector cannot see a statement's native memory, so ones that are thrown away pile up by tens of megabytes.
-  const statements = new LRUCache<string, Database.Statement>({
+/**
+ * Makes `prepare` compile each text once, since the collector cannot see a statement's native memory. So `pluck` and
+ * `raw` hold for every user of the same text.
+ */
+export function rememberStatements(db: Db): Db {
+  const prepare = db.prepare.bind(db)
+  const statements = new LRUCache<string, ReturnType<typeof prepare>>({
     max: MAX_STATEMENTS,
-    memoMethod: (sql) => db.prepare(sql),
+    memoMethod: (sql) => prepare(sql),
   })
-  const prepare = (sql: string): Database.Statement => statements.memo(sql)
-  return { prepare: prepare as Reader['prepare'], transaction: (work) => db.transaction(work) }
+  db.prepare = ((sql: string) => statements.memo(sql)) as Db['prepare']
+  return db
 }
 
 /** For workers, which read the profile's database through a connection of their own. */
 export function openForReading(file: string): Reader {
-  return (reader ??= open(file))
+  // The system caches the file already, so a second large cache for each thread would only cost memory.
+  return (reader ??= rememberStatements(
+    new Database(file, { readonly: true }).exec('PRAGMA cache_size = -2000'),
+  ))
 }

@@ -1,9 +1,7 @@
-import { LRUCache } from 'lru-cache'
 import type { Db } from '../../lib/databases.ts'
-import { openCache } from '../../store/in-worker.ts'
+import { openCache, rememberStatements } from '../../store/in-worker.ts'
 import { FORMAT, indexSomeMore, SCHEMA } from './indexes.ts'
 
-const MAX_STATEMENTS = 200
 const INDEXING_STEPS = 5
 
 export interface Call<Input> {
@@ -18,20 +16,6 @@ export interface Written<Result> {
 
 let connection: Db | undefined
 let hasWritten = false
-
-/**
- * Makes `prepare` compile each text once, since the collector cannot see a statement's native memory. So `pluck` and
- * `raw` hold for every user of the same text.
- */
-export function rememberStatements(db: Db): Db {
-  const prepare = db.prepare.bind(db)
-  const statements = new LRUCache<string, ReturnType<typeof prepare>>({
-    max: MAX_STATEMENTS,
-    memoMethod: (sql) => prepare(sql),
-  })
-  db.prepare = ((sql: string) => statements.memo(sql)) as Db['prepare']
-  return db
-}
 
 export function openCatalogue(file: string): Db {
   return rememberStatements(openCache(file, FORMAT, SCHEMA).exec('PRAGMA cache_size = -4000'))

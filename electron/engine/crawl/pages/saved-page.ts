@@ -56,7 +56,10 @@ async function pdfAt(
       async (signal) => {
         const reply = await fetcher.follow(url, { mayBePrivate, signal })
         clearTimeout(timer)
-        if (!reply.isOk || reply.header('content-type')?.includes('html')) return void reply.discard()
+        if (!reply.isOk || reply.header('content-type')?.includes('html')) {
+          reply.discard()
+          return undefined
+        }
         const { bytes } = await reply.source()
         return Buffer.from(bytes.subarray(0, 1024)).includes('%PDF-') ? bytes : undefined
       },

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { codeOf } from '../../../../shared/errors.ts'
 import { WorkerPool, workerUrl } from '../../store/index.ts'
 import type * as tasks from './describe.worker.ts'
-import type { Outcome, UnreadFile } from './describe.worker.ts'
+import type { Outcome, UnreadFile } from './batch.ts'
 
 export const DESCRIBING_THREADS = Math.min(4, availableParallelism())
 const CHECK_MS = 100

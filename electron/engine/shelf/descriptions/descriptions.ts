@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Page } from '../../../../shared/api/common.ts'
+import type { Reading, UnreadableFile } from '../../../../shared/api/descriptions.ts'
 import { Lifetime } from '../../lib/lifetime.ts'
 import { cachePath } from '../../store/index.ts'
 import type { ShelfParts } from '../parts.ts'
@@ -9,6 +11,7 @@ import { searchInside, type DocumentMatches, type InsideQuery } from './search-i
 
 /** The window comes first. */
 const FIRST_LOOK_MS = 1500
+const IDLE_CHECK_MS = 20
 const FIRST_FORGETTING_MS = 300_000
 const FORGETTING_MS = 6 * 3_600_000
 
@@ -20,11 +23,14 @@ export class Descriptions {
   readonly #cache: DescriptionCache
   readonly #queue: DescriptionQueue
   readonly #lifetime: Lifetime
-  readonly #busyChecks: (() => boolean)[] = []
+  readonly #isScanning: () => boolean
+  readonly #busyChecks: (() => boolean)[]
 
-  constructor(parts: ShelfParts, onDescribed: (ids: ContentId[]) => void) {
+  constructor(parts: ShelfParts, isScanning: () => boolean, onDescribed: (ids: ContentId[]) => void) {
     this.file = cachePath(parts.profileDir, 'descriptions.db')
     this.#parts = parts
+    this.#isScanning = isScanning
+    this.#busyChecks = [isScanning]
     this.#lifetime = new Lifetime(parts.log)
     const files = { cache: this.file, profile: parts.store.file }
     this.#cache = new DescriptionCache(files, parts.log, () => this.#queue.notice('all'))
@@ -39,6 +45,10 @@ export class Descriptions {
     })
   }
 
+  get status(): Reading {
+    return this.#queue.counts
+  }
+
   /** Describing all but stops while `isBusy` says so. */
   giveWayTo(isBusy: () => boolean): void {
     this.#busyChecks.push(isBusy)
@@ -49,9 +59,22 @@ export class Descriptions {
     this.#queue.notice()
   }
 
-  /** Settles when every file on a shelf is described, apart from those that cannot be opened now. */
-  idle(): Promise<void> {
-    return this.#queue.idle()
+  /** Settles when no scan is running, and every file on a shelf that can be opened now is described. */
+  async idle(signal?: AbortSignal): Promise<void> {
+    this.#queue.notice()
+    while (!this.#lifetime.ended && (!this.#queue.isIdle || this.#isScanning()))
+      await sleep(IDLE_CHECK_MS, undefined, { signal })
+  }
+
+  async failures(circle: number, page: { offset: number; limit: number }): Promise<Page<UnreadableFile>> {
+    return this.#cache.isInUse
+      ? this.#cache.run('writer', 'failures', { circle, ...page })
+      : { rows: [], total: 0 }
+  }
+
+  async retryFailed(): Promise<void> {
+    if (this.#cache.isInUse) await this.#cache.run('writer', 'retryFailed', {})
+    this.#queue.notice('all')
   }
 
   /** The documents on a circle's shelf that have the words, without what is kept back now. */
@@ -60,7 +83,11 @@ export class Descriptions {
   }
 
   async forgetOld(now = Date.now()): Promise<void> {
-    if (this.#cache.isInUse) await this.#cache.run('writer', 'forgetOld', { now })
+    if (!this.#cache.isInUse) return
+    for (let after: number | null = 0; after !== null && !this.#lifetime.ended;)
+      after = await this.#cache.run('writer', 'forgetSome', { now, after })
+    for (let hasMore = true; hasMore && !this.#lifetime.ended;)
+      hasMore = await this.#cache.run('writer', 'shrinkSome', {})
     this.#queue.notice('all')
   }
 

@@ -1,3 +1,5 @@
 export { excerpts } from './excerpts.ts'
+export { failures } from './failures.ts'
+export { forgetSome, shrinkSome } from './forgetting.ts'
 export { rank } from './ranking.ts'
-export { findUnread, forgetOld, noteCrash, retryFailed, store } from './writing.ts'
+export { findUnread, noteCrash, retryFailed, store } from './writing.ts'

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Backoff } from '../../lib/backoff.ts'
 import { Lifetime } from '../../lib/lifetime.ts'
 import { cachePath } from '../../store/index.ts'
@@ -67,18 +67,15 @@ export class DescriptionQueue {
     return this.#unread.counts
   }
 
+  get isIdle(): boolean {
+    return !this.#mustFind && !this.#isFinding && this.counts.files === 0
+  }
+
   /** A shelf has changed. With `all`, what was looked at before is looked at again. */
   notice(scope: 'new' | 'all' = 'new'): void {
     if (scope === 'all') this.#unread.startOver()
     this.#mustFind = true
     this.#findSoon()
-  }
-
-  /** Settles when nothing waits, apart from files that cannot be read now. */
-  async idle(): Promise<void> {
-    if (this.#mustFind) this.#findSoon()
-    while (!this.#lifetime.ended && (this.#mustFind || this.#isFinding || this.counts.files > 0))
-      await sleep(POLL_MS / 2)
   }
 
   async stop(): Promise<void> {

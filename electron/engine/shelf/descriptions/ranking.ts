@@ -1,11 +1,15 @@
+import type Database from 'better-sqlite3'
 import type { Db } from '../../lib/databases.ts'
 import { anyForm, TITLE_WEIGHT, type Sample } from '../../lib/term-counts.ts'
 import { openForReading } from '../../store/in-worker.ts'
 import { connect, type Files } from './connection.ts'
-import { ShelvedDocuments, type Scope } from './shelved-documents.ts'
+import { ShelvedDocuments, type Sampled, type Scope } from './shelved-documents.ts'
 
 /** Scoring every document that has a common word would take long, and rank little better. */
 export const MAX_SCORED = 2000
+/** FTS5 narrows its search by a bound on rowid only if that is an integer. */
+const ROWID = 'CAST(? AS INTEGER)'
+const MATCHING = 'SELECT rowid FROM document_words WHERE document_words MATCH ?'
 
 export interface RankQuery {
   /** An FTS5 expression over the columns `title` and `body`. */
@@ -23,52 +27,98 @@ export interface Ranked {
   readonly details: string | null
 }
 
-function matching(db: Db, match: string, before: number, limit = -1): IterableIterator<number> {
-  const sql = `SELECT rowid FROM document_words WHERE document_words MATCH ? AND rowid < CAST(? AS INTEGER)
-               ORDER BY rowid DESC LIMIT ?`
-  return db.prepare<unknown[], number>(sql).pluck().iterate(match, before, limit)
-}
+/** One query on one circle's documents. Its lists hold the numbers of descriptions. */
+class Ranking {
+  readonly #db: Db
+  readonly #query: RankQuery
+  readonly #shelved: ShelvedDocuments
+  readonly #sampled: Sampled
+  readonly #having = new Map<string, number>()
+  readonly #isShelved = (description: number): boolean => this.#shelved.entryOf(description) > 0
 
-/** The newest matches, and of older ones those that match by their titles, which are the likeliest to be wanted. */
-function candidates(db: Db, match: string, isWanted: (description: number) => boolean): number[] {
-  const newest = (expression: string, before: number): number[] =>
-    Iterator.from(matching(db, expression, before))
-      .filter(isWanted)
-      .take(MAX_SCORED)
+  constructor(db: Db, shelved: ShelvedDocuments, query: RankQuery) {
+    this.#db = db
+    this.#query = query
+    this.#shelved = shelved
+    this.#sampled = shelved.sample(query.sampleSize)
+  }
+
+  /** Of the circle's own documents alone, so that the figures say nothing of any other. */
+  sample(): Sample {
+    const { numbers, words } = this.#sampled
+    const having = this.#query.forms.map((forms) => this.#inSample(forms))
+    return { pages: numbers.size, meanLength: Math.round(words / (numbers.size || 1)), having }
+  }
+
+  best(): number[] {
+    const { match, limit } = this.#query
+    if (this.#sampled.numbers.size === 0) return []
+    const newestFirst = this.#select(`${MATCHING} ORDER BY rowid DESC LIMIT +?`)
+    let newest = newestFirst.all(match, MAX_SCORED)
+    let best = this.#bestFirst(newest)
+    // Most profiles have one circle, so the rest are looked up on the shelf only if one of the best is not there.
+    if (newest.length === MAX_SCORED && !best.slice(0, limit).every(this.#isShelved)) {
+      newest = Iterator.from(newestFirst.iterate(match, -1))
+        .filter(this.#isShelved)
+        .take(MAX_SCORED)
+        .toArray()
+      best = this.#bestFirst(newest)
+    }
+    const oldest = newest[MAX_SCORED - 1]
+    const titled = oldest === undefined ? [] : this.#byTitle(oldest)
+    const shelved = best.values().filter(this.#isShelved).take(limit)
+    return shelved
+      .flatMap((number, place) => [number, titled[place] ?? []].flat())
+      .take(limit)
       .toArray()
-  const found = newest(match, Number.MAX_SAFE_INTEGER)
-  const oldest = found[MAX_SCORED - 1]
-  return oldest === undefined ? found : [...found, ...newest(`(title: (${match})) AND (${match})`, oldest)]
-}
+  }
 
-function bestFirst(db: Db, { forms }: RankQuery, numbers: number[]): number[] {
-  // By single words, since for a phrase bm25() would first look through every document that has its words.
-  const words = [...new Set(forms.flat().flatMap((form) => form.split(' ')))]
-  const scored = db
-    .prepare<unknown[], number>(
-      `SELECT rowid FROM document_words WHERE document_words MATCH ? AND rowid >= CAST(? AS INTEGER)
-         AND +rowid IN (SELECT value FROM json_each(?)) ORDER BY bm25(document_words, ${TITLE_WEIGHT}, 1)`,
-    )
-    .pluck()
-    .all(anyForm(words), numbers.at(-1), JSON.stringify(numbers))
-  return [...new Set([...scored, ...numbers])]
-}
+  #bestFirst(newestFirst: number[]): number[] {
+    if (newestFirst.length <= 1) return newestFirst
+    const scored = this.#select(
+      `${MATCHING} AND rowid >= ${ROWID} AND +rowid IN (SELECT value FROM json_each(?))
+       ORDER BY bm25(document_words, ${TITLE_WEIGHT}, 1)`,
+    ).all(anyForm(this.#tellingWords()), newestFirst.at(-1), JSON.stringify(newestFirst))
+    return [...new Set([...scored, ...newestFirst])]
+  }
 
-/** Of the circle's own documents alone, so that the figures say nothing of any other. */
-function sampleOf(db: Db, shelved: ShelvedDocuments, { forms, sampleSize }: RankQuery): Sample {
-  const { numbers, words } = shelved.sample(sampleSize)
-  const having = db
-    .prepare<[string, number], number>(
-      'SELECT rowid FROM document_words WHERE document_words MATCH ? AND rowid >= CAST(? AS INTEGER)',
+  /**
+   * bm25() first counts every document that has each of its phrases, which is slow for a phrase of common words. So it
+   * gets single words, without those that most documents have: it gives them no weight.
+   */
+  #tellingWords(): string[] {
+    const words = [...new Set(this.#query.forms.flat().flatMap((form) => form.split(' ')))]
+    const rarestFirst = words.toSorted((a, b) => this.#inSample([a]) - this.#inSample([b]))
+    return rarestFirst.filter(
+      (word, place) => place === 0 || this.#inSample([word]) <= this.#sampled.numbers.size / 2,
     )
-    .pluck()
-  const first = Math.min(...numbers)
-  const count = (each: string[]): number =>
-    numbers.size && having.all(anyForm(each), first).filter((number) => numbers.has(number)).length
-  return {
-    pages: numbers.size,
-    meanLength: Math.round(words / (numbers.size || 1)),
-    having: forms.map(count),
+  }
+
+  /** Of the documents that are too old to be scored, those that match by their titles are the likeliest to be wanted. */
+  #byTitle(before: number): number[] {
+    const { match, limit } = this.#query
+    const titled = this.#select(
+      `SELECT rowid FROM (SELECT rowid, bm25(title_words) AS score FROM title_words
+         WHERE title_words MATCH ? AND rowid < ${ROWID} ORDER BY rowid DESC LIMIT ${MAX_SCORED}) ORDER BY score`,
+    ).all(match, before)
+    const whole = this.#select(`${MATCHING} AND rowid = ${ROWID}`)
+    // Its text may have a word that is left out.
+    const matches = (number: number): boolean =>
+      !match.includes(' NOT ') || whole.get(match, number) !== undefined
+    return titled.values().filter(this.#isShelved).take(limit).filter(matches).toArray()
+  }
+
+  #inSample(forms: string[]): number {
+    const [{ numbers, oldest }, match] = [this.#sampled, anyForm(forms)]
+    if (numbers.size > 0 && !this.#having.has(match)) {
+      const found = this.#select(`${MATCHING} AND rowid >= ${ROWID}`).all(match, oldest)
+      this.#having.set(match, found.filter((number) => numbers.has(number)).length)
+    }
+    return this.#having.get(match) ?? 0
+  }
+
+  #select(sql: string): Database.Statement<unknown[], number> {
+    return this.#db.prepare<unknown[], number>(sql).pluck()
   }
 }
 
@@ -76,28 +126,17 @@ function sampleOf(db: Db, shelved: ShelvedDocuments, { forms, sampleSize }: Rank
 export function rank(query: Files & RankQuery & { scope: Scope }): { ranked: Ranked[]; sample: Sample } {
   const db = connect(query)
   const shelved = ShelvedDocuments.in(query, query.scope)
-  const isShelved = (description: number): boolean => shelved.entryOf(description) > 0
   const detailsOf = db
     .prepare<[number], string | null>('SELECT details FROM descriptions WHERE number = ?')
     .pluck()
-  const best = (numbers: number[]): number[] =>
-    (numbers.length > 1 ? bestFirst(db, query, numbers) : numbers)
-      .values()
-      .filter(isShelved)
-      .take(query.limit)
-      .toArray()
   const read = db.transaction(() => {
-    // Most profiles have one circle, so at first only the best are looked up on the shelf.
-    const all = candidates(db, query.match, () => true)
-    let numbers = best(all)
-    if (numbers.length < query.limit && all.length >= MAX_SCORED)
-      numbers = best(candidates(db, query.match, isShelved))
-    const ranked = numbers.map((description) => ({
+    const ranking = new Ranking(db, shelved, query)
+    const ranked = ranking.best().map((description) => ({
       description,
       entry: shelved.entryOf(description),
       details: detailsOf.get(description) ?? null,
     }))
-    return { ranked, sample: sampleOf(db, shelved, query) }
+    return { ranked, sample: ranking.sample() }
   })
   return openForReading(query.profile).transaction(read)()
 }

@@ -1,7 +1,7 @@
 import type { Details } from '../../../../shared/details.ts'
 
 /** Rises when the tables change, and when lib/words.ts splits text differently. */
-export const FORMAT = 1
+export const FORMAT = 2
 
 export const SCHEMA = `
   CREATE TABLE descriptions (
@@ -30,6 +30,10 @@ export const SCHEMA = `
     PRIMARY KEY (description, position)
   ) STRICT;
   CREATE VIRTUAL TABLE document_words USING fts5 (title, body, content = '', contentless_delete = 1, tokenize = 'ascii');
+  -- The titles again, since finding a common word in one column would read through the other. Its body stays empty.
+  CREATE VIRTUAL TABLE title_words USING fts5 (title, body, content = '', contentless_delete = 1, tokenize = 'ascii');
+  -- FTS5 writes a segment whenever it holds this much, and each must be merged later.
+  INSERT INTO document_words (document_words, rank) VALUES ('hashsize', 16777216);
 
   -- Files that were being read when the process ended without stopping.
   CREATE TABLE crashes (id BLOB NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (id, size)) STRICT, WITHOUT ROWID`

@@ -75,7 +75,7 @@ export async function searchInside(
     const isShort = chosen.length < limit && ranked.length === depth && depth < MAX_FILTERED
     return isShort ? find(MAX_FILTERED) : { chosen, sample }
   }
-  const { chosen, sample } = await find(accepts ? 2 * limit : limit)
+  const { chosen, sample } = await find(limit)
   const descriptions = chosen.map(({ description }) => description)
   const excerpts = chosen.length > 0 ? await cache.run('searcher', 'excerpts', { descriptions, forms }) : []
 

@@ -12,6 +12,13 @@ export interface Scope {
   readonly keptBack: KeptBack
 }
 
+export interface Sampled {
+  readonly numbers: ReadonlySet<number>
+  readonly oldest: number
+  /** In all their texts. */
+  readonly words: number
+}
+
 const MAX_REMEMBERED_CIRCLES = 8
 
 /** On a worker: which documents a circle may learn of. It remembers its answers for as long as the scope is the same. */
@@ -20,7 +27,7 @@ export class ShelvedDocuments {
   readonly #db: Db
   readonly #entryOf = new Map<number, number>()
   readonly #lookUp: (description: number) => number
-  #sampled: { key: string; numbers: Set<number>; words: number } | undefined
+  #sampled: (Sampled & { key: string }) | undefined
 
   static readonly #latest = new Map<number, ShelvedDocuments>()
 
@@ -60,17 +67,18 @@ export class ShelvedDocuments {
     return entry
   }
 
-  /** The newest of them, newest first, and how many words those have. */
-  sample(size: number): { numbers: Set<number>; words: number } {
+  /** The newest of them. */
+  sample(size: number): Sampled {
     const key = JSON.stringify([size, this.#db.pragma('data_version', { simple: true })])
     if (this.#sampled?.key === key) return this.#sampled
-    const sampled = { key, numbers: new Set<number>(), words: 0 }
+    const sampled = { key, numbers: new Set<number>(), words: 0, oldest: 0 }
     const sql = 'SELECT number, words FROM descriptions WHERE words IS NOT NULL ORDER BY number DESC'
     for (const [number, words] of this.#db.prepare<[], [number, number]>(sql).raw().iterate()) {
       if (sampled.numbers.size === size) break
       if (this.entryOf(number) === 0) continue
       sampled.numbers.add(number)
       sampled.words += words
+      sampled.oldest = number
     }
     return (this.#sampled = sampled)
   }

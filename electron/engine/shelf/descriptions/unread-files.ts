@@ -3,7 +3,7 @@ import { toHex } from '../../lib/hex.ts'
 import type { ShelfParts } from '../parts.ts'
 import type { EntryRow, ShareRow } from '../schema.ts'
 import type { DescriptionCache } from './cache.ts'
-import type { UnreadFile } from './describe.worker.ts'
+import type { UnreadFile } from './batch.ts'
 import type { Urgency } from './pacing.ts'
 
 const MAX_FRESH = 16

@@ -5,14 +5,11 @@ import { openForReading } from '../../store/in-worker.ts'
 import { connect, type Files } from './connection.ts'
 import type { ContentId, Described } from './schema.ts'
 
-/** How long a description outlives its file on the shelves, in case that was only moved or is shared again. */
-const KEPT_MS = 7 * 86_400_000
 const MAX_CACHE_BYTES = 4 * 2 ** 30
 /** No text is stored on a drive that has less room. */
 const MIN_FREE_BYTES = 2 ** 29
-const NO_ROOM = 'there is no room left for its text, so only its name and title can be searched'
+export const NO_ROOM = 'there is no room left for its text, so only its name and title can be searched'
 const KILLS_PROCESS = 'Shelfmate closed twice while reading it'
-const FORGOTTEN_AT_ONCE = 500
 
 /** The entries of files that have no description yet. */
 export interface Unread {
@@ -24,9 +21,9 @@ export interface Unread {
   readonly isFirstScan: boolean
 }
 
-type Room = Files & { readonly maxBytes?: number }
+export type Room = Files & { readonly maxBytes?: number }
 
-function roomIn(db: Db, { cache, maxBytes = MAX_CACHE_BYTES }: Room): number {
+export function roomIn(db: Db, { cache, maxBytes = MAX_CACHE_BYTES }: Room): number {
   const [pages = 0, free = 0, size = 0] = ['page_count', 'freelist_count', 'page_size'].map((name) =>
     Number(db.pragma(name, { simple: true })),
   )
@@ -65,9 +62,14 @@ export function findUnread({ after, upTo, ...files }: Files & { after: number; u
   return { documents, media, offline: [...offline], isFirstScan }
 }
 
-function remove(db: Db, numbers: number[]): void {
+export function remove(db: Db, numbers: number[]): void {
   const listed = 'IN (SELECT value FROM json_each(?))'
-  for (const rows of ['document_words WHERE rowid', 'chunks WHERE description', 'descriptions WHERE number'])
+  for (const rows of [
+    'document_words WHERE rowid',
+    'title_words WHERE rowid',
+    'chunks WHERE description',
+    'descriptions WHERE number',
+  ])
     if (numbers.length > 0) db.prepare(`DELETE FROM ${rows} ${listed}`).run(JSON.stringify(numbers))
 }
 
@@ -79,6 +81,7 @@ export function store({ described, ...files }: Room & { described: Described[] }
   const add = db.prepare('INSERT INTO descriptions VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)')
   const addChunk = db.prepare('INSERT INTO chunks VALUES (?, ?, ?, ?, ?)')
   const addWords = db.prepare('INSERT INTO document_words (rowid, title, body) VALUES (?, ?, ?)')
+  const addTitle = db.prepare('INSERT INTO title_words (rowid, title) VALUES (?, ?)')
   const write = (): void => {
     const formers = described.flatMap(({ id, size }) => numberOf.get(id, size) ?? [])
     remove(db, formers)
@@ -92,8 +95,10 @@ export function store({ described, ...files }: Room & { described: Described[] }
       return number
     })
     // In one run, since other statements in between make FTS5 flush each time.
-    for (const [index, { text }] of hasRoom ? described.entries() : [])
+    for (const [index, { text }] of hasRoom ? described.entries() : []) {
       if (text) addWords.run(numbers[index], text.title, text.body)
+      if (text?.title) addTitle.run(numbers[index], text.title)
+    }
   }
   db.transaction(write).immediate()
 }
@@ -108,27 +113,4 @@ export function noteCrash({ reading, ...files }: Files & { reading: ContentId[] 
 
 export function retryFailed(files: Files): void {
   connect(files).exec('UPDATE descriptions SET version = 0 WHERE failure IS NOT NULL')
-}
-
-/** Forgets what has been on no shelf for long, or at once if room is short. With room, text that had none is read again. */
-export function forgetOld({ now, ...files }: Room & { now: number }): void {
-  const db = connect(files)
-  const shelved = openForReading(files.profile).prepare(
-    `SELECT 1 FROM entries CROSS JOIN shares ON shares.number = share
-     WHERE id = ? AND +size = ? AND disk_path IS NOT NULL AND state != 'removed' LIMIT 1`,
-  )
-  type Row = [number: number, id: Buffer, size: number, leftAt: number | null]
-  const rows = db.prepare<[], Row>('SELECT number, id, size, left_at FROM descriptions').raw()
-  const before = roomIn(db, files) > 0 ? now - KEPT_MS : now
-  const [old, moved] = [[] as number[], [] as [leftAt: number | null, number: number][]]
-  for (const [number, id, size, leftAt] of rows.iterate()) {
-    const since = shelved.get(id, size) ? null : (leftAt ?? now)
-    if (since !== null && since <= before) old.push(number)
-    else if (since !== leftAt) moved.push([since, number])
-  }
-  const setLeftAt = db.prepare('UPDATE descriptions SET left_at = ? WHERE number = ?')
-  db.transaction(() => moved.forEach((row) => setLeftAt.run(row))).immediate()
-  while (old.length > 0) db.transaction(remove).immediate(db, old.splice(0, FORGOTTEN_AT_ONCE))
-  if (roomIn(db, files) > (files.maxBytes ?? MAX_CACHE_BYTES) / 10)
-    db.prepare('UPDATE descriptions SET version = 0 WHERE failure = ?').run(NO_ROOM)
 }
