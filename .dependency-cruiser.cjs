@@ -14,11 +14,11 @@ const engineParts = Object.fromEntries([
   ['search', [...sharing, ...crawling, 'exchange', 'crawl']],
 ])
 
-/** lib/ has no state to guard, and is imported file by file. tags.ts lets the hashing thread do without the page readers. */
+/** lib/ has no state to guard, and is imported file by file. describable.ts lets a thread do without the readers. */
 const ENTRIES = [
   `${ENGINE}lib/`,
   `${ENGINE}[^/]+/(index|upkeep|in-worker)\\.ts$`,
-  `${ENGINE}content/(tags|describable)\\.ts$`,
+  `${ENGINE}content/describable\\.ts$`,
 ]
 
 /** With the packages that are used beyond their public interface, or whose factories take a node's components. */

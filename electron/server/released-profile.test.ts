@@ -55,6 +55,12 @@ async function expectWhole(api: Api, home: string) {
   await expect.poll(() => shelfPaths(api)).toEqual(CLUB_SHELF)
   await expect.poll(() => shelfPaths(api, { circle: 'Family' })).toEqual(['Photos/beach.txt'])
 
+  const [{ peerId: ben } = { peerId: '' }] = await api.circles.peers({})
+  expect((await api.shelf.browse({ peer: ben })).rows).toMatchObject([{ name: 'Library', files: 8 }])
+  expect((await api.search.local({ query: 'second' })).hits).toContainEqual(
+    expect.objectContaining({ path: 'Library/Letters/Later/second.txt' }),
+  )
+
   const done = (await api.downloads.list({ show: 'done', sort: 'name' })).rows
   expect(Object.fromEntries(done.map(({ path, isPrivate }) => [path, isPrivate]))).toEqual({
     [join(home, 'Downloads/Album')]: false,
@@ -172,6 +178,7 @@ test('its half-done download goes on, and its private downloads stay private', a
   await expect
     .poll(() => shelfPaths(ben, { peer }))
     .toEqual([...CLUB_SHELF, 'Papers/new.txt', 'film.bin'].toSorted())
+  await ben.library.settle({})
   const top = (await ben.shelf.browse({ peer })).rows
   const { id: folder, link } = top.find(({ name }) => name === 'Papers')!
   expect(names((await ben.shelf.browse({ peer, folder })).rows)).toEqual(['Drafts', 'essay.txt', 'new.txt'])

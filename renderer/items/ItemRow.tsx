@@ -62,8 +62,8 @@ export function ItemRow({
       detail={
         <>
           {status && <>{status} · </>}
-          {fileTypeOf(item).label === 'Audio' && item.tags ? (
-            <AudioFacts tags={item.tags} item={item} />
+          {fileTypeOf(item).label === 'Audio' && item.details ? (
+            <AudioFacts details={item.details} item={item} />
           ) : (
             describeItem(item)
           )}

@@ -1,6 +1,5 @@
-import { Button } from '@mantine/core'
+import { Button, Text } from '@mantine/core'
 import { useHotkeys } from '@mantine/hooks'
-import { IconRefresh } from '@tabler/icons-react'
 import { skipToken, useQuery } from '@tanstack/react-query'
 import { useState, type ReactNode } from 'react'
 import type { BrowsedEntry, ShelfOrder } from '../../shared/api/shelf.ts'
@@ -9,12 +8,11 @@ import { useParams } from '../app/address.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { Answered } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
-import { IconButton } from '../components/IconButton.tsx'
 import { SortButtons, useOrder, type Order } from '../components/lists/ListBar.tsx'
 import { PagedList, pagesOf } from '../components/lists/PagedList.tsx'
 import { useSelection } from '../components/lists/selection.ts'
 import { Panel } from '../components/Page.tsx'
-import { queries, refetchChanged } from '../connection/queries.ts'
+import { queries } from '../connection/queries.ts'
 import { bulkActions } from './bulk-actions.tsx'
 import { DownloadButton } from './download/DownloadButton.tsx'
 import { FolderPath } from './FolderPath.tsx'
@@ -94,9 +92,6 @@ export function ShelfBrowser({ start, empty = EMPTY_FOLDER, ...props }: Props): 
       <FolderPath above={above.map(({ name }) => name)} here={here.name} onGoUp={goUpTo} />
       <SortButtons labels={SORT_LABELS} order={order} onChange={setOrder} />
       {props.peer && folder && <DownloadButton item={folder} label="Download all" />}
-      {props.peer && (
-        <IconButton icon={IconRefresh} label="Ask again" onClick={() => refetchChanged(['peers'])} />
-      )}
     </Folder>
   )
 }
@@ -108,6 +103,17 @@ interface FolderProps extends Omit<Props, 'start'> {
   readonly onOpen: (step: Step) => void
   /** The strip above the list. */
   readonly children: ReactNode
+}
+
+function PartialNote({ peer }: { readonly peer: string }): ReactNode {
+  const { data } = useQuery(queries.shelf.isPartial.queryOptions({ input: { circle: useCircle().id, peer } }))
+  return (
+    data && (
+      <Text role="status" size="sm" c="dimmed" px="md" pt="sm">
+        This computer has only a part of this shelf. The rest shows while its owner is online.
+      </Text>
+    )
+  )
 }
 
 function keyOf(entry: BrowsedEntry): string {
@@ -129,6 +135,7 @@ function Folder({ peer, folder, order, startAt, empty, controls, onOpen, childre
       selection={selection}
       startAt={startAt}
       bar={children}
+      header={peer && <PartialNote peer={peer} />}
       empty={empty}
     >
       {(entry, index) => (

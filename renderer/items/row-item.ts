@@ -8,9 +8,7 @@ import { fileTypeOf } from '../components/icons/file-types.ts'
 
 /** An item with whatever its list knows of it. `localPath` is that of a row of the own shelf, and `copy` is from `useLocalCopy`. */
 export type RowItem = LinkedItem &
-  Partial<
-    Pick<BrowsedEntry, 'details' | 'files' | 'have' | 'localPath' | 'origin' | 'path' | 'tags' | 'version'>
-  > & {
+  Partial<Pick<BrowsedEntry, 'details' | 'files' | 'have' | 'localPath' | 'origin' | 'path' | 'version'>> & {
     readonly copy?: LocalCopy
   }
 

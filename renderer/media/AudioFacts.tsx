@@ -1,15 +1,15 @@
 import { Fragment, type ReactNode } from 'react'
-import type { AudioTags } from '../../shared/api/shelf.ts'
+import type { Details } from '../../shared/details.ts'
 import { formatBytes } from '../../shared/format.ts'
 import type { Item } from '../../shared/items.ts'
 import { Name } from '../components/text/Name.tsx'
 import { formatDuration } from '../components/text/time.ts'
 
 /** Whose song it is, then how long and how good. A title that the name already gives is left out. */
-export function AudioFacts({ tags, item }: { readonly tags: AudioTags; readonly item: Item }): ReactNode {
-  const { title, artist, album, seconds, format = 'Audio', kilobits } = tags
+export function AudioFacts({ details, item }: { readonly details: Details; readonly item: Item }): ReactNode {
+  const { title, creators, album, seconds, format = 'Audio', kilobits } = details
   const facts = [
-    [artist, title && !item.name.includes(title) && title].filter(Boolean).join(' – '),
+    [creators?.join(', '), title && !item.name.includes(title) && title].filter(Boolean).join(' – '),
     album,
     seconds === undefined ? undefined : formatDuration(seconds),
     kilobits === undefined ? format : `${format} ${kilobits} kbit/s`,

@@ -32,25 +32,11 @@ export interface LineMatches {
   readonly paths: string[]
 }
 
-export interface AudioTags {
-  readonly title?: string
-  readonly artist?: string
-  readonly album?: string
-  readonly genre?: string
-  readonly year?: number
-  /** Such as MP3 or FLAC. */
-  readonly format?: string
-  /** A second. */
-  readonly kilobits?: number
-  readonly seconds?: number
-}
-
 export interface ShelfEntry extends LinkedItem {
   /** Starts with the shared folder's name and ends with this entry's, joined by `/`. */
   readonly path: string
   /** How many files a folder holds at any depth; 1 for a file. */
   readonly files: number
-  readonly tags?: AudioTags
   readonly details?: Details
   /** Of a folder: rises whenever its owner changes anything in it. */
   readonly version?: number
@@ -88,7 +74,7 @@ export const shelfContract = {
   leftOut: oc
     .input(inCircle.extend({ path: pathInput, ...pageInput }))
     .output(type<Page<{ localPath: string; reason: string }>>()),
-  /** One folder, or the top of the shelf: folders first. An offline member's comes from the cache. */
+  /** One folder, or the top of the shelf: folders first. A member's comes from the catalogue, if that has all of it. */
   browse: oc
     .input(
       onShelf.extend({
@@ -99,6 +85,8 @@ export const shelfContract = {
       }),
     )
     .output(type<Page<BrowsedEntry>>()),
+  /** Whether `browse` gives only a part of a member's shelf now: the member is away, and the catalogue lacks the rest. */
+  isPartial: oc.input(onShelf.required({ peer: true })).output(type<boolean>()),
   /** Every file, a batch at a time. Pass `next` back as `after` until it is null. */
   files: oc
     .input(onShelf.extend({ after: z.int().nonnegative().default(0) }))

@@ -10,7 +10,7 @@ import { ListedHolders } from './holders/listed-holders.ts'
 import { Overlay } from './overlay/overlay.ts'
 import { PeerShelves } from './shelves/peer-shelves.ts'
 
-export { deleteCatalogues } from './circle-lists.ts'
+export { deleteCatalogues, type CircleLists } from './circle-lists.ts'
 export type { Transport } from './holders/asker.ts'
 export type { Holders, ItemHolders } from './holders/holders.ts'
 export type { Wanted } from './holders/large-circle.ts'
@@ -43,6 +43,8 @@ export interface CircleCatalog extends Pick<
   CircleLists,
   'run' | 'current' | 'refresh' | 'listing' | 'isWhole'
 > {
+  readonly shelves: PeerShelves
+  readonly lists: CircleLists
   readonly holders: Holders
   readonly names: Names
   readonly listed: ListedHolders
@@ -53,19 +55,16 @@ export interface CircleCatalog extends Pick<
 
 /** What is on the members' shelves, and who holds what. */
 export interface Catalog extends CircleService {
-  readonly shelves: PeerShelves
   in(circle: Circle): CircleCatalog
 }
 
 export function createCatalog(core: Core, shelf: Shelf): Catalog {
   const { store } = core
-  const shelves = new PeerShelves(store, shelf)
   const circles = new WeakMap<Circle, CircleCatalog>()
   const listsOf = new Map<number, CircleLists>()
   shelf.events.on('changed', (circle, entries) => listsOf.get(circle)?.publisher.mark(entries))
   shelf.events.on('keptBack', () => listsOf.forEach(({ publisher }) => publisher.mark()))
   return {
-    shelves,
     in: (circle) => circles.get(circle)!,
     attach(circle) {
       const overlay = new Overlay(circle, store, shelf)
@@ -86,6 +85,8 @@ export function createCatalog(core: Core, shelf: Shelf): Catalog {
       circles.set(circle, {
         holders,
         listed,
+        lists,
+        shelves: new PeerShelves(circle, shelf, lists),
         names,
         overlay,
         onPresence,
@@ -95,7 +96,6 @@ export function createCatalog(core: Core, shelf: Shelf): Catalog {
         listing,
         isWhole,
       })
-      shelves.attach(circle)
     },
     async leave(circle) {
       const lists = listsOf.get(circle.number)

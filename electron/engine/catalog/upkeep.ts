@@ -1,4 +1,4 @@
 import type { Upkeep } from '../store/upkeep.ts'
 
 /** Both are copies of what members have, and are fetched again. */
-export const catalogUpkeep: Upkeep = { tables: ['cached_shelves', 'summaries'] }
+export const catalogUpkeep: Upkeep = { tables: ['released_shelves', 'summaries'] }

@@ -1,4 +1,4 @@
-// What other parts may load on a worker thread. One that reads only audio tags loads tags.ts, and so no HTML parser.
+// What other parts may load on a worker thread.
 export { decodeHtml, decodeText } from './decode.ts'
 export { extract } from './extract.ts'
 export { readSitemap } from './sitemap.ts'

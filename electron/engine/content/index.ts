@@ -16,7 +16,6 @@ export { DESCRIBER_VERSION, describerOf, isDescribable } from './describable.ts'
 export type { Description } from './details.ts'
 export { ROBOT_NAME } from './html/directives.ts'
 export type { Sitemap } from './sitemap.ts'
-export { isAudio, MAX_TAG_LENGTH, parseTags } from './tags.ts'
 
 /** A thread that turns the bytes of a web page, a PDF or a text file into its title, text and links. */
 export function extractionPool(): WorkerPool<typeof tasks> {

@@ -48,7 +48,10 @@ export interface Circle extends Pick<EventEmitter<CircleEvents>, 'on' | 'off'> {
   /** Ends when the circle is left or the engine stops. */
   readonly lifetime: Lifetime
   readonly log: Logger
-  readonly members: Pick<Members, 'count' | 'list' | 'get' | 'nameOf' | 'isBlocked' | 'hasLeft' | 'refusals'>
+  readonly members: Pick<
+    Members,
+    'count' | 'list' | 'get' | 'nameOf' | 'isBlocked' | 'hasLeft' | 'refusals' | 'outdated'
+  >
   readonly dht: CircleDht
   /** Too large for everyone to be connected to everyone. Then `online` and `offline` tell only of connections. */
   readonly isLarge: boolean

@@ -15,14 +15,13 @@ import { listedOf, type Listed } from './view.ts'
 export function shelfEntry(
   circle: Circle,
   holders: string[],
-  { kind, id, size, name, path, files, tags, details, version }: Listed,
+  { kind, id, size, name, path, files, details, version }: Listed,
 ): ShelfEntry {
   const item = { kind, id, size, name }
   return {
     ...item,
     path,
     files,
-    ...(tags && { tags }),
     ...(details && { details }),
     ...(version && { version }),
     link: formatItemLink({ circleId: circle.id, item, holders }),
@@ -42,7 +41,7 @@ export function shelfApi(
   circles: Circles,
   parts: ShelfParts,
   scanners: Scanners,
-): Omit<Handlers<typeof shelfContract>, 'browse' | 'files'> {
+): Omit<Handlers<typeof shelfContract>, 'browse' | 'files' | 'isPartial'> {
   const { store, shares } = parts
   const leftOutCount = (share: ShareRow): number =>
     store.count('SELECT count(*) FROM left_out WHERE share = ?', share.number)

@@ -1,12 +1,11 @@
 import { extname } from 'node:path/posix'
 import type { Circles } from '../network/index.ts'
 import type { Store } from '../store/index.ts'
-import { indexedWords } from '../lib/words.ts'
+import type { Arrivals } from './arrivals.ts'
 import type { KnownHashes } from './scan/known-hashes.ts'
 import type { EntryRow, ShareRow } from './schema.ts'
 import { sortKey } from './sort-key.ts'
 import type { Stamp } from '../lib/files/stamp.ts'
-import { parseTags } from '../content/index.ts'
 
 /** How many rows one transaction touches, so that the event loop is never held for long. */
 export const ROWS_PER_STEP = 250
@@ -18,19 +17,13 @@ export const TOP: Parent = { number: 0, path: '' }
 export type Child = Parent & Pick<EntryRow, 'stamp' | 'changed' | 'needs_files'>
 
 export type NewEntry = Pick<EntryRow, 'kind' | 'id' | 'name'> &
-  Partial<
-    Pick<EntryRow, 'size' | 'files' | 'tags' | 'nonce' | 'disk_path' | 'version' | 'needs_files'> & Stamp
-  >
+  Partial<Pick<EntryRow, 'size' | 'files' | 'nonce' | 'disk_path' | 'version' | 'needs_files'> & Stamp>
 
-/** The word under which a circle's own shelf, or its cached ones, are found in the full-text index. */
-export function scopeOf(circle: number, isCached: boolean): string {
-  return `${isCached ? 'cached' : 'own'}${circle}`
-}
-
-/** Writes entries, and keeps the full-text index and every folder's totals and version in step with them. */
+/** Writes entries, and keeps every folder's totals and version in step with them. */
 export class Entries {
   readonly #store: Store
   readonly #known: KnownHashes
+  readonly #arrivals: Arrivals
   readonly #circles: Pick<Circles, 'idOf'>
   readonly #onChange: (circle: number, changed: number[]) => void
   /** A power cut or a disk image can put the counter back unseen, so each run counts on from no lower than this. */
@@ -39,17 +32,17 @@ export class Entries {
   readonly #growth = new Map<number, { size: number; files: number }>()
   /** The numbers of the entries that the current edit has added, removed or changed. */
   #changed: number[] = []
-  /** Indexed at the end of the edit, in one run: other statements in between make FTS5 flush each time. */
-  #words: [entry: number, scope: string, name: string, context: string][] = []
 
   constructor(
     store: Store,
     known: KnownHashes,
+    arrivals: Arrivals,
     circles: Pick<Circles, 'idOf'>,
     onChange: (circle: number, changed: number[]) => void,
   ) {
     this.#store = store
     this.#known = known
+    this.#arrivals = arrivals
     this.#circles = circles
     this.#onChange = onChange
   }
@@ -69,15 +62,12 @@ export class Entries {
     try {
       return this.#store.transaction(() => {
         const result = work()
-        for (const row of this.#words)
-          this.#store.run('INSERT INTO entry_words (rowid, scope, name, context) VALUES (?, ?, ?, ?)', ...row)
-        if (this.#growth.size > 0 && share.origin !== 'cached') this.#applyGrowth(share.circle)
+        if (this.#growth.size > 0) this.#applyGrowth(share.circle)
         return result
       })
     } finally {
       this.#growth.clear()
       this.#changed = []
-      this.#words = []
     }
   }
 
@@ -109,7 +99,7 @@ export class Entries {
   }
 
   add(share: ShareRow, parent: Parent, entry: NewEntry): Parent {
-    const { kind, name, size = 0, files = kind === 'file' ? 1 : 0, tags = null } = entry
+    const { kind, name, size = 0, files = kind === 'file' ? 1 : 0 } = entry
     const path = parent.number === 0 ? name : `${parent.path}/${name}`
     const number = this.#store.insert(
       'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
@@ -123,7 +113,6 @@ export class Entries {
       files,
       name,
       path,
-      tags,
       entry.version ?? 0,
       entry.nonce ?? null,
       entry.disk_path ?? null,
@@ -132,16 +121,8 @@ export class Entries {
       entry.changed ?? null,
       kind === 'file' ? extname(name).toLowerCase() : '',
       entry.needs_files ?? 0,
+      kind === 'file' ? this.#arrivals.timeOf(share, entry.id) : 0,
     )
-    const { title, artist, album, genre, year, format } = parseTags(tags) ?? {}
-    const named = tags === null ? name : [name, title, artist, album].join(' ')
-    const context = tags === null ? parent.path : [parent.path, genre, year, format].join(' ')
-    this.#words.push([
-      number,
-      scopeOf(share.circle, share.origin === 'cached'),
-      indexedWords(named),
-      indexedWords(context),
-    ])
     if (parent.number === 0)
       this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)
     this.#changed.push(number)
@@ -177,13 +158,13 @@ export class Entries {
     if (!entry) return
     this.#store.run('DELETE FROM entries WHERE number = ?', number)
     this.#changed.push(number)
-    this.#store.run('DELETE FROM entry_words WHERE rowid = ?', entry.number)
     if (entry.kind === 'folder') {
       this.#store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', entry.share, entry.number)
       const { size = 0, files = 0 } = this.#growth.get(entry.number) ?? {}
       this.#grow(entry.parent, size, files)
     } else {
-      if (entry.stamp !== null) this.#known.retire(entry)
+      this.#known.retire(entry)
+      this.#arrivals.noteRemoval(entry)
       this.#grow(entry.parent, -entry.size, -1)
     }
   }

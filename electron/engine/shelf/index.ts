@@ -5,7 +5,7 @@ import { Lifetime } from '../lib/lifetime.ts'
 import type { Circle, Circles, CircleService } from '../network/index.ts'
 import { WorkerPool, workerUrl, type Core } from '../store/index.ts'
 import { shelfApi } from './api.ts'
-import { ShelfCache } from './cache.ts'
+import { Arrivals } from './arrivals.ts'
 import { Descriptions } from './descriptions/descriptions.ts'
 import type { ContentId } from './descriptions/schema.ts'
 import { DownloadPlaces } from './downloads/download-places.ts'
@@ -42,7 +42,7 @@ export {
   type PartAsked,
   type SignedPart,
 } from './listings.ts'
-export { ENTRIES_PER_BATCH, listedOf, type BrowseRequest, type Listed, type NumberedEntry } from './view.ts'
+export { FILES_PER_BATCH, listedOf, type BrowseRequest, type Listed, type NumberedEntry } from './view.ts'
 
 const MAX_PLACES = 8
 const OFF_SHELF = `SELECT coalesce(group_concat(hex(substr(id, 1, 7))), '') AS ids FROM (
@@ -65,7 +65,6 @@ export interface Shelf extends CircleService, Pick<ShelfParts, 'view' | 'layers'
   readonly downloads: DownloadShares
   /** They cover private downloads and other circles, so they are never sent. */
   readonly records: DownloadRecords
-  readonly cache: ShelfCache
   /** Settles once the Never share lines have been looked up on the disk. */
   readonly whenInForce: () => Promise<void>
   /** For a `ShelfReader`, with the rules as they are now. */
@@ -87,7 +86,8 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const lifetime = new Lifetime(core.log)
   const layers = new Layers(store)
   const known = new KnownHashes(store, layers)
-  const entries = new Entries(store, known, circles, (circle, changed) => {
+  const arrivals = new Arrivals(store)
+  const entries = new Entries(store, known, arrivals, circles, (circle, changed) => {
     core.changes.notify('shelf')
     events.emit('changed', circle, changed)
   })
@@ -116,7 +116,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   shares.removeInCircles((circle) => circles.idOf(circle) === undefined)
   lifetime.run('identifying downloads', () => records.readMissingIdentities())
   lifetime.every(3_600_000, 'forgetting old hashes', async () => {
-    while (!lifetime.ended && known.forgetSomeOld()) await nextTurn()
+    while (!lifetime.ended && (known.forgetSomeOld() || arrivals.forgetSomeOld())) await nextTurn()
     await layers.forgetUnused()
   })
 
@@ -130,7 +130,6 @@ export function createShelf(core: Core, circles: Circles): Shelf {
     listings,
     descriptions,
     downloads: new DownloadShares(parts, scanners),
-    cache: new ShelfCache(parts),
     whenInForce: () => keepBack.whenInForce,
     sourceFor: (circle) => ({
       file: store.file,
@@ -140,8 +139,7 @@ export function createShelf(core: Core, circles: Circles): Shelf {
     }),
     share: (circle, path) => addShare(parts, scanners, circle, path),
     *placesOnDisk(id, size) {
-      const copies = view.copies(id, size).filter(({ origin }) => origin !== 'cached')
-      yield* copies.take(MAX_PLACES)
+      yield* view.copies(id, size).take(MAX_PLACES)
       yield* records.of(id, 'file', size)
     },
     idsOffShelf: async (circle) => (await store.query<{ ids: string }>(OFF_SHELF, { circle }))[0]!.ids,

@@ -10,7 +10,7 @@ import type { Shares } from './shares.ts'
 import type * as shelfTasks from './shelf.worker.ts'
 import type { ShelfView } from './view.ts'
 
-/** The tables and threads that scans, downloads and caches of every circle work on. */
+/** The tables and threads that scans and downloads of every circle work on. */
 export interface ShelfParts extends Core {
   readonly shares: Shares
   readonly entries: Entries

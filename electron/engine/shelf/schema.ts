@@ -3,14 +3,13 @@ import type { ItemKind } from '../../../shared/items.ts'
 export interface ShareRow {
   readonly number: number
   readonly circle: number
-  /** `cached`: a copy of the list of another member's shelf. */
-  readonly origin: 'shared' | 'downloaded' | 'cached'
-  /** On disk, with links resolved. For a cached shelf, its owner's peer id. */
+  readonly origin: 'shared' | 'downloaded'
+  /** On disk, with links resolved. */
   readonly path: string
   readonly name: string
   readonly kind: ItemKind
-  /** Only `online` is on the shelf. `arriving` is a download or a cached shelf that is not complete yet. */
-  readonly state: 'online' | 'offline' | 'arriving' | 'cached' | 'removed'
+  /** Only `online` is on the shelf. `arriving` is a download that is not complete yet. */
+  readonly state: 'online' | 'offline' | 'arriving' | 'removed'
   /** `first`: it has never been looked through to the end. */
   readonly scan: 'first' | 'stopped' | 'done'
   /** The top entry, once there is one. */
@@ -35,8 +34,6 @@ export interface EntryRow {
   readonly files: number
   readonly name: string
   readonly path: string
-  /** `AudioTags` as JSON. */
-  readonly tags: string | null
   /** Of a folder: rises whenever anything below it changes. */
   readonly version: number
   /** Of a folder whose id is this peer's own. */
@@ -47,4 +44,6 @@ export interface EntryRow {
   readonly changed: number
   /** Of a folder that may be a copy of a withheld download: it is on the shelf only while it holds a shared file. */
   readonly needs_files: number
+  /** Of a file: see `Arrivals`. */
+  readonly added_at: number
 }

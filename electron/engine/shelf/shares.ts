@@ -22,7 +22,7 @@ export class Shares {
   }
 
   at(circle: number, path: string): ShareRow | undefined {
-    const sql = `SELECT * FROM shares WHERE path = ? AND circle = ? AND state != 'removed' AND origin != 'cached'`
+    const sql = `SELECT * FROM shares WHERE path = ? AND circle = ? AND state != 'removed'`
     return this.#store.get<ShareRow>(sql, path, circle)
   }
 
@@ -45,7 +45,7 @@ export class Shares {
     const sql = `UPDATE shares SET state = @state WHERE number = @number AND state NOT IN (@state, 'removed')`
     if (this.#store.run(sql, { state, number: share.number }) === 0) return
     const root = this.#store.count('SELECT root FROM shares WHERE number = ?', share.number)
-    if (share.origin !== 'cached') this.#entries.advance(share.circle, root === 0 ? [] : [root])
+    this.#entries.advance(share.circle, root === 0 ? [] : [root])
     if (state === 'removed') this.#onRemoved()
   }
 
@@ -83,10 +83,7 @@ export class Shares {
     const next = (): ShareRow | undefined =>
       this.#store.get<ShareRow>(`SELECT * FROM shares WHERE state = 'removed' LIMIT 1`)
     for (let share = next(); share; share = next()) {
-      const tops =
-        share.origin === 'cached'
-          ? this.#store.all<EntryRow>('SELECT * FROM entries WHERE parent = 0 AND share = ?', share.number)
-          : [this.#entries.get(share.root)].filter((root) => root !== undefined)
+      const tops = [this.#entries.get(share.root)].filter((root) => root !== undefined)
       await this.#entries.removeTrees(share, tops, signal)
       this.#store.run('DELETE FROM shares WHERE number = ?', share.number)
     }

@@ -32,7 +32,7 @@ type Row = Omit<ShelvedEntry, 'modifiedAt' | 'details'> & {
 }
 
 // A downloaded folder that was taken whole has the version of its owner's listing.
-const SELECT = `SELECT number, parent, kind, lower(hex(id)) AS id, size, files, name, path, disk_path, stamp, 0 AS addedAt,
+const SELECT = `SELECT number, parent, kind, lower(hex(id)) AS id, size, files, name, path, disk_path, stamp, added_at AS addedAt,
   CASE WHEN kind = 'file' THEN 0 WHEN nonce IS NOT NULL THEN version
     ELSE coalesce((SELECT version FROM listings WHERE share = shelved.share AND id = shelved.id), 0) END AS version
   FROM shelved WHERE circle = @circle`

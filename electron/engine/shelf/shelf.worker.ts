@@ -7,7 +7,6 @@ import { FileChangedError, readFully, readingUnchanged, type Stamp } from '../li
 
 export { readFolders } from './scan/folder-reader.ts'
 export { rootOfLayer } from '../lib/merkle.ts'
-export { readTags } from '../content/tags.ts'
 
 /** A run of whole pieces of one file. */
 export interface Span extends Omit<Stamp, 'inode'> {

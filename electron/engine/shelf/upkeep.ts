@@ -44,8 +44,7 @@ export const shelfUpkeep: Upkeep = {
   tables: [
     'shares',
     'entries',
-    'entry_words',
-    'entry_terms',
+    'former_files',
     'shelved',
     'shelf_versions',
     'left_out',

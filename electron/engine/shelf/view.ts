@@ -1,5 +1,5 @@
 import type { Page } from '../../../shared/api/common.ts'
-import type { AudioTags, ShelfOrder } from '../../../shared/api/shelf.ts'
+import type { ShelfOrder } from '../../../shared/api/shelf.ts'
 import type { Details } from '../../../shared/details.ts'
 import type { Item } from '../../../shared/items.ts'
 import { fromHex, toHex } from '../lib/hex.ts'
@@ -7,27 +7,25 @@ import type { Store } from '../store/index.ts'
 import type { KeepBack } from './keep-back/keep-back.ts'
 import type { KeepBackRules } from './keep-back/rules.ts'
 import type { EntryRow, ShareRow } from './schema.ts'
-import { parseTags } from '../content/index.ts'
 
-export const ENTRIES_PER_BATCH = 1000
+export const FILES_PER_BATCH = 1000
 
 /** An entry as other members see it: nothing of the disk. */
 export interface Listed extends Item {
   readonly path: string
   readonly files: number
-  readonly tags?: AudioTags
   readonly details?: Details
   /** Of a folder: the version of its listing. */
   readonly version?: number
 }
 
 /** What lists read of an entry. Rows cross between threads, where each column and above all each blob costs. */
-export const LIST_COLUMNS = `entries.number, parent, entries.kind, lower(hex(id)) AS id, size, files, entries.name,
-  entries.path, tags, disk_path, CASE WHEN entries.kind = 'file' THEN NULL
-    WHEN nonce IS NOT NULL OR disk_path IS NULL THEN entries.version
+const LIST_COLUMNS = `entries.number, parent, entries.kind, lower(hex(id)) AS id, size, files, entries.name,
+  entries.path, disk_path, CASE WHEN entries.kind = 'file' THEN NULL
+    WHEN nonce IS NOT NULL THEN entries.version
     ELSE (SELECT version FROM listings WHERE share = entries.share AND id = entries.id) END AS version`
-export type ListRow = Item &
-  Pick<EntryRow, 'number' | 'parent' | 'files' | 'path' | 'tags' | 'disk_path'> & {
+type ListRow = Item &
+  Pick<EntryRow, 'number' | 'parent' | 'files' | 'path' | 'disk_path'> & {
     readonly version: number | null
   }
 type BrowsedRow = ListRow & Pick<ShareRow, 'origin'>
@@ -42,21 +40,22 @@ export interface BrowseRequest {
   readonly limit: number
 }
 
-export type NumberedEntry = Listed & { readonly number: number; readonly parent: number }
+export type NumberedEntry = Listed & { readonly number: number }
 type ItemRef = Omit<Item, 'name'>
 
 function itemOf({ kind, id, size, name }: EntryRow): Item {
   return { kind, id: toHex(id), size, name }
 }
 
-export function listedOf(row: Omit<ListRow, 'number' | 'parent' | 'disk_path'>): Listed {
-  const { kind, id, size, name, path, files, version } = row
-  const tags = parseTags(row.tags)
-  return { kind, id, size, name, path, files, ...(tags && { tags }), ...(version ? { version } : {}) }
+export function listedOf(
+  row: Omit<ListRow, 'number' | 'parent' | 'disk_path'> & Pick<Listed, 'details'>,
+): Listed {
+  const { kind, id, size, name, path, files, details, version } = row
+  return { kind, id, size, name, path, files, ...(details && { details }), ...(version ? { version } : {}) }
 }
 
 function numberedOf(row: ListRow): NumberedEntry {
-  return { ...listedOf(row), number: row.number, parent: row.parent }
+  return { ...listedOf(row), number: row.number }
 }
 
 /** The columns of the index, in its own order. */
@@ -70,10 +69,8 @@ function orderBy({ sort, descending }: BrowseRequest): string {
   ].join()
 }
 
-const CACHED = `(SELECT entries.*, origin FROM entries CROSS JOIN shares ON shares.number = share WHERE state = 'cached')`
-
 /**
- * Reads shelves. All that members are told of the own shelf comes through here, and is checked against what the user keeps
+ * Reads the shelf. All that members are told of it comes through here, and is checked against what the user keeps
  * back now, whatever the last scan found. Whatever may take long runs on a worker.
  */
 export class ShelfView {
@@ -184,51 +181,27 @@ export class ShelfView {
     const parent =
       folder === undefined ? 0 : this.find(circle, { kind: 'folder', id: folder, size: 0 })?.number
     if (parent === undefined) return undefined
-    const page = await this.#browse('shelved', 'circle', circle, parent, request)
+    const page = await this.#browse(circle, parent, request)
     const rows = this.withoutKeptBack(circle, page.rows)
     return { rows, total: page.total - page.rows.length + rows.length }
   }
 
-  async browseCached(share: number, request: BrowseRequest): Promise<Page<ListRow> | undefined> {
-    const { folder } = request
-    const parent =
-      folder === undefined
-        ? 0
-        : this.copies(fromHex(folder), null).find((copy) => copy.share === share)?.number
-    return parent === undefined ? undefined : this.#browse(CACHED, 'share', share, parent, request)
-  }
-
-  /** A batch of the entries whose number is above `after`, parents before their children. Empty only at the end. */
-  async after(circle: number, after: number): Promise<NumberedEntry[]> {
-    const batch = await this.#after('shelved', 'circle', circle, after)
+  /** A batch of the files whose number is above `after`. Empty only at the end. */
+  async filesAfter(circle: number, after: number): Promise<NumberedEntry[]> {
+    const sql = `SELECT ${LIST_COLUMNS} FROM shelved AS entries
+                 WHERE number > ? AND circle = ? AND kind = 'file' ORDER BY number LIMIT ?`
+    const batch = await this.#store.query<ListRow>(sql, after, circle, FILES_PER_BATCH)
     const rows = this.withoutKeptBack(circle, batch)
     return rows.length > 0 || batch.length === 0
       ? rows.map(numberedOf)
-      : this.after(circle, batch.at(-1)!.number)
+      : this.filesAfter(circle, batch.at(-1)!.number)
   }
 
-  async cachedAfter(share: number, after: number): Promise<NumberedEntry[]> {
-    return (await this.#after(CACHED, 'share', share, after)).map(numberedOf)
-  }
-
-  #after(source: string, column: string, value: number, after: number): Promise<ListRow[]> {
-    const sql = `SELECT ${LIST_COLUMNS} FROM ${source} AS entries WHERE number > ? AND ${column} = ? ORDER BY number LIMIT ?`
-    return this.#store.query(sql, after, value, ENTRIES_PER_BATCH)
-  }
-
-  async #browse(
-    source: string,
-    column: string,
-    value: number,
-    parent: number,
-    request: BrowseRequest,
-  ): Promise<Page<BrowsedRow>> {
+  async #browse(circle: number, parent: number, request: BrowseRequest): Promise<Page<BrowsedRow>> {
     const { offset, limit } = request
     // Below a folder all rows belong to it, so the index alone can count and skip its files.
     const within =
-      parent === 0
-        ? `${source} WHERE parent = @parent AND ${column} = @value`
-        : 'entries WHERE parent = @parent'
+      parent === 0 ? 'shelved WHERE parent = @parent AND circle = @circle' : 'entries WHERE parent = @parent'
     const folders = `${within} AND sort_key < '1' AND NOT (needs_files AND files = 0)`
     const files = `${within} AND sort_key >= '1'`
     const order = orderBy(request)
@@ -237,13 +210,13 @@ export class ShelfView {
     const page = `${sorted(folders)} UNION ALL ${sorted(files)} LIMIT @limit OFFSET @offset`
     const [rows, [{ total = 0 } = {}]] = await Promise.all([
       this.#store.query<BrowsedRow>(
-        `SELECT ${LIST_COLUMNS}, origin FROM ${source} AS entries
+        `SELECT ${LIST_COLUMNS}, origin FROM shelved AS entries
          WHERE number IN (${page}) ORDER BY kind = 'file', ${order}`,
-        { parent, value, limit, offset },
+        { parent, circle, limit, offset },
       ),
       this.#store.query<{ total?: number }>(
         `SELECT (SELECT count(*) FROM ${folders}) + (SELECT count(*) FROM ${files}) AS total`,
-        { parent, value },
+        { parent, circle },
       ),
     ])
     return { rows, total }

@@ -2,7 +2,10 @@ import type { Item } from '../../../shared/items.ts'
 import { listingProtocol, openPart } from '../shelf/listings.ts'
 import { fromHex } from '../lib/hex.ts'
 import { holdsProtocol } from '../catalog/holders/messages.ts'
+import { browseProtocol, filesProtocol } from '../catalog/shelves/messages.ts'
 import type { Peer } from './engines.ts'
+
+const FIRST_PAGE = { sort: 'name', descending: false, offset: 0, limit: 500 } as const
 
 /** The member's view of a holder, in the member's current circle. */
 export class Probe {
@@ -18,17 +21,24 @@ export class Probe {
     return this.#holder.parts.circles.resolve(this.#member.circle.id).peerId
   }
 
-  /** Every name that browsing, listing the shelf, signed listings and a search for `query` give away. */
+  /** Every name that the catalogue, browsing, listing the shelf, signed listings and a search for `query` give away. */
   async names(query: string) {
     const { api, circle } = this.#member
     const { peer } = this
-    const names = (await this.#member.shelfPaths(peer)).flatMap((path) => path.split('/'))
+    await this.#member.parts.catalog.in(circle).refresh()
+    const files = [
+      ...(await this.#member.shelfPaths(peer)),
+      ...(await circle.ask(peer, filesProtocol, { after: 0 })).map(({ path }) => path),
+    ]
+    const names = files.flatMap((path) => path.split('/'))
     const walk = async (folder?: string): Promise<void> => {
       const page = await api.shelf.browse({ peer, folder }).catch(() => undefined)
       const [signed] = folder ? await circle.ask(peer, listingProtocol, [[fromHex(folder), 0]]) : []
       const listing = signed && openPart(circle.id, fromHex(folder!), 0, signed)
       if (listing) names.push(...listing.entries.map(([, , , name]) => name))
       if (listing) names.push(...(listing.pending ?? []).map(([name]) => name))
+      const live = await circle.ask(peer, browseProtocol, { ...FIRST_PAGE, ...(folder && { folder }) })
+      names.push(...(live?.rows.map(({ name }) => name) ?? []))
       names.push(...(page?.rows.map(({ name }) => name) ?? []))
       await Promise.all(page?.rows.filter(({ kind }) => kind === 'folder').map(({ id }) => walk(id)) ?? [])
     }

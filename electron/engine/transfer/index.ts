@@ -62,7 +62,7 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
       await Promise.all([disk.close(), media.close()])
     },
     attach(circle) {
-      const { holders, listed } = catalog.in(circle)
+      const { holders, listed, lists } = catalog.in(circle)
       const tracker = new Tracker(circle, (id, size) => !!shelf.view.servable(circle.number, id, size))
       const swarm = new Swarm(circle, { disk, downThrottle, holders, tracker, layers: shelf.layers })
       const partials = new Partials((place) => shelf.view.rules(circle.number).hides(place))
@@ -78,6 +78,7 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
         circle,
         holders,
         listed,
+        lists,
         swarm,
         partials,
       }

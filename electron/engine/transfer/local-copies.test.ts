@@ -4,8 +4,10 @@ import { expect, test, vi } from 'vitest'
 import { digestsIn, digestsOf, MIB, noise } from '../testing/content.ts'
 import { circleOf, type Peer } from '../testing/engines.ts'
 
-const rowsOf = async (peer: Peer, owner: Peer, folder?: string) =>
-  (await peer.api.shelf.browse({ peer: owner.circle.peerId, folder })).rows
+const rowsOf = async (peer: Peer, owner: Peer, folder?: string) => {
+  await peer.catchUp()
+  return (await peer.api.shelf.browse({ peer: owner.circle.peerId, folder })).rows
+}
 
 test('a file is had while it is on this disk as it came, shared or not', async () => {
   const [owner, taker] = await circleOf('owner', 'taker')
@@ -74,7 +76,6 @@ test('rows follow their folder’s download, from before its listing is read, an
   const [owner, taker] = await circleOf('owner', 'taker')
   const { link, id } = await owner.share('Films', { 'film.mp4': noise(6 * MIB), 'Extras/a.txt': 'a' })
   const rows = await rowsOf(taker, owner, id)
-  await expect.poll(() => taker.parts.core.store.count('SELECT count(*) FROM cached_shelves')).toBe(1)
   await owner.api.settings.update({ upLimit: 2048 })
   await owner.stop()
   const { number } = await taker.waitFor(link, 'offline')

@@ -119,8 +119,7 @@ export class LocalCopies {
     if (own && (await isStillThere(own)))
       return { state: 'whole', localPath: own.disk_path, sharing: this.#sharingOf(item, own.disk_path) }
 
-    const cached = copies.filter(({ origin }) => origin === 'cached')
-    const newest = Math.max(item.version ?? 0, ...cached.map(({ version }) => version))
+    const newest = Math.max(item.version ?? 0, this.#parts.lists.versionOf(item.id))
     let best = this.#none(item)
     for (const record of shelf.records.of(id, 'folder', 0)) {
       const state = await this.#stateOf(record, newest)
@@ -211,12 +210,11 @@ export class LocalCopies {
     return shelf.view.rules(circle.number).linesFor({ disk_path: localPath, path: '' }).length > 0
   }
 
-  /** A folder whose listing has not been read yet is known to hold the item only from a cached shelf. */
-  #unplannedAround({ kind, id, size }: Asked): DownloadRow | undefined {
-    const { shelf, rows, circle } = this.#parts
-    const around = shelf.cache.foldersAround(circle.number, fromHex(id), kind === 'file' ? size : null)
-    for (const [folder, path] of around) {
-      const download = rows.unplanned(circle.number, folder).find((row) => isChosen(row, path, kind))
+  /** A folder whose listing has not been read yet is known to hold the item only from the catalogue. */
+  #unplannedAround(item: Asked): DownloadRow | undefined {
+    const { lists, rows, circle } = this.#parts
+    for (const [folder, path] of lists.foldersAround(item)) {
+      const download = rows.unplanned(circle.number, folder).find((row) => isChosen(row, path, item.kind))
       if (download) return download
     }
     return undefined

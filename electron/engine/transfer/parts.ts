@@ -1,4 +1,4 @@
-import type { Holders, ListedHolders } from '../catalog/index.ts'
+import type { CircleLists, Holders, ListedHolders } from '../catalog/index.ts'
 import type { Circle } from '../network/index.ts'
 import type { Shelf } from '../shelf/index.ts'
 import type { Core } from '../store/index.ts'
@@ -23,6 +23,7 @@ export interface CircleParts {
   readonly circle: Circle
   readonly holders: Holders
   readonly listed: ListedHolders
+  readonly lists: Pick<CircleLists, 'foldersAround' | 'versionOf'>
   readonly swarm: Swarm
   readonly partials: Partials
 }

@@ -86,6 +86,7 @@ test('the files of a private folder are had, and play without being published', 
   const folder = await owner.share('Notes', { 'a.txt': 'a note' })
   const { path } = await taker.download(folder.link, { isPrivate: true })
   await taker.api.downloads.clear({})
+  await taker.catchUp()
   const [file] = (await taker.api.shelf.browse({ peer: owner.circle.peerId, folder: folder.id })).rows
   expect(file).toMatchObject({ have: true })
   expect(await taker.copyOf(file!)).toEqual({

@@ -39,8 +39,8 @@ function trackOf({ item, circleId, picture, work, ...song }: Song): Track {
     circleId,
     picture,
     work,
-    title: song.title ?? details?.title ?? item.tags?.title ?? item.name,
-    artist: song.artist ?? details?.creators?.join(', ') ?? item.tags?.artist,
+    title: song.title ?? details?.title ?? item.name,
+    artist: song.artist ?? details?.creators?.join(', '),
     album: song.album ?? details?.album,
   }
 }

@@ -6,6 +6,7 @@ import pLimit from 'p-limit'
 import type { Logger } from 'pino'
 import { messageOf } from '../../../../shared/errors.ts'
 import { formatOf, type Db } from '../../lib/databases.ts'
+import { rememberStatements } from '../../store/in-worker.ts'
 import { deleteCache, isDamage, SCREEN_IDLE_MS, WorkerPool, workerUrl } from '../../store/index.ts'
 import type * as tasks from './catalogue.worker.ts'
 import { FORMAT } from './indexes.ts'
@@ -173,7 +174,9 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
   #readLists(): void {
     if (this.#emptying || this.#isClosed) return
     const { db } = (this.#opened ??= {
-      db: new Database(this.#path, { fileMustExist: true }),
+      db: rememberStatements(
+        new Database(this.#path, { fileMustExist: true }).exec('PRAGMA cache_size = -1000'),
+      ),
       inode: inodeAt(this.#path),
     })
     if (formatOf(db) !== FORMAT) throw new Error('file is not a database of this format')

@@ -8,6 +8,7 @@ import { compareShelf, publishEntries } from '../sync/own-list.ts'
 import * as local from '../works/library/read-local.ts'
 import * as photos from '../works/library/read-photos.ts'
 import * as works from '../works/library/read-works.ts'
+import { carryShelfOver } from '../sync/released-shelves.ts'
 import { reading, writing } from './tasks.ts'
 
 export const browse = reading(browseList)
@@ -36,6 +37,7 @@ export const findAmong = reading(local.findAmong)
 export const publish = writing(publishEntries)
 export const compare = writing(compareShelf)
 export const store = writing(storeBatch)
+export const carryOver = writing(carryShelfOver)
 export const drop = writing(dropList)
 export const use = writing(markUsed)
 export const index = writing((_db, _input: object) => {})

@@ -60,9 +60,12 @@ export const LISTS_SCHEMA = `
   -- The last sequence number of each run of the app that changed the own list.
   CREATE TABLE epochs (head INTEGER PRIMARY KEY, epoch INTEGER NOT NULL UNIQUE) STRICT`
 
-/** A condition on `entries` that finds an id, given as the blob `@id`, in every list through the index. */
-export const HAS_ID = `entries.list IN (SELECT list FROM lists) AND substr(entries.id, 1, 4) = substr(@id, 1, 4)
-  AND entries.id = @id`
+/** A condition on `entries` that finds an id, given as the blob `@id`, in some lists through the index. */
+export function hasIdIn(lists: string): string {
+  return `entries.list IN (${lists}) AND substr(entries.id, 1, 4) = substr(@id, 1, 4) AND entries.id = @id`
+}
+
+export const HAS_ID = hasIdIn('SELECT list FROM lists')
 
 /** How far a copy has come. A pass fetches the entries that changed after `since`, in the order of their numbers. */
 export interface Position {
@@ -95,6 +98,11 @@ export interface List extends Position {
   readonly used_at: number
   /** Of the own list: the state of the shelf that it was last in line with. */
   readonly source: string
+}
+
+/** Whether a copy has all that its owner shared at some moment. */
+export function isWhole(list: List | undefined): boolean {
+  return list?.extent === 'whole' && list.is_copied === 1
 }
 
 /** A file or folder of some list. */

@@ -17,16 +17,16 @@ function folderGone(): never {
 export function browseApi(
   circles: Circles,
   shelf: Shelf,
-  peers: PeerShelves,
+  shelvesIn: (circle: Circle) => PeerShelves,
   have: Have,
-): Pick<Handlers<typeof shelfContract>, 'browse' | 'files'> {
+): Pick<Handlers<typeof shelfContract>, 'browse' | 'files' | 'isPartial'> {
   const api = procedures.shelf
   return {
     browse: api.browse.handler(async ({ input }) => {
       const circle = circles.resolve(input.circle)
       const { peer = circle.peerId } = input
       if (peer !== circle.peerId) {
-        const { rows, total } = (await peers.browse(circle, peer, input)) ?? folderGone()
+        const { rows, total } = (await shelvesIn(circle).browse(peer, input)) ?? folderGone()
         return {
           total,
           rows: await Promise.all(
@@ -38,25 +38,30 @@ export function browseApi(
       return {
         total,
         rows: await Promise.all(
-          rows.map(async (row) => ({
-            ...shelfEntry(circle, [peer], listedOf(row)),
-            // Shared folders are watched, and downloads are not.
-            have: row.origin === 'shared' || (await have(circle, listedOf(row))),
-            localPath: row.disk_path,
-            ...(row.parent === 0 && row.origin !== 'cached' && { origin: row.origin }),
-          })),
+          shelvesIn(circle)
+            .described(rows)
+            .map(async (row) => ({
+              ...shelfEntry(circle, [peer], listedOf(row)),
+              // Shared folders are watched, and downloads are not.
+              have: row.origin === 'shared' || (await have(circle, listedOf(row))),
+              localPath: row.disk_path,
+              ...(row.parent === 0 && { origin: row.origin }),
+            })),
         ),
       }
     }),
     files: api.files.handler(async ({ input }) => {
       const circle = circles.resolve(input.circle)
       const { peer = circle.peerId, after } = input
+      const shelves = shelvesIn(circle)
       const batch =
         peer === circle.peerId
-          ? await shelf.view.after(circle.number, after)
-          : await peers.after(circle, peer, after)
-      const rows = batch.filter(({ kind }) => kind === 'file').map((row) => shelfEntry(circle, [peer], row))
-      return { rows, next: batch.at(-1)?.number ?? null }
+          ? shelves.described(await shelf.view.filesAfter(circle.number, after))
+          : await shelves.filesAfter(peer, after)
+      return { rows: batch.map((row) => shelfEntry(circle, [peer], row)), next: batch.at(-1)?.number ?? null }
     }),
+    isPartial: api.isPartial.handler(({ input }) =>
+      shelvesIn(circles.resolve(input.circle)).isPartial(input.peer),
+    ),
   }
 }

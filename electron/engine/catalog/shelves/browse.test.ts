@@ -4,8 +4,11 @@ import { expect, onTestFinished, test } from 'vitest'
 import { SHELF_ORDERS } from '../../../../shared/api/shelf.ts'
 import { fromHex } from '../../lib/hex.ts'
 import { digestsIn, digestsOf } from '../../testing/content.ts'
-import { circleOf } from '../../testing/engines.ts'
-import { browseProtocol, entriesProtocol } from './messages.ts'
+import { circleOf, Peer } from '../../testing/engines.ts'
+import { unpack } from '../sync/batch.ts'
+import { START } from '../sync/copies.ts'
+import { pullProtocol } from '../sync/messages.ts'
+import { browseProtocol, filesProtocol } from './messages.ts'
 import { listingProtocol, openPart } from '../../shelf/listings.ts'
 
 test("a member's folder comes in pages, sorted as people count", async () => {
@@ -16,6 +19,7 @@ test("a member's folder comes in pages, sorted as people count", async () => {
     'Ápple.aac': 'cc',
     'Zoo/z': 'z',
   })
+  await visitor.catchUp()
   const names = async (options: object) =>
     (await visitor.api.shelf.browse({ peer: owner.circle.peerId, folder: id, ...options })).rows.map(
       ({ name }) => name,
@@ -28,6 +32,8 @@ test("a member's folder comes in pages, sorted as people count", async () => {
   for (const order of SHELF_ORDERS.flatMap((sort) => [{ sort }, { sort, descending: true }])) {
     const pages = await Promise.all([0, 1, 2, 3, 4].map((offset) => names({ ...order, offset, limit: 1 })))
     expect(pages.flat(), JSON.stringify(order)).toEqual(await names(order))
+    const own = await owner.api.shelf.browse({ folder: id, ...order })
+    expect(pages.flat()).toEqual(own.rows.map(({ name }) => name))
   }
   await expect(names({ folder: '0'.repeat(64) })).rejects.toThrow('no longer on the shelf')
   await expect(visitor.api.shelf.browse({ peer: 'nobody' })).rejects.toThrow('No member')
@@ -40,9 +46,10 @@ test('nothing that a member is sent holds a path above the shared folder', async
   const peer = owner.circle.peerId
   const [listing] = await ask(peer, listingProtocol, [[fromHex(id), 0]])
   const heard = JSON.stringify([
-    await ask(peer, entriesProtocol, { after: 0 }),
+    await ask(peer, filesProtocol, { after: 0 }),
     await ask(peer, browseProtocol, { folder: id, sort: 'name', descending: false, offset: 0, limit: 9 }),
     await visitor.search('songs'),
+    unpack((await ask(peer, pullProtocol, { ...START, limit: 9 }))!),
     Buffer.from(listing?.body ?? []).toString(),
     Buffer.from(link.split('/').at(-1) ?? '', 'base64url').toString(),
   ])
@@ -51,13 +58,14 @@ test('nothing that a member is sent holds a path above the shared folder', async
   expect((await visitor.search('private place')).hits).toEqual([])
 })
 
-test('a shelf once browsed can be browsed, searched and queued from while its owner is away, and is never passed on', async () => {
-  const [owner, visitor, third] = await circleOf('owner', 'visitor', 'third')
+test('a shelf can be browsed, searched and queued from while its owner is away, and is never passed on', async () => {
+  const [owner, visitor] = await circleOf('owner', 'visitor')
   const peer = owner.circle.peerId
   const { id } = await owner.share('Maps', { 'Coast/harbour.txt': 'harbour' })
-  await visitor.api.shelf.browse({ peer })
-  await expect.poll(async () => (await visitor.api.search.local({ query: 'harb' })).hits).toHaveLength(1)
+  await visitor.catchUp()
   await owner.stop()
+  const third = await Peer.start('third')
+  await third.join(visitor)
   await visitor.restart()
 
   expect(await visitor.shelfPaths(peer)).toEqual(['Maps/Coast/harbour.txt'])

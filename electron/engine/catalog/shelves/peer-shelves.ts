@@ -1,7 +1,9 @@
 import type { Page } from '../../../../shared/api/common.ts'
+import type { Details } from '../../../../shared/details.ts'
 import { UserError } from '../../../../shared/errors.ts'
-import type { Circle } from '../../network/index.ts'
-import { browseProtocol, entriesProtocol } from './messages.ts'
+import { REFUSAL_TEXT } from '../../../../shared/wording/network-text.ts'
+import { unlessAborted } from '../../lib/waiting.ts'
+import { isNotSpoken, type Circle, type Protocol } from '../../network/index.ts'
 import {
   listedOf,
   type BrowseRequest,
@@ -9,141 +11,125 @@ import {
   type NumberedEntry,
   type Shelf,
 } from '../../shelf/index.ts'
-import type { Store } from '../../store/index.ts'
+import type { CircleLists } from '../circle-lists.ts'
+import { pathOf } from '../file/entries.ts'
+import { isWhole, LIST_SPAN, type Entry, type List } from '../file/schema.ts'
+import { browseProtocol, filesProtocol } from './messages.ts'
 
-const MAX_CACHED_PER_SHELF = 100_000
-const MAX_CACHED = 300_000
-/** A shelf that keeps changing is copied again no faster than this. */
-const REFILL_MS_PER_ENTRY = 10
+const REACH_MS = 2000
+/** A list of every file waits this long for the copy to catch up, and is otherwise asked for. */
+const CATCH_UP_MS = 3000
 
-interface CachedShelf {
-  readonly share: number
-  readonly version: number
-  readonly entries: number
+const OWN_DETAILS = `SELECT key, details FROM entries
+  WHERE key IN (SELECT value FROM json_each(@numbers)) AND details IS NOT NULL`
+
+function listedOfEntry(entry: Entry): NumberedEntry {
+  const { key, kind, id, size, name, files, version, details } = entry
+  return { number: key % LIST_SPAN, kind, id, size, name, path: pathOf(entry), files, version, details }
 }
 
-/** Other members' shelves: asked for while their owner is online, and otherwise read from a bounded copy. */
+/** Other members' shelves: read from the catalogue where it has all of one, and otherwise asked for. */
 export class PeerShelves {
-  readonly #store: Store
-  readonly #shelf: Shelf
-  /** By circle and peer: when the next copy may start. */
-  readonly #refillAt = new Map<string, number>()
+  readonly #circle: Circle
+  readonly #lists: CircleLists
 
-  constructor(store: Store, shelf: Shelf) {
-    this.#store = store
-    this.#shelf = shelf
-  }
-
-  attach(circle: Circle): void {
+  constructor(circle: Circle, shelf: Shelf, lists: CircleLists) {
+    this.#circle = circle
+    this.#lists = lists
     circle.answer(browseProtocol, async (request) => {
-      const page = await this.#shelf.view.browse(circle.number, request)
-      return {
-        version: this.#shelf.view.version(circle.number),
-        page: page ? { ...page, rows: page.rows.map(listedOf) } : null,
-      }
+      const page = await shelf.view.browse(circle.number, request)
+      return page ? { ...page, rows: this.described(page.rows).map(listedOf) } : null
     })
-    circle.answer(entriesProtocol, ({ after }) => this.#shelf.view.after(circle.number, after))
-
-    const { cache } = this.#shelf
-    for (const { number, state } of cache.list(circle.number))
-      if (state === 'arriving') cache.setState(number, 'removed')
-    const drop = (peerId: string): void => {
-      for (const { number, path } of cache.list(circle.number))
-        if (path === peerId) cache.setState(number, 'removed')
-    }
-    circle.on('blocked', drop)
-    circle.on('left', drop)
+    circle.answer(filesProtocol, async ({ after }) =>
+      this.described(await shelf.view.filesAfter(circle.number, after)),
+    )
   }
 
-  async browse(circle: Circle, peerId: string, request: BrowseRequest): Promise<Page<Listed> | undefined> {
-    if (!(await this.#isLive(circle, peerId))) {
-      const page = await this.#shelf.view.browseCached(this.#cachedOrFail(circle, peerId), request)
-      return page && { ...page, rows: page.rows.map(listedOf) }
-    }
+  /** Gives entries of the own shelf the details that its list has. */
+  described<Row extends { readonly number: number }>(rows: Row[]): (Row & Pick<Listed, 'details'>)[] {
+    const numbers = JSON.stringify(rows.map(({ number }) => number))
+    const found = this.#lists.file.lookUp<{ key: number; details: string }>(OWN_DETAILS, { numbers })
+    const details = new Map(found.map((row) => [row.key, JSON.parse(row.details) as Details]))
+    return rows.map((row) => (details.has(row.number) ? { ...row, details: details.get(row.number) } : row))
+  }
+
+  /** Nothing, if the folder is not there. */
+  async browse(peerId: string, request: BrowseRequest): Promise<Page<Listed> | undefined> {
     const { folder, sort, descending, offset, limit } = request
-    const { version, page } = await circle.ask(peerId, browseProtocol, {
-      sort,
-      descending,
-      offset,
-      limit,
-      ...(folder && { folder }),
-    })
-    circle.lifetime.run('caching a shelf', () => this.#refresh(circle, peerId, version))
-    return page ?? undefined
+    const asked = { sort, descending, offset, limit, ...(folder && { folder }) }
+    const fromCopy = async (): Promise<Page<Listed> | undefined> => {
+      const page = await this.#lists.run('browse', { ...asked, peerId })
+      return page && { ...page, rows: page.rows.map(listedOfEntry) }
+    }
+    this.#begin(peerId)
+    await this.#lists.carriedOver
+    // A folder can be heard of before the copy has it.
+    const page = this.#lists.isWhole(peerId) && this.#copyOf(peerId) ? await fromCopy() : undefined
+    if (page) return page
+    try {
+      return (await this.#ask(peerId, browseProtocol, asked)) ?? undefined
+    } catch (error) {
+      if (error instanceof UserError && this.#copyOf(peerId)?.entries) return fromCopy()
+      throw error
+    }
   }
 
-  async after(circle: Circle, peerId: string, after: number): Promise<NumberedEntry[]> {
-    if (!(await this.#isLive(circle, peerId)))
-      return this.#shelf.view.cachedAfter(this.#cachedOrFail(circle, peerId), after)
-    // Listing a shelf counts as browsing it.
-    if (after === 0)
-      await this.browse(circle, peerId, { sort: 'name', descending: false, offset: 0, limit: 1 })
-    return this.#ask(circle, peerId, after)
+  /** The next files, by the owner's numbers, which the copy has too. Empty only at the end. */
+  async filesAfter(peerId: string, after: number): Promise<NumberedEntry[]> {
+    const fromCopy = async (): Promise<NumberedEntry[]> =>
+      (await this.#lists.run('files', { peerId, after })).map(listedOfEntry)
+    if (after === 0) this.#begin(peerId)
+    await this.#lists.carriedOver
+    const isCaughtUp = after > 0 || (isWhole(this.#copyOf(peerId)) && (await this.#catchUp(peerId)))
+    if (isCaughtUp && isWhole(this.#copyOf(peerId)) && this.#lists.isWhole(peerId)) return fromCopy()
+    try {
+      const batch = await this.#ask(peerId, filesProtocol, { after })
+      if (batch.some(({ number }, index) => number <= (batch[index - 1]?.number ?? after)))
+        throw new Error('The files are out of order')
+      return batch
+    } catch (error) {
+      if (error instanceof UserError && isWhole(this.#copyOf(peerId))) return fromCopy()
+      throw error
+    }
   }
 
-  async #ask(circle: Circle, peerId: string, after: number): Promise<NumberedEntry[]> {
-    const batch = await circle.ask(peerId, entriesProtocol, { after })
-    if (batch.some(({ number }, index) => number <= (batch[index - 1]?.number ?? after)))
-      throw new Error('The entries are out of order')
-    return batch
+  /** Whether what `browse` gives of this shelf now is only a part of it. */
+  isPartial(peerId: string): boolean {
+    const copy = this.#copyOf(peerId)
+    return !this.#circle.isOnline(peerId) && !!copy?.entries && !isWhole(copy)
   }
 
-  async #isLive(circle: Circle, peerId: string): Promise<boolean> {
+  #copyOf(peerId: string): List | undefined {
+    return this.#lists.members.isMember(peerId) ? this.#lists.file.lists.get(peerId) : undefined
+  }
+
+  #begin(peerId: string): void {
+    const circle = this.#circle
     if (!circle.members.get(peerId))
       throw new UserError(`No member of "${circle.label}" has the id ${peerId}.`)
-    return circle.isOnline(peerId) || circle.reach(peerId, AbortSignal.timeout(2000))
+    circle.lifetime.run('copying a shelf', () => this.#lists.members.browsed(peerId))
   }
 
-  #cached(circle: Circle, peerId: string): CachedShelf | undefined {
-    const copy = this.#shelf.cache
-      .list(circle.number)
-      .find(({ path, state }) => path === peerId && state === 'cached')
-    const sql = 'UPDATE cached_shelves SET used_at = ? WHERE share = ? RETURNING *'
-    return copy && this.#store.get(sql, Date.now(), copy.number)
+  async #catchUp(peerId: string): Promise<boolean> {
+    if (!this.#circle.isOnline(peerId)) return false
+    const pulled = this.#lists.members.pull(peerId).then(() => true)
+    return unlessAborted(pulled, AbortSignal.timeout(CATCH_UP_MS), false)
   }
 
-  #cachedOrFail(circle: Circle, peerId: string): number {
-    const shelf = this.#cached(circle, peerId)
-    if (!shelf) throw new UserError(`${circle.absenceOf(peerId)} You have not looked at their shelf before.`)
-    return shelf.share
-  }
-
-  async #refresh(circle: Circle, peerId: string, version: number): Promise<void> {
-    const [store, { cache }] = [this.#store, this.#shelf]
-    const key = `${circle.number} ${peerId}`
-    const old = this.#cached(circle, peerId)
-    if (old?.version === version || (this.#refillAt.get(key) ?? 0) > performance.now()) return
-    this.#refillAt.set(key, Infinity)
-    const copy = cache.begin(circle.number, peerId)
-    let entries = 0
-    try {
-      entries = await cache.fill(copy, this.#batches(circle, peerId))
-      if (!cache.has(copy.number)) return
-      store.transaction(() => {
-        store.run('INSERT INTO cached_shelves VALUES (?, ?, ?, ?)', copy.number, version, entries, Date.now())
-        cache.setState(copy.number, 'cached')
-        if (old) cache.setState(old.share, 'removed')
-        let total = 0
-        for (const shelf of store.all<CachedShelf>('SELECT * FROM cached_shelves ORDER BY used_at DESC'))
-          if (cache.has(shelf.share) && (total += shelf.entries) > MAX_CACHED)
-            cache.setState(shelf.share, 'removed')
-      })
-    } catch (error) {
-      cache.setState(copy.number, 'removed')
-      // Its owner going away is no fault.
-      if (!(error instanceof UserError)) throw error
-    } finally {
-      this.#refillAt.set(key, performance.now() + entries * REFILL_MS_PER_ENTRY)
+  async #ask<Request, Reply>(
+    peerId: string,
+    protocol: Protocol<Request, Reply>,
+    request: Request,
+  ): Promise<Reply> {
+    const circle = this.#circle
+    if (!(await circle.reach(peerId, AbortSignal.timeout(REACH_MS)))) {
+      const kept = this.isPartial(peerId) ? 'only a part' : 'nothing'
+      throw new UserError(`${circle.absenceOf(peerId)} This computer has ${kept} of their shelf.`)
     }
-  }
-
-  async *#batches(circle: Circle, peerId: string): AsyncGenerator<NumberedEntry[]> {
-    for (let [after, count] = [0, 0]; count < MAX_CACHED_PER_SHELF;) {
-      const batch = await this.#ask(circle, peerId, after)
-      if (batch.length === 0) return
-      after = batch.at(-1)!.number
-      count += batch.length
-      yield batch
-    }
+    return circle.ask(peerId, protocol, request).catch((error: unknown) => {
+      throw isNotSpoken(error)
+        ? new UserError(`${circle.members.nameOf(peerId)} ${REFUSAL_TEXT.older}.`)
+        : error
+    })
   }
 }

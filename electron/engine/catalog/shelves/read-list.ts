@@ -6,9 +6,9 @@ import type { Db } from '../../lib/databases.ts'
 import { fromHex } from '../../lib/hex.ts'
 import { sortKey, type BrowseRequest } from '../../shelf/in-worker.ts'
 import { ENTRY_COLUMNS, entryOf, type EntryRow } from '../file/entries.ts'
-import { HAS_ID, LIST_SPAN, topOf, type Entry, type List } from '../file/schema.ts'
+import { hasIdIn, LIST_SPAN, topOf, type Entry, type List } from '../file/schema.ts'
 
-const FILES_PER_BATCH = 1000
+const FILES_PER_READ = 1000
 
 /** Sorting when a folder is read spares every copy an index of names. These are the keys of the last ones, in order. */
 const sorted = new LRUCache<string, Float64Array>({ max: 4 })
@@ -48,7 +48,7 @@ export function browseList(
   const { peerId, folder, sort, descending, offset, limit } = request
   const list = listFor(db, peerId)
   if (!list) return undefined
-  const findFolder = `SELECT key FROM entries WHERE ${HAS_ID} AND list = @list AND kind = 'folder'`
+  const findFolder = `SELECT key FROM entries WHERE ${hasIdIn('@list')} AND kind = 'folder'`
   const parent =
     folder === undefined
       ? topOf(list.list)
@@ -69,7 +69,7 @@ export function filesOfList(
 ): Entry[] {
   const list = listFor(db, peerId)
   const sql = `SELECT ${ENTRY_COLUMNS} FROM entries WHERE key > @top + @after AND key < @top + ${LIST_SPAN}
-               AND kind = 'file' ORDER BY key LIMIT ${FILES_PER_BATCH}`
+               AND kind = 'file' ORDER BY key LIMIT ${FILES_PER_READ}`
   return list
     ? db
         .prepare<object, EntryRow>(sql)

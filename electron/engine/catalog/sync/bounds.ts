@@ -10,15 +10,17 @@ export interface Bounds {
   readonly member: Size
   /** Of all members together. The own shelf does not count. */
   readonly circle: Size
+  /** Rows that one member can have this computer write. */
+  readonly churn: Rate
 }
 
 export const BOUNDS: Bounds = {
   member: { entries: 600_000, bytes: 256 * 2 ** 20 },
   circle: { entries: 2_000_000, bytes: 768 * 2 ** 20 },
+  // Two whole lists at once, and then a few percent of a core.
+  churn: { perSecond: 1000, burst: 1_200_000 },
 }
 
-/** Rows that one member can have this computer write: two whole lists at once, and then a few percent of a core. */
-export const CHURN: Rate = { perSecond: 1000, burst: 2 * BOUNDS.member.entries }
 /** Requests to one member, so that notices without end cost little. */
 export const PULLS: Rate = { perSecond: 4, burst: 200 }
 /** Unpacked bytes that count as one row. */

@@ -151,6 +151,7 @@ test('a copy that has gone wrong, or has missed too many removals, is made anew'
 })
 
 const bounded = (member: number, circle = 1e9): Bounds => ({
+  ...BOUNDS,
   member: { entries: member, bytes: 1e9 },
   circle: { entries: circle, bytes: 1e9 },
 })
@@ -210,7 +211,8 @@ test.each([
   ['bytes', { member: { entries: 1e9, bytes: 60_000 }, circle: { entries: 1e9, bytes: 90_000 } }],
 ])(
   'a member who sends without end stays within the bounds on %s, and takes no room from another',
-  (_, bounds) => {
+  (_, sizes) => {
+    const bounds = { ...BOUNDS, ...sizes }
     const member = open()
     pullAll(member, ownerOf(albums(10)), { bounds })
     for (let first = 1; first < 3000; first += 100) {

@@ -2,6 +2,7 @@ import { messageOf } from '../../../../shared/errors.ts'
 import type { Circle } from '../../network/index.ts'
 import type { Changes } from '../../store/index.ts'
 import type { CatalogueFile } from '../file/catalogue-file.ts'
+import { isWhole } from '../file/schema.ts'
 import { MAX_BROWSED_LISTS } from './bounds.ts'
 import { noticeProtocol } from './messages.ts'
 import { Puller } from './puller.ts'
@@ -26,30 +27,28 @@ export class MemberLists {
       void this.pull(peerId)
       return null
     })
+    for (const event of ['online', 'offline'] as const)
+      circle.on(event, (peerId) => {
+        const puller = this.#pullers.get(peerId)
+        if (puller?.standing === 'current') puller.standing = 'behind'
+      })
     circle.on('online', (peerId) => void this.pull(peerId))
-    circle.on('offline', (peerId) => {
-      const puller = this.#pullers.get(peerId)
-      if (puller?.standing === 'current') puller.standing = 'behind'
-    })
     for (const event of ['left', 'blocked'] as const) circle.on(event, (peerId) => this.#forget(peerId))
+    circle.on('refused', (peerId) => this.isMember(peerId) || this.#forget(peerId))
     file.on('emptied', () => void this.pullAll())
     circle.lifetime.every(POLL_MS, 'checking the catalogue', () => {
-      this.#forgetStrangers()
+      this.forgetStrangers()
       void this.pullAll()
     })
-    this.#forgetStrangers()
+    this.forgetStrangers()
   }
 
   /** Whether all that the member shared at the last contact is in the catalogue. */
   isWhole(peerId: string): boolean {
     const list = this.#file.lists.get(peerId)
     const isCurrent = this.#pullers.get(peerId)?.standing === 'current'
-    if (!list) return isCurrent
-    return list.extent === 'whole' && list.is_copied === 1 && (isCurrent || !this.#circle.isOnline(peerId))
-  }
-
-  needsUpdate(peerId: string): boolean {
-    return this.#pullers.get(peerId)?.standing === 'outdated'
+    if (!list) return isCurrent && this.#isWanted(peerId)
+    return isWhole(list) && (isCurrent || !this.#circle.isOnline(peerId))
   }
 
   async pull(peerId: string): Promise<void> {
@@ -57,7 +56,9 @@ export class MemberLists {
     const puller = this.pullerOf(peerId)
     const before = puller.standing
     await puller.pull()
-    if (puller.standing !== before) this.#changes.notify('catalog')
+    if (puller.standing === before) return
+    this.#circle.members.outdated[puller.standing === 'outdated' ? 'add' : 'delete'](peerId)
+    this.#changes.notify('peers')
   }
 
   async pullAll(): Promise<void> {
@@ -80,15 +81,23 @@ export class MemberLists {
         .filter((list) => list.peer_id !== '')
         .toSorted((a, b) => b.used_at - a.used_at)
         .map((list) => list.peer_id)
-    if (!this.#circle.isLarge || lastFirst()[0] === peerId || !this.isMember(peerId)) return
-    await this.#file.write('use', { peerId })
+    if (!this.#circle.isLarge || !this.isMember(peerId)) return
+    if (!this.#file.lists.get(peerId)?.used_at || lastFirst()[0] !== peerId)
+      await this.#file.write('use', { peerId })
     for (const old of lastFirst().slice(MAX_BROWSED_LISTS)) await this.#file.write('drop', { peerId: old })
-    await this.pull(peerId)
+    if (this.isWhole(peerId) && this.#circle.isOnline(peerId)) return
+    // One who is not online yet is pulled from once greeted.
+    if (await this.#circle.reach(peerId)) await this.pull(peerId)
   }
 
+  /** One who has blocked the user counts as none, since no contact would ever bring the copy up to date. */
   isMember(peerId: string): boolean {
     const { members } = this.#circle
-    return members.get(peerId) !== undefined && !members.isBlocked(peerId)
+    return (
+      members.get(peerId) !== undefined &&
+      !members.isBlocked(peerId) &&
+      members.refusals().get(peerId) !== 'blocked'
+    )
   }
 
   #isWanted(peerId: string): boolean {
@@ -96,13 +105,14 @@ export class MemberLists {
   }
 
   /** After a crash or a restore, and for a member who was forgotten without a word. */
-  #forgetStrangers(): void {
-    for (const peerId of new Set([...this.#file.lists.keys(), ...this.#pullers.keys()]))
+  forgetStrangers(): void {
+    // Only here, so that leaving and coming back renews no allowance.
+    for (const peerId of this.#pullers.keys()) if (!this.isMember(peerId)) this.#pullers.delete(peerId)
+    for (const peerId of this.#file.lists.keys())
       if (peerId !== '' && !this.isMember(peerId)) this.#forget(peerId)
   }
 
   #forget(peerId: string): void {
-    this.#pullers.delete(peerId)
     if (!this.#file.mayHave(peerId)) return
     // Deleting rows takes room on the disk, and deleting the file does not.
     const dropped = this.#file

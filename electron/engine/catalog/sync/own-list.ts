@@ -7,7 +7,7 @@ import { MAX_EPOCHS, MAX_TOMBSTONES } from './bounds.ts'
 
 export const ENTRIES_PER_STEP = 5000
 
-interface Step {
+export interface Step {
   readonly shelf: ShelfSource
   /** Of this run of the app. */
   readonly epoch: number
@@ -47,13 +47,15 @@ export function finishOwnList(db: Db, writer: ListWriter, epoch: number, source:
  */
 export function publishEntries(db: Db, step: Step & { readonly numbers: number[] }): number[] {
   const writer = new ListWriter(db, '')
+  // A file that was made anew meanwhile lacks the rest.
+  const source = writer.list.head === 0 && step.numbers.length > 0 ? '' : step.source
   const found = fromShelf(step.shelf, (reader) => reader.among(step.numbers))
   const present = new Set(found.map(({ number }) => number))
   for (const number of step.numbers) if (!present.has(number)) writer.remove(number)
   const gained = found.filter((entry) => writer.put({ ...entry, seq: 0 }) && entry.kind === 'folder')
   const below = fromShelf(step.shelf, (reader) => reader.numbersIn(gained.map(({ number }) => number)))
   const further = below.filter((number) => !present.has(number))
-  finishOwnList(db, writer, step.epoch, further.length === 0 ? step.source : '')
+  finishOwnList(db, writer, step.epoch, further.length === 0 ? source : '')
   return further
 }
 

@@ -5,7 +5,7 @@ import { Backoff } from '../../lib/backoff.ts'
 import type { Circle } from '../../network/index.ts'
 import type { Shelf } from '../../shelf/index.ts'
 import type { CatalogueFile } from '../file/catalogue-file.ts'
-import { ENTRIES_PER_STEP } from './own-list.ts'
+import { ENTRIES_PER_STEP, type Step } from './own-list.ts'
 
 /** Changes are gathered for this long, unless somebody waits for them. */
 const GATHER_MS = 100
@@ -80,7 +80,9 @@ export class Publisher extends EventEmitter<{ published: [] }> {
   }
 
   #round(): Round | undefined {
-    const isDue = (this.#changed.size > 0 || this.rulesFollowed === undefined) && this.#retry.isDue
+    const source = this.#file.lists.get('')?.source
+    const isBehind = this.#changed.size > 0 || (source !== undefined && source !== this.#source())
+    const isDue = (isBehind || this.rulesFollowed === undefined) && this.#retry.isDue
     if (this.#running || !isDue || this.#circle.lifetime.ended) return this.#running
     const long = Promise.withResolvers<void>()
     const done = this.#tryPublishing(long.resolve).finally(() => (this.#running = undefined))
@@ -107,43 +109,40 @@ export class Publisher extends EventEmitter<{ published: [] }> {
   }
 
   async #publish(onLong: () => void): Promise<void> {
-    const { number: circle, lifetime } = this.#circle
-    const isWhole = this.rulesFollowed === undefined
+    const { number: circle } = this.#circle
     const step = { shelf: this.#shelf.sourceFor(circle), epoch: this.#epoch, source: this.#source() }
-    let numbers = [...this.#changed]
+    const [numbers, rules] = [[...this.#changed], this.#rulesNow()]
     this.#changed = new Set()
-    const rules = this.#rulesNow()
-    if (isWhole) this.#rules = ''
-    // An empty shelf needs no file and no thread.
-    const isEmpty = !this.#file.lists.has('') && this.#shelf.view.version(circle) === 0
+    if (this.#rules === rules) return this.#publishEntries(step, numbers, onLong)
+    this.#rules = ''
+    // A shelf that never had anything needs no file and no thread.
+    if (this.#file.lists.has('') || this.#shelf.view.version(circle) > 0) await this.#compareAll(step, onLong)
+    // Unless the file was emptied meanwhile.
+    if (this.#rules === '') this.#rules = rules
+  }
 
-    for (let after: number | null = 0; isWhole && !isEmpty && after !== null;) {
-      lifetime.signal.throwIfAborted()
+  async #compareAll(step: Step, onLong: () => void): Promise<void> {
+    for (let after: number | null = 0; after !== null;) {
+      this.#circle.lifetime.signal.throwIfAborted()
       if (after > 0) onLong()
       after = await this.#file.write('compare', { ...step, after, isBulk: after > 0 })
     }
-    while (!isWhole && numbers.length > 0) {
-      // Parents have the lower numbers.
-      const sorted = new Float64Array(numbers).toSorted()
-      const isBulk = sorted.length > ENTRIES_PER_STEP
-      if (isBulk) onLong()
-      const further: number[][] = []
-      for (let at = 0; at < sorted.length; at += ENTRIES_PER_STEP) {
-        lifetime.signal.throwIfAborted()
-        const isLast = at + ENTRIES_PER_STEP >= sorted.length && further.every((some) => some.length === 0)
-        const some = [...sorted.subarray(at, at + ENTRIES_PER_STEP)]
-        further.push(
-          await this.#file.write('publish', {
-            ...step,
-            source: isLast ? step.source : '',
-            numbers: some,
-            isBulk,
-          }),
-        )
-      }
-      numbers = further.flat()
+  }
+
+  async #publishEntries(step: Step, changed: number[], onLong: () => void): Promise<void> {
+    // Parents have the lower numbers.
+    const sorted = new Float64Array(changed).toSorted()
+    const isBulk = sorted.length > ENTRIES_PER_STEP
+    if (isBulk) onLong()
+    let further: number[] = []
+    for (let at = 0; at === 0 || at < sorted.length; at += ENTRIES_PER_STEP) {
+      this.#circle.lifetime.signal.throwIfAborted()
+      const isLast = at + ENTRIES_PER_STEP >= sorted.length && further.length === 0
+      const numbers = [...sorted.subarray(at, at + ENTRIES_PER_STEP)]
+      further = further.concat(
+        await this.#file.write('publish', { ...step, source: isLast ? step.source : '', numbers, isBulk }),
+      )
     }
-    // Unless the file was emptied meanwhile.
-    if (this.#rules !== undefined) this.#rules = rules
+    if (further.length > 0) await this.#publishEntries(step, further, onLong)
   }
 }

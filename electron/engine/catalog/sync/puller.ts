@@ -2,15 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { UserError } from '../../../../shared/errors.ts'
 import { Backoff } from '../../lib/backoff.ts'
 import { RateLimiter } from '../../lib/rate-limit.ts'
-import type { Circle } from '../../network/index.ts'
+import { isNotSpoken, type Circle } from '../../network/index.ts'
 import type { CatalogueFile } from '../file/catalogue-file.ts'
 import type { List, Position } from '../file/schema.ts'
 import type { Batch } from './batch.ts'
-import { BOUNDS, CHURN, MAX_BATCH_ENTRIES, PULLS, type Bounds } from './bounds.ts'
+import { BOUNDS, MAX_BATCH_ENTRIES, PULLS, type Bounds } from './bounds.ts'
 import { hasRoom, positionAfter, START } from './copies.ts'
 import { pullProtocol } from './messages.ts'
 
 const RETRY_MS = [1000, 60_000] as const
+/** A copy that must wait longer than this for its turn no longer counts as current. */
+const STALE_MS = 1000
 const FIRST_LIMIT = 2000
 const LEAST_LIMIT = 100
 /** Batches grow while they come faster than this, so a slow link still meets an exchange's deadline. */
@@ -31,7 +33,7 @@ export class Puller {
   readonly #file: CatalogueFile
   readonly #peerId: string
   readonly #isWanted: () => boolean
-  readonly #churn = new RateLimiter(() => CHURN)
+  readonly #churn = new RateLimiter(() => this.bounds.churn)
   readonly #pulls = new RateLimiter(() => PULLS)
   readonly #retry = new Backoff(...RETRY_MS)
   #limit = FIRST_LIMIT
@@ -69,7 +71,7 @@ export class Puller {
       this.standing = (await this.#copy()) ? 'current' : 'behind'
       this.#retry.reset()
     } catch (error) {
-      const isOutdated = ((error as Error).cause as Error | undefined)?.name === 'UnsupportedProtocolError'
+      const isOutdated = isNotSpoken(error)
       this.standing = isOutdated ? 'outdated' : 'behind'
       if (isOutdated || !this.#mayPull) return
       // A member's going away is no fault.
@@ -122,6 +124,7 @@ export class Puller {
 
   async #ask({ epoch, head, since, after }: Position): Promise<Batch | null> {
     const waitMs = Math.max(this.#churn.spend(0), this.#pulls.spend(1))
+    if (waitMs > STALE_MS) this.standing = 'behind'
     if (waitMs > 0) await sleep(waitMs, undefined, this.#circle.lifetime)
     const began = performance.now()
     const batch = await this.#circle.ask(this.#peerId, pullProtocol, {

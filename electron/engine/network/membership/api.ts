@@ -30,7 +30,7 @@ function peersOf(circle: CircleNode): PeerInfo[] {
         obstacle: online ? null : punchObstacleOf(circle.dialler.obstaclesTo([peerId])),
         isBlocked: blocked.has(peerId),
         hasLeft: !lastSeen.has(peerId) && members.hasLeft(peerId),
-        refusal: online ? null : (refusals.get(peerId) ?? null),
+        refusal: online ? (members.outdated.has(peerId) ? 'older' : null) : (refusals.get(peerId) ?? null),
         isFounder,
         mayRemove: secrets.mayRemove(peerId),
         lastSeen: lastSeen.get(peerId) ?? null,

@@ -25,6 +25,8 @@ function fromRow(row: MemberRow): Member {
 
 /** The members of one circle that this peer remembers. */
 export class Members {
+  /** Those who connect, but lack a protocol that this version needs. */
+  readonly outdated = new Set<string>()
   readonly #store: Store
   readonly #circle: number
   readonly #tell: Tell

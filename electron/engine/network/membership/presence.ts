@@ -6,7 +6,7 @@ import type { Core } from '../../store/index.ts'
 import { bareAddresses, isPublic, withoutPeerId } from '../connections/addresses.ts'
 import { followBlocks } from './blocking.ts'
 import type { CircleNode } from '../circle-node.ts'
-import { defineProtocol } from '../rpc/messages.ts'
+import { defineProtocol, isNotSpoken } from '../rpc/messages.ts'
 import { Redialler } from '../connections/redialler.ts'
 import { followRemovals } from './removal.ts'
 
@@ -94,8 +94,7 @@ export class Presence {
     const hello = { ...this.#self(), introduce: this.#wantsIntroductions() }
     const reply = await circle.ask(peerId, helloProtocol, hello, signal).catch((error: unknown) => {
       // No earlier version passes this gate, so a greeting that is not understood is a later one's.
-      const isUnknown = ((error as Error).cause as Error | undefined)?.name === 'UnsupportedProtocolError'
-      if (isUnknown || error instanceof z.ZodError) circle.admission.noteRefusal(peerId, 'newer')
+      if (isNotSpoken(error) || error instanceof z.ZodError) circle.admission.noteRefusal(peerId, 'newer')
       throw error
     })
     const strangers = reply.members

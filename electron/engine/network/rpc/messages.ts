@@ -29,6 +29,11 @@ export function defineProtocol<Request, Reply>(protocol: Protocol<Request, Reply
   return protocol
 }
 
+/** Whether asking failed because the member's version of the app has no such protocol. */
+export function isNotSpoken(error: unknown): boolean {
+  return ((error as Error).cause as Error | undefined)?.name === 'UnsupportedProtocolError'
+}
+
 export function encodeMessage<Message>(schema: z.ZodType<Message>, message: Message): Uint8Array {
   return encode(z.encode(schema, message))
 }

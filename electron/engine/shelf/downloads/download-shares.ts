@@ -3,7 +3,6 @@ import type { ItemKind } from '../../../../shared/items.ts'
 import type { Circle } from '../../network/index.ts'
 import { TOP, type Parent } from '../entries.ts'
 import { ownFolderId } from '../folder-ids.ts'
-import { tagsOf } from '../scan/hashing.ts'
 import type { ShelfParts } from '../parts.ts'
 import type { ShareRow } from '../schema.ts'
 import type { Stamp } from '../../lib/files/stamp.ts'
@@ -116,14 +115,7 @@ export class DownloadShares {
     })
   }
 
-  readTags(files: DownloadedFile[]): Promise<Map<string, string | null>> {
-    return tagsOf(
-      this.#parts,
-      files.map(({ path }) => path),
-    )
-  }
-
-  addFiles(number: number | null, files: DownloadedFile[], tags: Map<string, string | null>): void {
+  addFiles(number: number | null, files: DownloadedFile[]): void {
     const { entries, shares } = this.#parts
     const share = shares.get(number)
     if (!share) return
@@ -143,7 +135,6 @@ export class DownloadShares {
             kind: 'file',
             name: basename(path),
             disk_path: path,
-            tags: tags.get(path),
           })
       }
     })

@@ -183,17 +183,17 @@ export class FileIndexer {
     if (hashed.isUnstable) this.#options.unsettled.restart(file)
   }
 
-  #shelve(file: WaitingFile, { id, tags }: Pick<EntryRow, 'id' | 'tags'>): number | undefined {
+  #shelve(file: WaitingFile, { id }: Pick<EntryRow, 'id'>): number | undefined {
     const { entries, known } = this.#parts
     const isShared = this.#share.origin === 'shared'
     const withheld = isShared ? this.#filter.checkContent({ ...file, id }, file.is_suspect === 1) : undefined
     if (withheld) this.leaveOut(file.parent, file.disk_path, withheld)
     if (withheld || (!isShared && !this.#isAsDownloaded(file, id))) {
-      known.retire({ ...file, id, tags })
+      known.retire({ ...file, id })
       return undefined
     }
     const parent = { number: file.parent, path: file.parent_path }
-    return entries.add(this.#share, parent, { ...file, kind: 'file', id, tags }).number
+    return entries.add(this.#share, parent, { ...file, kind: 'file', id }).number
   }
 
   /** A running download may have given it its entry meanwhile. */

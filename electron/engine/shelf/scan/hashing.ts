@@ -4,7 +4,6 @@ import { HASH_BYTES, PIECE_BYTES, pieceCount } from '../../lib/merkle.ts'
 import type { ShelfParts } from '../parts.ts'
 import type { HashFailure, Span } from '../shelf.worker.ts'
 import type { Stamp } from '../../lib/files/stamp.ts'
-import { isAudio } from '../../content/index.ts'
 
 export const HASHING_THREADS = Math.min(4, availableParallelism())
 const PIECES_PER_TASK = 32
@@ -16,7 +15,7 @@ export interface UnhashedFile extends Stamp {
   readonly size: number
 }
 
-export type Hashed = { readonly id: Uint8Array; readonly tags: string | null } | HashFailure
+export type Hashed = { readonly id: Uint8Array } | HashFailure
 
 interface Progress {
   readonly signal: AbortSignal
@@ -57,13 +56,6 @@ async function largeLayer(
   return failure ?? layer
 }
 
-/** The tags of those files that are audio, by path. */
-export async function tagsOf({ workers }: ShelfParts, paths: string[]): Promise<Map<string, string | null>> {
-  const audio = paths.filter(isAudio)
-  const tags = audio.length > 0 ? await workers.run('readTags', audio) : []
-  return new Map(audio.map((path, index) => [path, tags[index] ?? null]))
-}
-
 /** Takes one large file, or several that together are not. Stores their layers. */
 export async function hashFiles(
   parts: ShelfParts,
@@ -78,17 +70,13 @@ export async function hashFiles(
         files.map((file) => spanOf(file, 0)),
       )
   if (!large) progress.onBytes(files.reduce((sum, { size }) => sum + size, 0))
-  const tags = await tagsOf(
-    parts,
-    files.filter((_file, index) => layers[index] instanceof Uint8Array).map(({ disk_path }) => disk_path),
-  )
   return Promise.all(
     layers.map(async (layer, index): Promise<Hashed> => {
       if (!(layer instanceof Uint8Array)) return layer
-      const { size, disk_path } = files[index] as UnhashedFile
+      const { size } = files[index] as UnhashedFile
       const id = size > PIECE_BYTES ? await parts.workers.run('rootOfLayer', layer) : layer
       if (size > PIECE_BYTES) parts.layers.put(id, size, layer)
-      return { id, tags: tags.get(disk_path) ?? null }
+      return { id }
     }),
   )
 }

@@ -5,7 +5,7 @@ import { PIECE_BYTES } from '../../lib/merkle.ts'
 import type { EntryRow } from '../schema.ts'
 import type { Stamp } from '../../lib/files/stamp.ts'
 
-export type KnownHash = Pick<EntryRow, 'id' | 'tags' | 'disk_path' | 'changed'>
+export type KnownHash = Pick<EntryRow, 'id' | 'disk_path' | 'changed'>
 
 /** Finds the id of a file that was hashed before: under another name, in another circle, or while its drive was in. */
 export class KnownHashes {
@@ -19,8 +19,8 @@ export class KnownHashes {
 
   find(path: string, file: Stamp & { size: number; born: number }): KnownHash | undefined {
     const candidates = this.#store.all<KnownHash>(
-      `SELECT id, tags, disk_path, changed FROM entries WHERE inode = @inode AND stamp = @stamp
-       UNION ALL SELECT id, tags, disk_path, changed FROM retired WHERE inode = @inode AND stamp = @stamp`,
+      `SELECT id, disk_path, changed FROM entries WHERE inode = @inode AND stamp = @stamp
+       UNION ALL SELECT id, disk_path, changed FROM retired WHERE inode = @inode AND stamp = @stamp`,
       { inode: file.inode, stamp: file.stamp },
     )
     // Without a birth time, a new file on a reused inode could pass for a moved one.
@@ -31,9 +31,9 @@ export class KnownHashes {
     return known && (file.size <= PIECE_BYTES || this.#layers.touch(known.id, file.size)) ? known : undefined
   }
 
-  retire({ inode, stamp, changed, disk_path, id, tags, size }: KnownHash & Stamp & { size: number }): void {
-    const row = [inode, stamp, changed, disk_path, id, tags, Date.now()]
-    this.#store.run('REPLACE INTO retired VALUES (?, ?, ?, ?, ?, ?, ?)', ...row)
+  retire({ inode, stamp, changed, disk_path, id, size }: KnownHash & Stamp & { size: number }): void {
+    const row = [inode, stamp, changed, disk_path, id, Date.now()]
+    this.#store.run('REPLACE INTO retired VALUES (?, ?, ?, ?, ?, ?)', ...row)
     if (size > PIECE_BYTES) this.#layers.touch(id, size)
   }
 

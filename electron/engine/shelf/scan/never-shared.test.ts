@@ -104,13 +104,12 @@ describe.each([
   })
 })
 
-test('the tags of a file that was not hashed are not read either', async () => {
+test('a file that turns out to be a placeholder when it is hashed is not shared', async () => {
   const [peer] = await circleOf('owner')
-  const spy = spyOnTasks(async (task, run) =>
+  spyOnTasks(async (task, run) =>
     task === 'hashSpans' ? [{ reason: BY_DESIGN.placeholder, isUnstable: false }] : run(),
   )
   expect(await peer.share('Music', { 'a.flac': flac({}) })).toMatchObject({ files: 0 })
-  expect(spy.mock.calls.map(([task]) => task)).not.toContain('readTags')
 })
 
 test('programs’ data is left out by name in a home folder, and only there', () => {

@@ -229,10 +229,11 @@ test('audio is found by its tags, at its owner and at whoever downloads it', asy
     '01.flac': flac({ ARTIST: 'Harbour Quartet', ALBUM: 'Tides' }),
     'broken.mp3': 'not audio',
   })
+  await taker.catchUp(owner)
   const [hit] = (await taker.search('harbour tid')).hits
   expect(hit).toMatchObject({
     name: '01.flac',
-    tags: { artist: 'Harbour Quartet', album: 'Tides', format: 'FLAC', seconds: 180, kilobits: 2 },
+    details: { creators: ['Harbour Quartet'], album: 'Tides', format: 'FLAC', seconds: 180, kilobits: 2 },
   })
   await taker.download(hit?.link ?? '')
   expect((await taker.api.search.local({ query: 'quartet' })).hits).toMatchObject([

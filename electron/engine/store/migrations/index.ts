@@ -10,6 +10,7 @@ import { noticedMembers } from './9-noticed-members.ts'
 import { playbackPositions } from './10-playback-positions.ts'
 import { wordRules } from './10-word-rules.ts'
 import { workDownloads } from './11-work-downloads.ts'
+import { catalogue } from './13-catalogue.ts'
 
 /** Entry n takes a database from version n to n + 1. One that has been released is never edited: add another. */
 export const migrations: readonly string[] = [
@@ -25,4 +26,5 @@ export const migrations: readonly string[] = [
   playbackPositions,
   wordRules,
   workDownloads,
+  catalogue,
 ]

@@ -167,9 +167,8 @@ export class Destination {
   }
 
   /** Records files that now have their real names. */
-  async record(saved: SavedFile[]): Promise<void> {
+  record(saved: SavedFile[]): void {
     const { rows, shelf, core } = this.#parts
-    const tags = this.row.is_private ? undefined : await shelf.downloads.readTags(saved)
     core.store.transaction(() => {
       const [first] = saved
       if (this.row.kind === 'file' && first && first.path !== this.row.path)
@@ -179,7 +178,7 @@ export class Destination {
         shelf.records.record(this.#origin, { ...this.#written(file), path }, one)
         rows.setDone(file.number, true, path.slice((this.row.path as string).length + 1))
       }
-      if (tags) shelf.downloads.addFiles(this.row.share, saved, tags)
+      if (!this.row.is_private) shelf.downloads.addFiles(this.row.share, saved)
       this.update({ files_done: this.row.files_done + saved.length })
     })
   }

@@ -93,7 +93,7 @@ export class Committer {
       if ('path' in result) saved.push({ ...result, file, id: file.id, size: file.size })
       else failure ??= diskError(result)
     }
-    if (saved.length > 0) await destination.record(saved)
+    if (saved.length > 0) destination.record(saved)
     for (const fetch of fetches) if (fetch.file.size > PIECE_BYTES) partials.remove(fetch)
     core.changes.notify('downloads')
     if (failure) throw failure

@@ -102,7 +102,7 @@ export class FetchWindow implements FetchOwner {
       .filter(({ size }, index) => (bytes += size) <= WINDOW.bytes || index === 0)
     const fetches = files.map((file) => new Fetch(file, this, temporaryPath(row, file)))
     const present = await new LocalData(this.#job).prepare(fetches)
-    if (present.size > 0) await destination.record([...present.values()])
+    if (present.size > 0) destination.record([...present.values()])
     const wanted: Fetch[] = []
     for (const fetch of fetches) {
       progress.counted += present.has(fetch) ? fetch.file.size : fetch.bytesHeld

@@ -189,14 +189,12 @@ test('a photo last changed in 2014 keeps that date, alone, in its folder and at 
   expect(statSync((await alone.download(photo.link)).path).mtime).toEqual(taken)
 })
 
-test('looking up an id that a cached shelf has many times reads one of its rows', async () => {
-  const [owner, taker] = await circleOf('owner', 'taker')
+test('looking up an id that a shelf has many times reads one of its rows', async () => {
+  const [owner] = await circleOf('owner')
   await owner.share('Same', Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${n}`, 'same'])))
-  await taker.shelfPaths(owner.circle.peerId)
-  const { store } = taker.parts.core
-  await expect.poll(() => store.count('SELECT count(*) FROM cached_shelves')).toBe(1)
+  const { store } = owner.parts.core
   const get = vi.spyOn(store, 'get')
-  expect(taker.parts.shelf.view.copies(fromHex(digest('same')), 4).toArray()).toHaveLength(1)
+  expect(owner.parts.shelf.view.copies(fromHex(digest('same')), 4).toArray()).toHaveLength(1)
   const [sql, ...values] = get.mock.calls[0]!
   expect(JSON.stringify(store.all(`EXPLAIN QUERY PLAN ${sql}`, ...values))).toContain('(id=? AND share>?)')
 })

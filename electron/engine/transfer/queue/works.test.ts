@@ -131,6 +131,7 @@ test("a link's folder name leads neither out of the download folder nor into wha
 
   await taker.download(workIn(folder, 'Moor', ['01 Moor.mp3'], 'Secret Band').link, { isPrivate: true })
   const { id } = await taker.share('Downloads')
+  await owner.catchUp()
   const shown = await owner.api.shelf.browse({ peer: taker.circle.peerId, folder: id })
   expect(shown.rows.map(({ name }) => name).toSorted()).toEqual(['A', 'B', 'Mine', '_.._..'])
 })
