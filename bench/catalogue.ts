@@ -6,6 +6,7 @@ import { copying, memory } from './catalogue/copying.ts'
 import { documents } from './catalogue/documents.ts'
 import { inside } from './catalogue/documents-inside.ts'
 import type { Part } from './catalogue/part.ts'
+import { photos, photoScrolling } from './catalogue/photos.ts'
 import { screens } from './catalogue/screens.ts'
 
 const PARTS: Record<string, Part> = {
@@ -14,6 +15,8 @@ const PARTS: Record<string, Part> = {
   screens,
   documents,
   inside,
+  photos,
+  photoScrolling,
 }
 
 const { values, positionals } = parseArgs({

@@ -77,7 +77,7 @@ const stopwatch = (event: string, shows: string): string => `void (window.lap = 
 
 /** Runs in the page: the gaps between frames, while the list moves 50 pixels in each. */
 const SCROLLING = `new Promise((done) => {
-  const list = document.querySelector('main li[aria-posinset]').closest('[role=group]')
+  const list = document.querySelector('main :is(li[aria-posinset], [data-index])').closest('[role=group]')
   const times = []
   requestAnimationFrame(function step(time) {
     list.scrollBy(0, 50)
@@ -99,7 +99,7 @@ async function timeStep(page: Page, { press, text, option, shows }: Step): Promi
   return time
 }
 
-async function droppedFrames(page: Page): Promise<string> {
+export async function droppedFrames(page: Page): Promise<string> {
   await sleep(REST_MS)
   const gaps = await page.evaluate<number[]>(SCROLLING)
   return `${gaps.reduce((sum, gap) => sum + Math.round(gap / FRAME_MS) - 1, 0)} of ${gaps.length}`
@@ -111,12 +111,21 @@ interface Timed {
   dropped: string
 }
 
-/** Takes the steps several times. The first visit also loads the screen's code and starts the threads behind it. */
-export async function tour(node: Node, steps: readonly Step[]): Promise<Timed[]> {
+/** Gives `work` a browser window that is logged in to the node. */
+export async function withPage<Result>(node: Node, work: (page: Page) => Promise<Result>): Promise<Result> {
   const browser = await chromium.launch({ executablePath: await ensureChromium() })
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
     await page.goto((await node.call<{ ui: string }>('ui')).ui)
+    return await work(page)
+  } finally {
+    await browser.close()
+  }
+}
+
+/** Takes the steps several times. The first visit also loads the screen's code and starts the threads behind it. */
+export function tour(node: Node, steps: readonly Step[]): Promise<Timed[]> {
+  return withPage(node, async (page) => {
     const results = steps.map((step): Timed => ({ step, times: [], dropped: '' }))
     for (let round = 0; round <= ROUNDS; round++) {
       for (const result of results) {
@@ -126,9 +135,7 @@ export async function tour(node: Node, steps: readonly Step[]): Promise<Timed[]>
       }
     }
     return results
-  } finally {
-    await browser.close()
-  }
+  })
 }
 
 export async function timeScreens(node: Node): Promise<void> {

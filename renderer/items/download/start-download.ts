@@ -1,5 +1,6 @@
 import { plural } from '../../../shared/format.ts'
-import type { LinkedItem } from '../../../shared/items.ts'
+import { MAX_COPIES_ASKED, type LinkedItem } from '../../../shared/items.ts'
+import { parseItemLink } from '../../../shared/links.ts'
 import { notify } from '../../components/notify.ts'
 import { api } from '../../connection/client.ts'
 import type { RowItem } from '../row-item.ts'
@@ -18,14 +19,32 @@ export async function startDownload(item: LinkedItem, isPrivate: boolean, to?: s
   announce(item.name, (await api.downloads.add({ link: item.link, isPrivate, to })).isPrivate)
 }
 
+/** Returns how many were not here already. */
+async function addEach(items: readonly LinkedItem[], isPrivate: boolean): Promise<number> {
+  let added = 0
+  for (let from = 0; from < items.length; from += MAX_COPIES_ASKED) {
+    const some = items.slice(from, from + MAX_COPIES_ASKED)
+    const copies = await api.downloads.copies({ circle: parseItemLink(some[0]!.link).circleId, items: some })
+    for (const [at, item] of some.entries()) {
+      const copy = copies[at]!
+      if (copy.state === 'whole') continue
+      await api.downloads.add({ link: item.link, isPrivate: isPrivate || staysPrivate({ ...item, copy }) })
+      added++
+    }
+  }
+  return added
+}
+
 /** Several items of one folder arrive as one download, in a folder of that name. */
 export async function startDownloads(
   items: readonly LinkedItem[],
   folder: LinkedItem | undefined,
   isPrivate: boolean,
 ): Promise<void> {
+  let added = items.length
   if (folder && items.length > 1)
     await api.downloads.add({ link: folder.link, only: items.map(({ name }) => name), isPrivate })
-  else for (const { link } of items) await api.downloads.add({ link, isPrivate })
-  announce(`${plural(items.length, 'item')}${folder ? ` of ${folder.name}` : ''}`, isPrivate)
+  else added = await addEach(items, isPrivate)
+  if (added === 0) notify('Nothing to download', 'You have all that you selected.')
+  else announce(`${plural(added, 'item')}${folder ? ` of ${folder.name}` : ''}`, isPrivate)
 }
