@@ -33,6 +33,7 @@ const TOUR: Step[] = [
 export function screens(scale: number): Promise<Figure[]> {
   return withNodes(async (serve) => {
     const empty = await serve('user')
+    await empty.api.settings.update({ name: 'User' })
     await empty.stop()
     for (let member = 1; member <= MEMBERS; member++)
       await seedMember(empty.profileDir, `Member ${member}`, madeUpShelf(member, FILES_EACH * scale))
