@@ -7,7 +7,6 @@ import type { Section } from '../../shared/works.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { queries } from '../connection/queries.ts'
-import { Picture } from '../pictures/Picture.tsx'
 import { sectionHref } from './address.ts'
 import { Hero } from './Hero.tsx'
 import classes from './Library.module.css'
@@ -48,7 +47,7 @@ export function CreatorPage({
         shape="round"
         isSmall
         back={sectionHref(section)}
-        picture={face && <Picture source={face.picture} kind={face.kind} title={name} />}
+        work={face}
         kind={ROLES[section]}
         title={name}
         facts={data ? joinFacts(plural(data.total, noun), ...genres) : '\u00A0'}

@@ -67,7 +67,7 @@ export function Folders(): ReactNode {
               key={open.peerId}
               peer={isOwn ? undefined : open.peerId}
               start={{ name: isOwn ? 'Your shelf' : memberName(open) }}
-              controls={(entry) => !isOwn && <DownloadButton item={entry} label="Keep" />}
+              controls={(entry) => !isOwn && <DownloadButton item={entry} />}
               empty={<EmptyState title="This shelf is empty">Nothing is shared here yet.</EmptyState>}
             />
           </div>

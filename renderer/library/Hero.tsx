@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react'
+import type { Work } from '../../shared/api/library.ts'
 import { focusIfLost } from '../components/focus.ts'
 import { Name } from '../components/text/Name.tsx'
-import { Wash } from '../look/Wash.tsx'
+import { Picture } from '../pictures/Picture.tsx'
+import { Wash } from '../pictures/Wash.tsx'
 import { BackButton } from './BackButton.tsx'
 import classes from './Hero.module.css'
 
@@ -11,7 +13,10 @@ interface Props {
   readonly isSmall?: boolean
   /** Where Back leads if there is nothing to go back to. */
   readonly back: string
-  readonly picture: ReactNode
+  /** Whose picture it shows. */
+  readonly work?: Pick<Work, 'picture' | 'kind' | 'title'>
+  /** A sentence beside Back, where it moves nothing when it comes. */
+  readonly notice?: ReactNode
   readonly kind: string
   readonly title: string
   readonly creator?: ReactNode
@@ -25,7 +30,8 @@ export function Hero({
   shape,
   isSmall,
   back,
-  picture,
+  work,
+  notice,
   kind,
   title,
   creator,
@@ -34,11 +40,14 @@ export function Hero({
 }: Props): ReactNode {
   return (
     <header className={classes.hero} data-small={isSmall}>
-      <Wash fades>{picture}</Wash>
-      <BackButton href={back} />
+      {work && <Wash fades source={work.picture} title={work.title} />}
+      <div className={classes.top}>
+        <BackButton href={back} />
+        <p role="status">{notice}</p>
+      </div>
       <div className={classes.layout}>
         <div className={classes.cover} data-shape={shape}>
-          {picture}
+          {work && <Picture source={work.picture} kind={work.kind} title={work.title} />}
         </div>
         <div className={classes.text}>
           <div className={classes.kind}>{kind}</div>

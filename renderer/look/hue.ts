@@ -11,3 +11,8 @@ export function seedOf(text: string): number {
   for (const character of text) seed = (seed * 31 + character.charCodeAt(0)) % 1_000_003
   return seed
 }
+
+/** The colour of a work that has no picture. */
+export function hueOf(title: string): number {
+  return (seedOf(title) * 47) % 360
+}

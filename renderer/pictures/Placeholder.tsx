@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react'
 import type { WorkKind } from '../../shared/works.ts'
 import { plainText } from '../components/text/plain-text.ts'
-import { seedOf, withHue } from '../look/hue.ts'
+import { hueOf, seedOf, withHue } from '../look/hue.ts'
 import classes from './Picture.module.css'
 
 const GROOVES = [22, 26.5, 31, 35.5]
@@ -66,7 +66,7 @@ const DRAWINGS = {
 export const Placeholder = memo(({ kind, title }: { readonly kind: WorkKind; readonly title: string }) => {
   const [seed, drawing] = [seedOf(title), DRAWINGS[kind]]
   return (
-    <span className={classes.placeholder} data-drawing={drawing} style={withHue((seed * 47) % 360)}>
+    <span className={classes.placeholder} data-drawing={drawing} style={withHue(hueOf(title))}>
       {drawing === 'record' && <Record seed={seed} />}
       {(drawing === 'poster' || drawing === 'hills') && <Hills seed={seed} />}
       {drawing !== 'record' && drawing !== 'hills' && (

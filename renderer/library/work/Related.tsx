@@ -25,7 +25,7 @@ export function Related({ work }: { readonly work: Work }): ReactNode {
       )}
       {genre && (
         <Shelf work={work} by={{ genre }} href={genreHref(section, genre)}>
-          More <Name>{genre}</Name>
+          More in <Name>{genre}</Name>
         </Shelf>
       )}
     </>

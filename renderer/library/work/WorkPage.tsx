@@ -2,6 +2,7 @@ import { Button } from '@mantine/core'
 import { IconCloudOff } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import { Fragment, type MouseEvent, type ReactNode } from 'react'
+import type { Holder } from '../../../shared/api/search.ts'
 import { formatBytes, plural } from '../../../shared/format.ts'
 import { parseItemLink } from '../../../shared/links.ts'
 import { SECTION_OF } from '../../../shared/works.ts'
@@ -12,24 +13,21 @@ import { Name } from '../../components/text/Name.tsx'
 import { plainText } from '../../components/text/plain-text.ts'
 import { useKeptScroll } from '../../components/use-kept-scroll.ts'
 import { queries } from '../../connection/queries.ts'
-import { ItemRow } from '../../items/ItemRow.tsx'
 import { useLocalCopy } from '../../items/local-copy.ts'
-import { languageName } from '../../media/film/use-subtitles.ts'
+import type { RowItem } from '../../items/row-item.ts'
 import { offlineText } from '../../media/use-source.ts'
-import { Picture } from '../../pictures/Picture.tsx'
 import { creatorHref, genreHref, sectionHref } from '../address.ts'
 import { Hero } from '../Hero.tsx'
 import library from '../Library.module.css'
 import { isListenedTo, isReachable, partsOf, type OpenWork } from '../play.ts'
-import { joinFacts, KIND_LABELS, lengthText, partsText, SCAN_TEXT } from '../wording.ts'
+import { joinFacts, KIND_LABELS, lengthText, partsText } from '../wording.ts'
 import { Photos } from '../photos/Photos.tsx'
+import { About } from './About.tsx'
 import { Contents } from './Contents.tsx'
 import { Copies } from './Copies.tsx'
 import { Related } from './Related.tsx'
 import classes from './Work.module.css'
 import { WorkButtons } from './WorkButtons.tsx'
-
-const EXTRAS_SHOWN = 20
 
 export function WorkPage({ workKey }: { readonly workKey: string }): ReactNode {
   const [{ copy }] = useParams()
@@ -58,6 +56,19 @@ function ignoreSecondClick(event: MouseEvent): void {
   if (event.detail <= 1) return
   event.preventDefault()
   event.stopPropagation()
+}
+
+/** Why it cannot be played or kept now. `absent` are its holders, if none of them is online. */
+function noticeOf({ copy }: RowItem, absent: readonly Holder[]): ReactNode {
+  if (copy?.download?.reason) return <Name>{copy.download.reason}</Name>
+  return (
+    absent.length > 0 && (
+      <>
+        <IconCloudOff size="1.3em" />
+        {offlineText(absent)}. {copy?.download ? 'It' : 'Choose Keep, and it'} arrives when they are back.
+      </>
+    )
+  )
 }
 
 function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
@@ -98,14 +109,15 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
         shape={section === 'films' || section === 'documents' ? 'tall' : 'square'}
         isSmall={isAlbumOfPhotos || undefined}
         back={sectionHref(section)}
-        picture={<Picture source={work.picture} kind={work.kind} title={work.title} />}
+        work={work}
+        notice={noticeOf(item, canOpen ? [] : copy.holders)}
         kind={KIND_LABELS[work.kind]}
         title={work.title}
         creator={
           work.creator && (
             <>
               <a href={creatorHref(section, work.creator)}>
-                <Name>{work.creator}</Name>
+                {work.kind === 'season' ? 'All seasons' : <Name>{work.creator}</Name>}
               </a>
               {creators.length > 1 && (
                 <Name>{`, ${creators.slice(1, 8).join(', ')}${creators.length > 8 ? ' and others' : ''}`}</Name>
@@ -129,18 +141,6 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
       >
         <WorkButtons work={work} item={item} canOpen={canOpen} />
       </Hero>
-      {!canOpen && copy.holders.length > 0 && (
-        <p role="status" className={classes.away}>
-          <IconCloudOff size="1.3em" />
-          {offlineText(copy.holders)}. {item.copy?.download ? 'It' : 'Choose Keep, and it'} arrives when they
-          are back.
-        </p>
-      )}
-      {item.copy?.download?.reason && (
-        <p role="status" className={classes.away}>
-          <Name>{item.copy.download.reason}</Name>
-        </p>
-      )}
       {isAlbumOfPhotos ? (
         <Photos filters={{ circle }} album={work.key} empty={null} />
       ) : (
@@ -161,63 +161,5 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
         </div>
       )}
     </div>
-  )
-}
-
-/** A document's opening, what a film or a document is made of, and the files that come with a work. */
-function About({ work }: { readonly work: OpenWork }): ReactNode {
-  const [first] = partsOf(work)
-  const { format, width, height, audioFormats, doi } = first?.details ?? {}
-  const subtitles = work.files.filter(({ role }) => role === 'subtitles')
-  const languages = [
-    ...new Set(subtitles.flatMap(({ language }) => (language ? languageName(language) : []))),
-  ]
-  const extras = work.files.filter(({ role }) => role === 'extra').slice(0, EXTRAS_SHOWN)
-  const isFilm = SECTION_OF[work.kind] === 'films'
-  const facts = Object.entries({
-    Picture: isFilm && joinFacts(width && `${width} × ${height}`, format),
-    Sound: isFilm && audioFormats?.join(', '),
-    Subtitles: subtitles.length > 0 && (languages.join(', ') || 'Yes'),
-    DOI: doi,
-    File: work.parts === 1 && first?.name,
-  }).flatMap(([name, value]) => (value ? [{ name, value }] : []))
-  return (
-    <>
-      {(work.isScan === true || work.opening) && (
-        <>
-          <h2>{work.isScan ? 'No text' : 'How it starts'}</h2>
-          <p className={classes.opening}>
-            {work.isScan ? SCAN_TEXT : <Name>{`${work.opening?.replace(/\s+/g, ' ')}…`}</Name>}
-          </p>
-        </>
-      )}
-      {facts.length > 0 && (
-        <>
-          <h2>Details</h2>
-          <dl className={classes.details}>
-            {facts.map(({ name, value }) => (
-              <Fragment key={name}>
-                <dt>{name}</dt>
-                <dd>
-                  <Name>{value}</Name>
-                </dd>
-              </Fragment>
-            ))}
-          </dl>
-        </>
-      )}
-      {extras.length > 0 && (
-        <>
-          <h2>Comes with</h2>
-          <ul className={classes.extras}>
-            {extras.map((file) => (
-              <li key={file.path}>
-                <ItemRow item={file} />
-              </li>
-            ))}
-          </ul>
-        </>
-      )}
-    </>
   )
 }

@@ -17,7 +17,7 @@ import { formatDuration } from '../../components/text/time.ts'
 import { describeItem } from '../../items/row-item.ts'
 import { workHref } from '../../library/address.ts'
 import { useCircle } from '../../circles/current-circle.ts'
-import { Wash } from '../../look/Wash.tsx'
+import { Wash } from '../../pictures/Wash.tsx'
 import { RoundButton } from '../RoundButton.tsx'
 import { TroubleNote } from '../TroubleNote.tsx'
 import {
@@ -33,7 +33,7 @@ import {
 import classes from './Player.module.css'
 import { QueuePanel } from './QueuePanel.tsx'
 import { neighbour } from './queue.ts'
-import { TrackArt } from './TrackArt.tsx'
+import { artOf, TrackArt } from './TrackArt.tsx'
 import { TrackAudio, type Progress } from './TrackAudio.tsx'
 import { useMediaSession } from './use-media-session.ts'
 
@@ -74,14 +74,10 @@ export function Player({ track }: { readonly track: Track }): ReactNode {
           onProgress={setReported}
         />
       ))}
-      <div className={classes.above}>
-        {isQueueOpen && <QueuePanel track={track} onClose={() => setQueueOpen(false)} />}
-        {progress?.trouble && <TroubleNote {...progress} trouble={progress.trouble} item={track.item} />}
-      </div>
+      {isQueueOpen && <QueuePanel track={track} onClose={() => setQueueOpen(false)} />}
+      {progress?.trouble && <TroubleNote {...progress} trouble={progress.trouble} item={track.item} />}
       <div className={classes.bar}>
-        <Wash>
-          <TrackArt track={track} />
-        </Wash>
+        <Wash {...artOf(track)} />
         <div className={classes.track}>
           <div className={classes.art}>
             <TrackArt track={track} />

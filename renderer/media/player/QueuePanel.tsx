@@ -4,11 +4,11 @@ import { plural } from '../../../shared/format.ts'
 import { VirtualList } from '../../components/lists/VirtualList.tsx'
 import { Name } from '../../components/text/Name.tsx'
 import { plainText } from '../../components/text/plain-text.ts'
-import { Wash } from '../../look/Wash.tsx'
+import { Wash } from '../../pictures/Wash.tsx'
 import { RoundButton } from '../RoundButton.tsx'
 import { dequeue, skipTo, usePlayer, type Track } from './player-state.ts'
 import classes from './Player.module.css'
-import { TrackArt } from './TrackArt.tsx'
+import { artOf, TrackArt } from './TrackArt.tsx'
 import { TrackRow } from './TrackRow.tsx'
 
 interface Props {
@@ -25,9 +25,7 @@ export function QueuePanel({ track, onClose }: Props): ReactNode {
     // oxlint-disable-next-line jsx-a11y/no-static-element-interactions -- the key comes from its controls
     <div className={classes.queue} onKeyDown={({ key }) => key === 'Escape' && onClose()}>
       <div className={classes.nowPlaying}>
-        <Wash>
-          <TrackArt track={track} />
-        </Wash>
+        <Wash {...artOf(track)} />
         <div className={classes.art}>
           <TrackArt track={track} />
         </div>

@@ -52,6 +52,8 @@ export function TrackAudio({ track, isCurrent, volume, onProgress }: Props): Rea
     if (shouldPlay && url !== undefined) audio.play().catch(() => {})
     else audio.pause()
   }, [ref, shouldPlay, isCurrent, url, load])
+  const cannotPlay = shouldPlay && trouble?.kind === 'format'
+  useEffect(() => (cannotPlay ? pause() : undefined), [cannotPlay])
 
   function goOn({ currentTarget: audio }: SyntheticEvent<HTMLAudioElement>): void {
     const next = nextTrack(usePlayer.getState())

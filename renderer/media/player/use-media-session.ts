@@ -16,7 +16,7 @@ interface Controls {
 /** Tells the system what is playing, and lets the keyboard's and the headphones' own keys control it. */
 export function useMediaSession(track: Track, controls: Controls): void {
   const { title, artist = '', album = '' } = track
-  const art = usePicture(artOf(track)).dataUrl
+  const art = usePicture(artOf(track).source).dataUrl
   // While a film is open, the keys are the film's.
   const isFilmOpen = useOpenedMedia(
     ({ viewed }) => viewed !== undefined && mediaKindOf(viewed.item) === 'video',
