@@ -1,7 +1,7 @@
 import { Button, Title } from '@mantine/core'
 import { IconFileText, IconFolder, IconMovie, IconMusic, IconPhoto, type Icon } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { SECTIONS, type Section } from '../../shared/works.ts'
 import { hrefOf, useParams } from '../app/address.ts'
 import { useCircle } from '../circles/current-circle.ts'
@@ -42,9 +42,11 @@ function Sections(): ReactNode {
   )
   const counts = answer.data
   const filled = SECTIONS.filter((one) => counts?.[one])
-  // The open tab stays when its last work goes.
-  const tabs: Tab[] = [...SECTIONS.filter((one) => filled.includes(one) || one === params.tab), 'folders']
-  const tab = tabs.find((one) => one === params.tab) ?? filled[0]
+  // The open tab stays open when another kind's first work comes, and when its own last one goes.
+  const [firstShown, setFirstShown] = useState<Section>()
+  if (firstShown === undefined && filled.length > 0) setFirstShown(filled[0])
+  const tab = ([...SECTIONS, 'folders'] as const).find((one) => one === params.tab) ?? firstShown
+  const tabs: Tab[] = [...SECTIONS.filter((one) => filled.includes(one) || one === tab), 'folders']
 
   return (
     <div className={classes.screen}>

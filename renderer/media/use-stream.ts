@@ -52,7 +52,11 @@ export function useStream<Media extends HTMLMediaElement>(opened: Opened, startA
     media.currentTime = seconds.current
     return () => {
       listening.abort()
-      if (media.readyState > media.HAVE_NOTHING) seconds.current = media.currentTime
+      if (media.readyState > media.HAVE_NOTHING) {
+        seconds.current = media.currentTime
+        // A film that the user has paused must not start when it is loaded again.
+        media.autoplay &&= !media.paused || media.error !== null
+      }
       // Otherwise its request stays open, and keeps fetching for a reader that has gone.
       media.removeAttribute('src')
       media.load()

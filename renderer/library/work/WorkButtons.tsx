@@ -36,11 +36,11 @@ function watching(circle: string, work: OpenWork, positions: readonly Position[]
   const part = partToWatch(work, positions)
   if (part === undefined) return undefined
   const seconds = resumeAt(positionOf(positions, part, work.key))
-  const verb = seconds >= 1 ? 'Resume' : 'Play'
+  const verb = seconds > 0 ? 'Resume' : 'Play'
   const label =
     work.kind === 'season'
       ? `${verb} episode ${part.position}`
-      : `${verb}${seconds >= 1 ? ` at ${formatDuration(seconds)}` : ''}`
+      : `${verb}${seconds > 0 ? ` at ${formatDuration(seconds)}` : ''}`
   return { label, icon: IconPlayerPlayFilled, run: () => openFile(circle, work, part) }
 }
 

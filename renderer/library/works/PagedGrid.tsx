@@ -1,13 +1,14 @@
 import { Button } from '@mantine/core'
 import { IconRefresh } from '@tabler/icons-react'
 import { hashKey, useQuery } from '@tanstack/react-query'
-import { useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode, type RefObject } from 'react'
+import { useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import { Answered } from '../../components/Answered.tsx'
 import type { Pages } from '../../components/lists/PagedList.tsx'
 import { useScrollWindow } from '../../components/lists/use-scroll-window.ts'
 import { useGridLayout, type CellShape, type GridLayout } from './grid-layout.ts'
 import classes from './PagedGrid.module.css'
 import { useSteadyPage } from './steady-page.ts'
+import { useGridKeys } from './use-grid-keys.ts'
 
 /** One page is held, of four steps: one above the view, and at least one below it. */
 const STEP_CELLS = 24
@@ -71,7 +72,7 @@ function Cells<Row>({
     scrolledId.current = listId
   })
 
-  const onKeyDown = useArrowKeys(scroller, {
+  const onKeyDown = useGridKeys(scroller, {
     total,
     columns,
     rows: view.count,
@@ -133,50 +134,4 @@ function Cells<Row>({
       )}
     </div>
   )
-}
-
-interface Extent {
-  readonly total: number
-  readonly columns: number
-  /** How many are in view. */
-  readonly rows: number
-  readonly bringIntoView: (row: number) => void
-}
-
-/** The arrow keys, the page keys, Home and End move the focus among the cells. */
-function useArrowKeys(
-  scroller: RefObject<HTMLElement | null>,
-  { total, columns, rows, bringIntoView }: Extent,
-): (event: KeyboardEvent) => void {
-  // The cell to focus next. It may first have to be loaded.
-  const wanted = useRef<number>(undefined)
-  function focusWanted(): void {
-    const grid = scroller.current!
-    if (wanted.current === undefined) return
-    const link = grid.querySelector<HTMLElement>(`[aria-posinset="${wanted.current + 1}"] a`)
-    ;(link ?? grid).focus({ preventScroll: true })
-    if (link) wanted.current = undefined
-  }
-  useLayoutEffect(focusWanted)
-
-  return (event) => {
-    const at = wanted.current ?? Number((event.target as Element).closest('li')?.ariaPosInSet ?? 1) - 1
-    const page = columns * Math.max(1, rows - 1)
-    const moves: Record<string, number> = {
-      ArrowLeft: at - 1,
-      ArrowRight: at + 1,
-      ArrowUp: at < columns ? at : at - columns,
-      ArrowDown: at + columns,
-      PageUp: at - page,
-      PageDown: at + page,
-      Home: 0,
-      End: total,
-    }
-    const move = moves[event.key]
-    if (move === undefined || event.altKey || total === 0) return
-    event.preventDefault()
-    wanted.current = Math.max(0, Math.min(total - 1, move))
-    bringIntoView(Math.floor(wanted.current / columns))
-    focusWanted()
-  }
 }

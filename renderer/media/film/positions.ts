@@ -9,6 +9,7 @@ import type { Opened } from '../open-media.ts'
 const SAVE_EVERY_MS = 5000
 /** Past this share of a film, only its credits are left. */
 const WATCHED_SHARE = 0.95
+const MIN_RESUME_SECONDS = 10
 
 /** The library numbers a work's videos. */
 type Video = RowItem & { readonly position?: number }
@@ -33,7 +34,7 @@ export function isWatched({ seconds, length }: Position): boolean {
 
 /** Where playing goes on, in seconds. */
 export function resumeAt(position: Position | undefined): number {
-  return position && !isWatched(position) ? position.seconds : 0
+  return position && position.seconds >= MIN_RESUME_SECONDS && !isWatched(position) ? position.seconds : 0
 }
 
 /** Stores the place as a video plays, and when it is paused or closed. */
