@@ -14,7 +14,7 @@ test('the demo fills every screen, axe finds nothing in either theme, and leavin
   await expect(page.getByText('This is a demo')).toBeVisible({ timeout: 90_000 })
   await expect(rows.first()).toContainText('Because you downloaded')
 
-  for (const screen of ['For you', 'Search', 'Shelf', 'Downloads', 'Uploads', 'Peers', 'Settings']) {
+  for (const screen of ['For you', 'Search', 'Shelf', 'Transfers', 'Members', 'Settings']) {
     await (screen === 'Search' ? person.askCircle('mountain') : person.open(screen))
     await expect(rows.first()).toBeVisible()
     await expectAccessible(page, screen)
@@ -32,7 +32,7 @@ test('the demo fills every screen, axe finds nothing in either theme, and leavin
   await expect(person.dialog).toBeVisible()
   await expectAccessible(page, 'a confirmation')
   await person.confirm('Download')
-  await person.open('Downloads')
+  await person.open('Transfers')
   await expect(person.row('Baking')).toContainText('Done')
 
   await page.reload()

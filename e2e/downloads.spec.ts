@@ -16,7 +16,7 @@ test('a private download stays off the shelf and the card', async ({ cast }) => 
   await person.confirm('Download')
   await person.button('Download Open.epub').press('Enter')
   await expect(person.button('More for Open.epub')).toBeFocused()
-  await person.open('Downloads')
+  await person.open('Transfers')
   await expect(person.row('Secret.epub')).toContainText('PrivateDone')
   await expect(person.row('Open.epub')).toContainText('Done')
 
@@ -24,7 +24,7 @@ test('a private download stays off the shelf and the card', async ({ cast }) => 
     await person.open(screen)
     await expect(person.page.getByRole('listitem')).toHaveText([/Open\.epub/])
   }
-  await person.page.getByRole('switch', { name: 'List my downloads on my card' }).click()
+  await person.page.getByRole('switch', { name: 'Share my download history' }).click()
   await expect(person.page.getByText('lists nothing')).toBeVisible()
 })
 
@@ -60,7 +60,7 @@ test('some files of a folder, or the whole folder of a search hit, are taken and
   await person.itemAction('summit.pdf', 'Download its folder')
   await expect(person.dialog).toContainText('Hills2 files')
   await person.confirm('Download')
-  await person.open('Downloads')
+  await person.open('Transfers')
   await expect(page.getByRole('listitem')).toHaveText([/Hills.*Done/, /Coast.*Part of the folder.*Done/])
 
   // Escape closes only what lies on top.
@@ -107,7 +107,7 @@ test('downloads are retried, and queued, ordered, paused and dropped while their
   rmSync(to, { recursive: true })
   writeFileSync(to, '')
   await home.api.settings.update({ downLimit: 0 })
-  await person.open('Downloads')
+  await person.open('Transfers')
   await person.button('Resume Epic.bin').click()
   await person.button('Why Epic.bin stopped').click()
   await expect(person.dialog).toContainText('Cannot download "Epic.bin"')
@@ -125,7 +125,7 @@ test('downloads are retried, and queued, ordered, paused and dropped while their
   await person.button('Download Short.mp4').click()
   await expect(person.row('Short.mp4')).toContainText('Waiting')
 
-  await person.open('Downloads')
+  await person.open('Transfers')
   const rows = page.getByRole('listitem')
   await expect(rows).toHaveText([/Reel.*Starts when someone who has it is online/, /Short/])
   await expectAccessible(page, 'waiting downloads')
@@ -162,7 +162,7 @@ test('every row says what is on this disk, and one click never publishes or dupl
 
   rmSync(join(saved, 'b.txt'))
   await expect(person.button('Download b.txt')).toBeVisible()
-  await person.open('Downloads')
+  await person.open('Transfers')
   await expect(person.row('Notes')).toContainText('Some files are missing')
   await expectAccessible(page, 'a download that has lost files')
   await person.button('Get the rest Notes').click()

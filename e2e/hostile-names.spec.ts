@@ -40,7 +40,7 @@ test('names from peers stay text, and cannot disguise an extension', async ({ ca
   await person.askCircle('trap')
   await expect(person.row(MARKUP_FILE)).toContainText(`From ${MARKUP}`)
   await person.button(`Download ${MARKUP_FILE}`).click()
-  await expect(page.getByRole('status').filter({ hasText: 'Added to Downloads' })).toContainText(MARKUP_FILE)
+  await expect(page.getByRole('status').filter({ hasText: 'Added to Transfers' })).toContainText(MARKUP_FILE)
   await expect(injected).toHaveCount(0)
 
   // Whoever writes a link chooses the name in it.

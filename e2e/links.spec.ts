@@ -56,7 +56,7 @@ test('a pasted link only ever opens a confirmation', async ({ cast }) => {
   await person.paste(wrapped(invite) + wrapped(link) + linkOf('Hills.pdf'))
   await expect(person.dialog).toContainText('Download 2 items?')
   await person.confirm('Download')
-  await person.open('Downloads')
+  await person.open('Transfers')
   await expect(person.row('Coast.pdf')).toContainText('Done')
   await expect(person.row('Hills.pdf')).toContainText('Done')
   expect(readdirSync(downloadsDir)).toEqual(['Coast.pdf', 'Hills.pdf'])

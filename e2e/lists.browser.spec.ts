@@ -40,7 +40,7 @@ test('every row of half a million can be reached, by scrollbar, wheel and keyboa
   }
   await expect(person.row(`row ${middle + 8}.txt`)).toBeInViewport()
 
-  await person.open('Uploads')
+  await person.open('Transfers')
   await page.goBack()
   await expect.poll(topRow).toBe(middle + 6)
 

@@ -7,7 +7,7 @@ test('the page logs in once, survives a reload, and follows the engine through a
   const person = await cast.person('first')
   const { page } = person
   expect(page.url()).not.toContain('code=')
-  await person.open('Downloads')
+  await person.open('Transfers')
   // As when the engine stops before that screen's code has been fetched.
   await page.route('**/SettingsScreen*.js', (route) => route.abort())
   await page.reload()

@@ -26,7 +26,7 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
     player.locator('audio[data-current]').evaluate((audio: HTMLAudioElement) => audio.currentTime)
   await expect.poll(playedTo).toBeGreaterThan(0)
 
-  await person.open('Downloads')
+  await person.open('Transfers')
   const slider = player.getByRole('slider', { name: 'Position' })
   const track = (await slider.locator('..').boundingBox())!
   await page.mouse.click(track.x + track.width * 0.9, track.y + track.height / 2)
@@ -34,7 +34,7 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
   const landed = await playedTo()
   await expect.poll(playedTo).toBeGreaterThan(landed)
 
-  await holder.open('Uploads')
+  await holder.open('Transfers')
   await expect(holder.row('first')).toContainText(/taking 01\.wav.*B\/s/)
   await person.button('Pause').click()
   await expect(person.button('Play')).toBeVisible()

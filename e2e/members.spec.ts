@@ -14,11 +14,11 @@ test('the founder notices newcomers, tells namesakes apart, shares the right to 
   await twin.api.settings.update({ name: 'ann' })
   const { peerId } = await twin.api.circles.join(await cy.api.circles.invite({}))
   const marked = `ann #${peerId.slice(-6)}`
-  const link = ann.page.getByRole('link', { name: 'Peers' })
+  const link = ann.page.getByRole('link', { name: 'Members' })
   const row = (name: string) => ann.page.getByRole('listitem').filter({ has: ann.button(`More for ${name}`) })
   await expect(link).toContainText('3 new')
 
-  await ann.open('Peers')
+  await ann.open('Members')
   await expect(link).not.toContainText('new')
   await expect(row('Bo')).toContainText(/New.*on your invite/)
   await expect(row(marked)).toContainText('on an invite from Cy')

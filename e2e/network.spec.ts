@@ -6,7 +6,7 @@ test('the founder blocks, unblocks and removes a member, and changes network set
   const [founder, guest] = await Promise.all([cast.person('founder'), cast.headless('guest')])
   const { page, home } = founder
   await guest.join(home)
-  await founder.open('Peers')
+  await founder.open('Members')
   await expect(founder.row('guest')).toContainText('Online, on your network')
 
   await founder.itemAction('guest', 'Block')
@@ -71,7 +71,7 @@ test('when nobody answers an invite, a reply link is offered, and the app says w
   await guest.dismiss()
   const trouble = page.getByRole('status').filter({ hasText: 'Nobody can be reached' })
   await expect(trouble).toContainText('for this computer only')
-  await expectAccessible(page, 'Peers in trouble')
+  await expectAccessible(page, 'Members in trouble')
 
   await founder.api.circles.join({ invite: reply })
   await expect(guest.row('founder')).toContainText('Online')

@@ -101,7 +101,7 @@ test('For you explains, filters, hides, explores, keeps apart and forgets', asyn
     await expect
       .poll(() => reader.home.api.recommend.preferences())
       .toEqual({ ranker: 'eq25', windowDays: 30 })
-    await page.getByRole('switch', { name: 'List my downloads on my card' }).click()
+    await page.getByRole('switch', { name: 'Share my download history' }).click()
     await expect(page.getByText(`your card in ${CIRCLE} lists nothing`)).toBeVisible()
   })
 })

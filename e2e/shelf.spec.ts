@@ -38,7 +38,7 @@ test('a long folder is paged by keyboard, says what was left out, and can be uns
     await expect(page).toHaveURL(/top=24000/)
     await page.reload()
     await expect(person.row('scan 199.txt')).toBeInViewport()
-    await person.open('Uploads')
+    await person.open('Transfers')
     await page.goBack()
     await expect(person.row('scan 199.txt')).toBeInViewport()
     await page.goBack()

@@ -19,7 +19,7 @@ async function introduce(person: Person, name: string) {
 }
 
 async function expectBothSongs(person: Person) {
-  await person.open('Downloads')
+  await person.open('Transfers')
   for (const name of ['Morning song.mp3', 'Rêverie du soir.flac'] as const) {
     await expect(person.row(name)).toContainText('Done')
     expect(readFileSync(join(person.home.downloadsDir, name)).equals(ALBUM[name])).toBe(true)

@@ -44,12 +44,13 @@ export class Person {
   }
 
   async open(screen: string) {
+    if (await this.button('Screens').isVisible()) await this.button('Screens').click()
     await this.page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: screen }).click()
     await expect(this.heading(screen)).toBeVisible()
   }
 
   async browse(member: string, ...folders: string[]) {
-    await this.open('Peers')
+    await this.open('Members')
     await this.button(`Browse shelf of ${member}`).click()
     for (const folder of folders) await this.button(`Open ${folder}`).click()
   }

@@ -200,7 +200,7 @@ test('a download shows on the taskbar, holds off sleep on mains power, and is an
   expect(electron.notifications[0]!.options.body).not.toContain('film')
   const { location } = openPage(electron)
   electron.notifications[0]!.emit('click')
-  await expect.poll(() => location.hash).toBe('#/downloads')
+  await expect.poll(() => location.hash).toBe('#/transfers')
 
   await api.downloads.add({ link: (await holder.file('secret.txt')).link, isPrivate: true })
   await expect.poll(titles).toEqual(['<b>film.bin', 'A private download'])

@@ -14,7 +14,7 @@ import { engineId, useConnection } from '../connection/state.ts'
 import { FirstRun } from '../first-run/FirstRun.tsx'
 import { isOver, type Setup } from '../first-run/SetupForm.tsx'
 import classes from './App.module.css'
-import { Banners } from './Banners.tsx'
+import { DemoBanner, TroubleBanners } from './Banners.tsx'
 import { LoggedOut } from './LoggedOut.tsx'
 import { Shell } from './Shell.tsx'
 
@@ -29,8 +29,9 @@ export function App(): ReactNode {
         <LoggedOut />
       ) : (
         <>
-          <Banners />
+          <DemoBanner />
           {connection.host ? <LoadedProfile key={engine} /> : <Waiting />}
+          <TroubleBanners />
         </>
       )}
     </div>
@@ -67,9 +68,9 @@ function Profile({
   if (circle === undefined) return <NoCircle />
   return (
     <CurrentCircle value={circle}>
+      <Shell circles={circles} userName={settings.name} />
       <ShutOutBanner />
       <AnywhereOffer />
-      <Shell circles={circles} userName={settings.name} />
     </CurrentCircle>
   )
 }

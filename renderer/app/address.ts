@@ -7,7 +7,7 @@ const WRITE_DELAY_MS = 100
 
 export type Params = Readonly<Record<string, string | undefined>>
 
-/** The URL's fragment, as in `#/peers/ID?folder=ID&sort=size&top=600&circle=ID`. */
+/** The URL's fragment, as in `#/members/ID?folder=ID&sort=size&top=600&circle=ID`. */
 export interface Address {
   /** The screen's id, then what is open in it. */
   readonly route: readonly string[]

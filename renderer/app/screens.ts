@@ -1,12 +1,11 @@
 import {
+  IconArrowsUpDown,
   IconBooks,
-  IconDownload,
   IconLayoutGrid,
   IconSearch,
   IconSettings,
   IconSparkles,
   IconTags,
-  IconUpload,
   IconUsers,
   IconWorldSearch,
   type Icon,
@@ -14,13 +13,12 @@ import {
 import type { ComponentType } from 'react'
 import { lazyView } from '../components/lazy-view.tsx'
 import { CrawlBadge } from '../crawl/CrawlBadge.tsx'
-import { DownloadsBadge, DownloadsScreen } from '../downloads/DownloadsScreen.tsx'
 import { ForYouScreen } from '../for-you/ForYouScreen.tsx'
-import { PeersBadge } from '../peers/new-members.ts'
-import { PeersScreen } from '../peers/PeersScreen.tsx'
+import { MembersBadge } from '../members/new-members.ts'
+import { MembersScreen } from '../members/MembersScreen.tsx'
 import { SearchScreen } from '../search/SearchScreen.tsx'
 import { ShelfScreen } from '../shelf/ShelfScreen.tsx'
-import { UploadsScreen } from '../uploads/UploadsScreen.tsx'
+import { TransfersBadge, TransfersScreen } from '../transfers/TransfersScreen.tsx'
 
 export interface Screen {
   /** The first part of its address, as in `#/shelf`. */
@@ -43,10 +41,15 @@ export const screens: readonly [Screen, ...Screen[]] = [
   { id: 'library', label: 'Library', icon: IconLayoutGrid, View: LibraryScreen },
   { id: 'search', label: 'Search', icon: IconSearch, View: SearchScreen },
   { id: 'shelf', label: 'Shelf', icon: IconBooks, View: ShelfScreen },
-  { id: 'downloads', label: 'Downloads', icon: IconDownload, View: DownloadsScreen, Badge: DownloadsBadge },
-  { id: 'uploads', label: 'Uploads', icon: IconUpload, View: UploadsScreen },
+  {
+    id: 'transfers',
+    label: 'Transfers',
+    icon: IconArrowsUpDown,
+    View: TransfersScreen,
+    Badge: TransfersBadge,
+  },
   { id: 'topics', label: 'Topics', icon: IconTags, View: TopicsScreen },
   { id: 'crawl', label: 'Crawl', icon: IconWorldSearch, View: CrawlScreen, Badge: CrawlBadge },
-  { id: 'peers', label: 'Peers', icon: IconUsers, View: PeersScreen, Badge: PeersBadge },
+  { id: 'members', label: 'Members', icon: IconUsers, View: MembersScreen, Badge: MembersBadge },
   { id: 'settings', label: 'Settings', icon: IconSettings, View: SettingsScreen },
 ]

@@ -28,7 +28,7 @@ function presenceIn({ shutOut, online }: CircleInfo): string {
 export function CircleSwitcher({ circles }: { readonly circles: readonly CircleInfo[] }): ReactNode {
   const circle = useCircle()
   return (
-    <Menu position="bottom-start" width={260}>
+    <Menu position="bottom-start" width="min(16.25rem, 94vw)">
       <Menu.Target>
         <UnstyledButton className={classes.switcher} title="Switch or manage circles">
           <Initial id={circle.id} name={circle.name} />

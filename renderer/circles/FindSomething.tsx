@@ -9,8 +9,8 @@ export function FindSomething(): ReactNode {
   if (useCircle().online === 0) return <InviteButton />
   return (
     <>
-      <Button component="a" href={hrefOf('peers')}>
-        Browse shelves
+      <Button component="a" href={hrefOf('library')}>
+        Open the library
       </Button>
       <Button component="a" href={hrefOf('search')} variant="default">
         Search the circle

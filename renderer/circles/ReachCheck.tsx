@@ -7,7 +7,7 @@ import { MEETING_POINTS_TEXT, REACH_TEXT } from '../../shared/wording/network-te
 import { Answered } from '../components/Answered.tsx'
 import { Notice } from '../components/Notice.tsx'
 import { queries } from '../connection/queries.ts'
-import { HostnameForm } from '../peers/HostnameForm.tsx'
+import { HostnameForm } from '../members/HostnameForm.tsx'
 import { setAnywhere } from './anywhere.tsx'
 
 const WIDE: Reach[] = ['anywhere', 'random-ports', 'direct', 'hostname', 'member']

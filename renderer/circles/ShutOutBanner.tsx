@@ -7,7 +7,7 @@ import { useCircle } from './current-circle.ts'
 import { confirmLeave, openJoinCircle } from './dialogs.tsx'
 import { openReply } from './reply.tsx'
 
-/** Above every screen, since each would otherwise seem to be waiting for members to come online. */
+/** With every screen, since each would otherwise seem to be waiting for members to come online. */
 export function ShutOutBanner(): ReactNode {
   const circle = useCircle()
   const { shutOut, waiting } = circle

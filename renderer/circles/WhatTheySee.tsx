@@ -1,5 +1,5 @@
 import { Group, Stack, Text } from '@mantine/core'
-import { IconBooks, IconId, IconLock, IconUser } from '@tabler/icons-react'
+import { IconBooks, IconHistory, IconLock, IconUser } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 
 const FACTS = [
@@ -14,9 +14,9 @@ const FACTS = [
     more: 'What you share, and what you download unless you do so privately.',
   },
   {
-    icon: IconId,
-    what: 'Your card.',
-    more: 'A list of your recent downloads, which powers recommendations. You can turn it off.',
+    icon: IconHistory,
+    what: 'Your download history.',
+    more: 'A list of recent downloads, from which suggestions are made. You can turn it off.',
   },
   {
     icon: IconLock,

@@ -68,8 +68,8 @@ export function confirmLeave(circle: CircleInfo): void {
     body: (
       <Stack gap="xs">
         <Text>
-          You stop sharing with <Name bold>{circle.name}</Name> and your card there is withdrawn. Your files
-          and finished downloads stay on your disk. To come back you need an invite.
+          You stop sharing with <Name bold>{circle.name}</Name> and your download history there is withdrawn.
+          Your files and finished downloads stay on your disk. To come back you need an invite.
         </Text>
         {circle.isFounder && (
           <Text>

@@ -23,10 +23,10 @@ export function Page({ title, subtitle, actions, scrolls, children }: Props): Re
         <Title ref={focusIfLost} tabIndex={-1} className={classes.title}>
           {title}
         </Title>
-        <Group gap="xs" wrap="nowrap">
+        <Group gap="xs" maw="100%">
           {actions}
         </Group>
-        <Text c="dimmed" className={classes.subtitle} lineClamp={2}>
+        <Text c="dimmed" className={classes.subtitle}>
           {subtitle}
         </Text>
       </header>
@@ -41,7 +41,7 @@ export function Panel({
   height,
 }: {
   readonly children: ReactNode
-  readonly height?: number | string
+  readonly height?: string
 }): ReactNode {
   return (
     <div className={classes.panel} style={height === undefined ? undefined : { height, flex: 'none' }}>

@@ -4,10 +4,16 @@ import { plainText } from './text/plain-text.ts'
 
 let lastNotice = ''
 
-/** Says that something worked. It replaces the last such notice, so that they never pile up. */
+/** Says that something worked. It replaces the last such notice, so that they never pile up, and takes no clicks. */
 export function notify(title: string, message: string): void {
   notifications.hide(lastNotice)
-  lastNotice = notifications.show({ title, message: plainText(message), color: 'teal', role: 'status' })
+  lastNotice = notifications.show({
+    title,
+    message: plainText(message),
+    color: 'teal',
+    role: 'status',
+    withCloseButton: false,
+  })
 }
 
 export function notifyFailure(title: string, error: unknown): void {

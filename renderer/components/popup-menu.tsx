@@ -80,8 +80,8 @@ export function PopupMenu(): ReactNode {
           />
         </Menu.Target>
         <Menu.Dropdown
-          miw={200}
-          maw={420}
+          miw="min(12.5rem, 90vw)"
+          maw="min(26rem, 94vw)"
           mah="80vh"
           style={{ overflowY: 'auto', overflowWrap: 'anywhere' }}
           onContextMenu={(event) => event.preventDefault()}

@@ -73,7 +73,7 @@ function StartForm({ topic, status }: TopicCrawl): ReactNode {
         value={urls}
         onChange={(event) => setUrls(event.currentTarget.value)}
       />
-      <SimpleGrid cols={3} spacing="sm">
+      <SimpleGrid minColWidth="9rem" spacing="sm">
         <NativeSelect
           label="Where to look"
           value={limits.scope}
@@ -95,7 +95,7 @@ function StartForm({ topic, status }: TopicCrawl): ReactNode {
       </SimpleGrid>
       <details className={classes.more}>
         <summary>More limits</summary>
-        <SimpleGrid cols={3} spacing="sm" mt="xs">
+        <SimpleGrid minColWidth="9rem" spacing="sm" mt="xs">
           {numberField('maxDepth')}
           {numberField('maxPageMb')}
           {numberField('delayMs')}

@@ -73,9 +73,8 @@ export function DiskBrowser({ kind, onChosen }: Props): ReactNode {
           </Button>
         </Group>
       </Form>
-      <ErrorNote error={error?.message} />
       <Group gap="sm" align="stretch" wrap="nowrap" h="min(44vh, 360px)">
-        <Stack gap={2} w={124} style={{ overflowY: 'auto' }}>
+        <Stack gap={2} w="min(7.75rem, 28%)" style={{ overflowY: 'auto' }}>
           {folder?.places.map((place) => (
             <Button
               key={place.path}
@@ -105,6 +104,7 @@ export function DiskBrowser({ kind, onChosen }: Props): ReactNode {
           )}
         </Panel>
       </Group>
+      <ErrorNote error={error?.message} />
       <Group justify="flex-end" gap="xs">
         <Text size="xs" c="dimmed" flex={1}>
           {folder?.truncated && 'This folder holds more than is listed. Type a path to go further.'}

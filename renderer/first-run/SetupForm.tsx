@@ -59,7 +59,7 @@ export function SetupForm({ settings, existing, onProgress }: SetupProps): React
   }
 
   function arrive(circle: CircleInfo): void {
-    goTo(start === 'join' ? 'peers' : 'shelf')
+    goTo(start === 'join' ? 'members' : 'shelf')
     onProgress({ endedIn: circle.id })
   }
 

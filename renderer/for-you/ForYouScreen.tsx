@@ -1,6 +1,6 @@
 import { Button } from '@mantine/core'
 import { IconRefresh } from '@tabler/icons-react'
-import { useEffect, useEffectEvent, type ReactNode } from 'react'
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react'
 import { useCircle } from '../circles/current-circle.ts'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Page } from '../components/Page.tsx'
@@ -18,7 +18,7 @@ const TABS = {
   },
   history: {
     label: 'History',
-    subtitle: 'What your suggestions and your card are made from. Removing something here deletes no file.',
+    subtitle: 'What your suggestions are made from. Removing something here deletes no file.',
     View: History,
   },
   dismissed: {
@@ -33,6 +33,7 @@ export function ForYouScreen(): ReactNode {
   const refresh = useTask(() => api.recommend.refresh({ circle, limit: SUGGESTIONS_LOADED }))
   const refreshOnOpening = useEffectEvent(refresh.run)
   useEffect(() => refreshOnOpening(), [])
+  const [refreshes, setRefreshes] = useState(0)
   const { subtitle, View } = TABS[useTab(TABS)]
 
   return (
@@ -47,7 +48,10 @@ export function ForYouScreen(): ReactNode {
             variant="default"
             leftSection={<IconRefresh size={17} />}
             loading={refresh.busy}
-            onClick={refresh.run}
+            onClick={() => {
+              setRefreshes(refreshes + 1)
+              refresh.run()
+            }}
           >
             Refresh
           </Button>
@@ -55,7 +59,7 @@ export function ForYouScreen(): ReactNode {
       }
     >
       <ErrorNote error={refresh.error} />
-      <View />
+      <View key={refreshes} />
     </Page>
   )
 }

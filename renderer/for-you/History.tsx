@@ -15,8 +15,8 @@ import { ItemRow } from '../items/ItemRow.tsx'
 
 const NOT_SAVED = 'The change was not saved'
 const STATES: Record<HistoryEntry['state'], string> = {
-  listed: 'on your card',
-  used: 'not on your card',
+  listed: 'members can see it',
+  used: 'not in the list that members see',
   old: 'too old to count',
   removed: 'removed from your history',
 }

@@ -48,8 +48,10 @@ export function RecommendationCard({ item, isRestored, onDismiss }: CardProps): 
         <Text size="xs" mt={6} lineClamp={2} title={item.because.map(plainText).join('\n')}>
           <Why item={item} />
         </Text>
-        <Group gap={2} mt="auto" pt={10} wrap="nowrap">
-          <DownloadButton item={item} prominent />
+        <Group gap={2} mt="auto" pt={10}>
+          <div className={classes.download}>
+            <DownloadButton item={item} prominent />
+          </div>
           {item.kind === 'folder' && (
             <RowButton
               ml={4}

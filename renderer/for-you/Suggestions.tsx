@@ -9,6 +9,7 @@ import { FindSomething } from '../circles/FindSomething.tsx'
 import { Answered } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { fileTypeOf } from '../components/icons/file-types.ts'
+import { holdOrder } from '../components/lists/hold-order.ts'
 import { attempt } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
 import { queries } from '../connection/queries.ts'
@@ -34,20 +35,16 @@ export function Suggestions(): ReactNode {
 function SuggestionList({ listed }: { readonly listed: Recommendation[] }): ReactNode {
   const [params, setParams] = useParams()
   const { type: chosenType = ALL } = params
-  // The last one that was dismissed keeps its place, so that undoing is right where the click was.
-  const [last, setLast] = useState<{ item: Recommendation; place: number; undoneAt?: Recommendation[] }>()
-  // Kept apart from `last`, which a list that arrives during the undo clears before the card is drawn.
-  const [restoredKey, setRestoredKey] = useState<string>()
-  const isLast = (item: Recommendation): boolean => last !== undefined && itemKey(item) === itemKey(last.item)
-  const offers = last ? listed.filter((item) => !isLast(item)).toSpliced(last.place, 0, last.item) : listed
-  if (last?.undoneAt && last.undoneAt !== listed) setLast(undefined)
+  // Once one is used, each keeps its place: taken, hidden or outranked. Refresh lets them go.
+  const [held, setHeld] = useState<Recommendation[]>([])
+  const [hidden, setHidden] = useState<Record<string, boolean>>({})
+  const offers = holdOrder(held, listed, itemKey).map(({ row }) => row)
+  const hold = (): void => setHeld(offers)
 
   function dismiss(item: Recommendation, undo: boolean): void {
-    const place = offers.filter((other) => other === item || !isLast(other)).indexOf(item)
     attempt(undo ? 'It was not brought back' : 'It was not hidden', async () => {
       await api.recommend.dismiss({ link: item.link, undo })
-      setRestoredKey(undo ? itemKey(item) : undefined)
-      setLast({ item, place, ...(undo && { undoneAt: listed }) })
+      setHidden((others) => ({ ...others, [itemKey(item)]: !undo }))
     })
   }
 
@@ -65,13 +62,13 @@ function SuggestionList({ listed }: { readonly listed: Recommendation[] }): Reac
   const shown = byType.get(type) ?? offers
   const later = shown.filter(({ available }) => !available)
   const cardOf = (item: Recommendation): ReactNode =>
-    isLast(item) && !last?.undoneAt ? (
+    hidden[itemKey(item)] ? (
       <DismissedCard key={itemKey(item)} item={item} onUndo={() => dismiss(item, true)} />
     ) : (
       <RecommendationCard
         key={itemKey(item)}
         item={item}
-        isRestored={itemKey(item) === restoredKey}
+        isRestored={hidden[itemKey(item)] === false}
         onDismiss={() => dismiss(item, false)}
       />
     )
@@ -92,6 +89,7 @@ function SuggestionList({ listed }: { readonly listed: Recommendation[] }): Reac
       <Cards
         label="Recommendations"
         countParam="shown"
+        onUse={hold}
         cards={shown.filter(({ available }) => available).map(cardOf)}
       />
       {later.length > 0 && (
@@ -104,7 +102,7 @@ function SuggestionList({ listed }: { readonly listed: Recommendation[] }): Reac
           </Text>
         </div>
       )}
-      <Cards label="For later" countParam="later" cards={later.map(cardOf)} />
+      <Cards label="For later" countParam="later" onUse={hold} cards={later.map(cardOf)} />
     </>
   )
 }
@@ -113,9 +111,10 @@ interface CardsProps {
   readonly label: string
   readonly countParam: string
   readonly cards: ReactNode[]
+  readonly onUse: () => void
 }
 
-function Cards({ label, countParam, cards }: CardsProps): ReactNode {
+function Cards({ label, countParam, cards, onUse }: CardsProps): ReactNode {
   const [params, setParams] = useParams()
   const count = Number(params[countParam]) || SHOWN_AT_FIRST
   const showMore = (): void => setParams({ ...params, [countParam]: String(count + SHOWN_AT_FIRST) }, 'amend')
@@ -124,7 +123,7 @@ function Cards({ label, countParam, cards }: CardsProps): ReactNode {
   if (cards.length === 0) return null
   return (
     <>
-      <ul aria-label={label} className={classes.grid}>
+      <ul aria-label={label} className={classes.grid} onClickCapture={onUse}>
         {cards.slice(0, drawn)}
       </ul>
       {cards.length > count && (

@@ -40,10 +40,10 @@ export function TakenWith({ start }: { readonly start: LinkedItem }): ReactNode 
 
   return (
     <Stack gap="sm">
-      <Group ref={header} tabIndex={-1} wrap="nowrap" gap="sm">
+      <Group ref={header} tabIndex={-1} gap="sm">
         {buddy && <IconButton icon={IconArrowLeft} label="Back" onClick={() => walk(trail.slice(0, -1))} />}
         <FileIcon item={item} />
-        <Text component="div" fw={600} miw={0} flex={1} aria-live="polite">
+        <Text component="div" fw={600} miw={0} flex="1 1 10rem" aria-live="polite">
           <FileName>{item.name}</FileName>
         </Text>
         {buddy && <DownloadButton item={buddy} />}
@@ -85,7 +85,7 @@ function Table({ item, view, onOpen }: TableProps): ReactNode {
     if (isSyncing) return <Waiting />
     return (
       <EmptyState title="Nothing yet">
-        Once another member’s card lists this and something else, the other thing shows up here.
+        Once another member has downloaded this and something else, the other thing shows up here.
       </EmptyState>
     )
   }
@@ -121,7 +121,7 @@ function BuddyList({ buddies, onOpen }: Pick<Buddies, 'buddies'> & Pick<TablePro
           detail={[
             describeItem(buddy),
             buddy.together === 1 ? '1 member took both' : `${buddy.together} members took both`,
-            ...(buddy.available || buddy.have ? [] : ['no holder is online']),
+            ...(buddy.available || buddy.have ? [] : ['nobody who has it is online']),
           ].join(' · ')}
           open={{ label: `Taken with ${plainText(buddy.name)}`, run: () => onOpen(buddy) }}
         >

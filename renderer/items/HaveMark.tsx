@@ -7,7 +7,7 @@ export function HaveMark({ children = 'You have it' }: { readonly children?: str
   return (
     <Group gap={4} px={6} c="var(--good)" fz="xs" fw={600} wrap="nowrap">
       <IconCheck size={16} />
-      {children}
+      <span className="if-room">{children}</span>
     </Group>
   )
 }

@@ -58,9 +58,11 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: 'default', tt: 'none' } },
     Modal: {
       defaultProps: {
-        centered: true,
+        // Not centred, or a dialog that grows would move its fields.
+        yOffset: '7dvh',
+        xOffset: 'min(5vw, 10px)',
         radius: 'lg',
-        padding: 'lg',
+        padding: 'min(1.25rem, 4vw)',
         closeButtonProps: { 'aria-label': 'Close' },
         overlayProps: { color: '#0e1413', backgroundOpacity: 0.6 },
         // Mantine's <header> would be a second banner landmark.

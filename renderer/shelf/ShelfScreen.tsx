@@ -71,7 +71,6 @@ export function ShelfScreen(): ReactNode {
         </>
       }
     >
-      <UnreadyShares shares={shares.filter(({ state }) => state !== 'ready')} />
       <ShelfBrowser
         start={{ name: 'Your shelf' }}
         controls={({ localPath }) => <LeftOutButton share={shares.find(({ path }) => path === localPath)} />}
@@ -89,6 +88,7 @@ export function ShelfScreen(): ReactNode {
           )
         }
       />
+      <UnreadyShares shares={shares.filter(({ state }) => state !== 'ready')} />
       <ReadingStatus />
     </Page>
   )

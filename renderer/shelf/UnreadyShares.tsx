@@ -6,7 +6,7 @@ import { formatBytes, plural } from '../../shared/format.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { IconButton } from '../components/IconButton.tsx'
 import { FileIcon } from '../components/icons/FileIcon.tsx'
-import { Row, ROW_HEIGHT, RowButton } from '../components/lists/Row.tsx'
+import { heightOfRows, Row, RowButton } from '../components/lists/Row.tsx'
 import { VirtualList } from '../components/lists/VirtualList.tsx'
 import { attempt } from '../components/notify.ts'
 import { Panel } from '../components/Page.tsx'
@@ -22,7 +22,7 @@ export function UnreadyShares({ shares }: { readonly shares: Share[] }): ReactNo
   const circle = useCircle()
   if (shares.length === 0) return null
   return (
-    <Panel height={Math.min(shares.length, MAX_ROWS_IN_VIEW) * ROW_HEIGHT + 2}>
+    <Panel height={heightOfRows(Math.min(shares.length, MAX_ROWS_IN_VIEW))}>
       <VirtualList label="Shares that are not ready" rows={shares} keyOf={({ path }) => path}>
         {(share) => (
           <Row
@@ -32,7 +32,8 @@ export function UnreadyShares({ shares }: { readonly shares: Share[] }): ReactNo
           >
             {share.state === 'scanning' && (
               <Progress
-                w="clamp(56px, 100vw - 860px, 160px)"
+                w="clamp(3rem, 14cqi, 10rem)"
+                className="if-room"
                 size="sm"
                 aria-label={`Progress of ${plainText(share.name)}`}
                 value={(100 * share.size) / (share.size + share.pendingBytes || 1)}

@@ -79,7 +79,7 @@ export const TROUBLE_TEXT: Record<Trouble, string> = {
   routers:
     'No member is running on this network, and Shelfmate is not looking in other homes. If members are in other homes, let it reach them.',
   absent:
-    'The other members are probably not running Shelfmate, and connect when they open it. If one is running it, their Peers screen says what is in the way.',
+    'The other members are probably not running Shelfmate, and connect when they open it. If one is running it, their Members screen says what is in the way.',
   away: 'The other members are probably not running Shelfmate. If one is, their address may have changed: ask them for a new invite.',
 }
 

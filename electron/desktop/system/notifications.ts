@@ -22,11 +22,11 @@ export class Notifications {
 
   // Names from peers go in the title alone: on Linux the body is markup.
   finished(downloads: Download[]): void {
-    this.#show(nameOf(downloads), 'Downloaded.', 'downloads')
+    this.#show(nameOf(downloads), 'Downloaded.', 'transfers')
   }
 
   stopped(downloads: Download[]): void {
-    this.#show(nameOf(downloads), 'Could not be downloaded. Click to see why.', 'downloads')
+    this.#show(nameOf(downloads), 'Could not be downloaded. Click to see why.', 'transfers')
   }
 
   stillSharing(): void {

@@ -32,7 +32,7 @@ export class AppTray {
     tray.setContextMenu(
       Menu.buildFromTemplate([
         { label: 'Open Shelfmate', click: () => this.#window.show() },
-        { label: 'Downloads', click: () => this.#window.goTo('downloads') },
+        { label: 'Transfers', click: () => this.#window.goTo('transfers') },
         { label: 'Settings', click: () => this.#window.goTo('settings') },
         { type: 'separator' },
         { role: 'quit', label: 'Quit and stop sharing' },

@@ -10,13 +10,13 @@ import { showTextMenu } from './text-menu.ts'
 /** The screens that the shell can open, by their address in the page, in the order of its sidebar. */
 export const SCREENS = {
   'for-you': 'For You',
+  library: 'Library',
   search: 'Search',
   shelf: 'Shelf',
-  downloads: 'Downloads',
-  uploads: 'Uploads',
+  transfers: 'Transfers',
   topics: 'Topics',
   crawl: 'Crawl',
-  peers: 'Peers',
+  members: 'Members',
   settings: 'Settings',
 }
 export type ScreenId = keyof typeof SCREENS

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useTask } from '../../connection/use-task.ts'
 import { ErrorNote } from '../ErrorNote.tsx'
 import { Form } from './Form.tsx'
+import classes from './SaveForm.module.css'
 
 interface Props {
   /** What the button saves, for those who cannot see what it stands beside. */
@@ -17,7 +18,7 @@ export function SaveForm({ what, isChanged, save, children }: Props): ReactNode 
   const { error, run } = useTask(save)
   return (
     <Form gap="xs" onSend={run}>
-      <Group gap="xs" align="flex-end" wrap="nowrap">
+      <Group gap="xs" align="flex-end" className={classes.fields}>
         {children}
         <Button type="submit" flex="none" aria-label={`Save ${what}`} disabled={!isChanged}>
           Save

@@ -43,8 +43,6 @@ export function DialogForm({ confirm, onConfirm, about, alternative, children }:
   return (
     <Form onSend={task.run}>
       {children}
-      <ErrorNote error={task.error} />
-      {task.error !== undefined && alternative?.(task.error)}
       <Group justify="flex-end" gap="xs">
         <Button variant="default" data-autofocus onClick={close}>
           {task.busy ? 'Hide' : 'Cancel'}
@@ -53,6 +51,8 @@ export function DialogForm({ confirm, onConfirm, about, alternative, children }:
           {confirm}
         </Button>
       </Group>
+      <ErrorNote error={task.error} />
+      {task.error !== undefined && alternative?.(task.error)}
     </Form>
   )
 }

@@ -1,8 +1,9 @@
 import { Button, UnstyledButton } from '@mantine/core'
-import { IconArrowNarrowDown, IconArrowNarrowUp } from '@tabler/icons-react'
+import { IconArrowNarrowDown, IconArrowNarrowUp, IconArrowsSort } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { keyIn, useParams } from '../../app/address.ts'
-import { MenuButton } from '../popup-menu.tsx'
+import { IconButton } from '../IconButton.tsx'
+import { MenuButton, openMenu } from '../popup-menu.tsx'
 import classes from './ListBar.module.css'
 import type { Selection } from './selection.ts'
 import { RowCheckbox } from './RowCheckbox.tsx'
@@ -20,7 +21,7 @@ interface Props<Row> {
 export function ListBar<Row>({ selection, total, children }: Props<Row>): ReactNode {
   const count = selection?.countAmong(total) ?? 0
   return (
-    <div className={classes.bar}>
+    <div data-controls className={classes.bar}>
       {selection && (
         <RowCheckbox
           label="Select all"
@@ -34,7 +35,14 @@ export function ListBar<Row>({ selection, total, children }: Props<Row>): ReactN
           <b role="status">{count.toLocaleString('en')} selected</b>
           <div role="group" aria-label="With the selection" className={classes.actions}>
             {selection.menu.slice(0, MAX_BUTTONS).map(({ label, icon: Icon, run }) => (
-              <Button key={label} size="xs" variant="default" leftSection={<Icon size={15} />} onClick={run}>
+              <Button
+                key={label}
+                size="xs"
+                variant="default"
+                title={label}
+                leftSection={<Icon size={15} />}
+                onClick={run}
+              >
                 {label}
               </Button>
             ))}
@@ -72,12 +80,25 @@ interface SortProps<Key extends string> {
   readonly onChange: (order: Order<Key>) => void
 }
 
-/** Works like column headers: a second press turns the order round. */
+/** Works like column headers: a second press turns the order round. In a narrow list it is a menu. */
 export function SortButtons<Key extends string>({ labels, order, onChange }: SortProps<Key>): ReactNode {
   const Arrow = order.descending ? IconArrowNarrowDown : IconArrowNarrowUp
+  const sorts = Object.keys(labels) as Key[]
+  const choose = (sort: Key): void => onChange({ sort, descending: sort === order.sort && !order.descending })
+  const entries = sorts.map((sort) => ({
+    label: labels[sort],
+    icon: sort === order.sort ? Arrow : IconArrowsSort,
+    run: () => choose(sort),
+  }))
   return (
     <div role="group" aria-label="Sort by" className={classes.sort}>
-      {(Object.keys(labels) as Key[]).map((sort) => {
+      <IconButton
+        icon={IconArrowsSort}
+        label="Sort"
+        aria-haspopup="menu"
+        onClick={(event) => openMenu(event, entries)}
+      />
+      {sorts.map((sort) => {
         const isUsed = sort === order.sort
         return (
           <UnstyledButton
@@ -90,10 +111,10 @@ export function SortButtons<Key extends string>({ labels, order, onChange }: Sor
                   : 'Ascending'
                 : `Sort by ${labels[sort].toLowerCase()}`
             }
-            onClick={() => onChange({ sort, descending: isUsed && !order.descending })}
+            onClick={() => choose(sort)}
           >
             {labels[sort]}
-            {isUsed && <Arrow size={15} />}
+            <Arrow size={15} />
           </UnstyledButton>
         )
       })}

@@ -7,6 +7,7 @@ import { Panel } from '../Page.tsx'
 import { ListBar } from './ListBar.tsx'
 import { ROW_HEIGHT } from './Row.tsx'
 import type { Load } from './selection.ts'
+import { useRowHeight } from './use-row-height.ts'
 import { VirtualList, type ListProps } from './VirtualList.tsx'
 
 // One page is held at a time. It moves in steps, and always reaches well past both ends of the view.
@@ -54,7 +55,7 @@ export function PagedList<Row>({
   ...list
 }: Props<Row>): ReactNode {
   const listId = hashKey(pages.key)
-  const keptRow = (use(ScreenScroll)?.top ?? 0) / (list.rowHeight ?? ROW_HEIGHT)
+  const keptRow = (use(ScreenScroll)?.top ?? 0) / useRowHeight(list.rowHeight ?? ROW_HEIGHT)
   const [view, setView] = useState({ listId, startAt, offset: pageAround(startAt ?? keptRow) })
   if (view.listId !== listId) setView({ listId, startAt: undefined, offset: 0 })
   const { offset } = view
@@ -80,7 +81,7 @@ export function PagedList<Row>({
           page.total === 0 ? (
             empty
           ) : (
-            <VirtualList key={shownId} {...list} {...place} {...page} onScrolledTo={follow} />
+            <VirtualList key={shownId} {...list} {...place} {...page} holdsStill onScrolledTo={follow} />
           )
         }
       </Answered>

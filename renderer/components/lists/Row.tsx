@@ -1,4 +1,4 @@
-import { Button, type ButtonProps, type ElementProps } from '@mantine/core'
+import { Button, rem, type ButtonProps, type ElementProps } from '@mantine/core'
 import { use, type MouseEvent, type ReactNode } from 'react'
 import { MenuButton, openMenu, type MenuEntry } from '../popup-menu.tsx'
 import { plainText } from '../text/plain-text.ts'
@@ -7,6 +7,11 @@ import { RowSelection } from './selection.ts'
 import { RowCheckbox } from './RowCheckbox.tsx'
 
 export const ROW_HEIGHT = 60
+
+/** The height of a panel that shows this many rows, with its border. */
+export function heightOfRows(count: number): string {
+  return `calc(${rem(count * ROW_HEIGHT)} + 2px)`
+}
 
 interface Props {
   readonly icon: ReactNode
@@ -65,7 +70,7 @@ export function Row({ icon, title, detail, open, onClick, menu, children }: Prop
           onToggle={choice.choose}
         />
       )}
-      {icon}
+      <div className={classes.icon}>{icon}</div>
       <div className={classes.text}>
         {open ? (
           <button
@@ -82,7 +87,7 @@ export function Row({ icon, title, detail, open, onClick, menu, children }: Prop
         )}
         <div className={classes.detail}>{detail}</div>
       </div>
-      <div className={classes.controls}>
+      <div data-controls className={classes.controls}>
         {children}
         {menu && <MenuButton label={`More for ${menu.name}`} entries={menu.entries} />}
       </div>

@@ -1,6 +1,16 @@
-import { useEffect, useEffectEvent, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react'
+import {
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react'
+import { holdOrder, type Held } from './hold-order.ts'
 import { ROW_HEIGHT } from './Row.tsx'
 import { RowSelection, type Selection } from './selection.ts'
+import { useRowHeight } from './use-row-height.ts'
 import { useScrollWindow } from './use-scroll-window.ts'
 import classes from './VirtualList.module.css'
 
@@ -11,6 +21,7 @@ export interface ListProps<Row> {
   readonly label: string
   readonly keyOf: (row: Row) => string | number
   readonly children: (row: Row, index: number) => ReactNode
+  /** In pixels, at the usual size of text. */
   readonly rowHeight?: number
   /** From `useSelection`. Each `Row` then has a checkbox. */
   readonly selection?: Selection<Row>
@@ -23,6 +34,8 @@ interface Props<Row> extends ListProps<Row> {
   /** Where `rows` lie in a longer list, of which only they are loaded. */
   readonly offset?: number
   readonly total?: number
+  /** After a click no row changes its place, until the pointer leaves, the wheel turns or a key is pressed. */
+  readonly holdsStill?: boolean
   readonly onScrolledTo?: (firstVisible: number) => void
 }
 
@@ -41,8 +54,16 @@ function focusedCell(): Cell | undefined {
 
 /** Draws only the rows in view. The arrow keys, the page keys, Home and End move among them, and Enter opens one. */
 export function VirtualList<Row>(props: Props<Row>): ReactNode {
-  const { label, keyOf, children, rows, selection, startAt, onScrolledTo } = props
-  const { rowHeight = ROW_HEIGHT, offset = 0, total = rows.length } = props
+  const { label, keyOf, children, selection, startAt, onScrolledTo } = props
+  const { offset = 0, total: trueTotal = props.rows.length } = props
+  const rowHeight = useRowHeight(props.rowHeight ?? ROW_HEIGHT)
+  const [clicked, setClicked] = useState<{ offset: number; rows: readonly Row[] }>()
+  const release = (): void => setClicked(undefined)
+  const rows: Held<Row>[] =
+    clicked?.offset === offset
+      ? holdOrder(clicked.rows, props.rows, keyOf)
+      : props.rows.map((row, index) => ({ row, index }))
+  const total = trueTotal + rows.length - props.rows.length
   const scroller = useRef<HTMLDivElement>(null)
   const { first, count, height, shift, bringIntoView } = useScrollWindow(scroller, total, rowHeight)
   // The control to focus next. That row may first have to be loaded.
@@ -77,6 +98,7 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
       target.matches('select, textarea, input:not([type=checkbox])')
     )
       return
+    if (!['Shift', 'Control', 'Meta'].includes(event.key)) release()
     // Alt with an arrow key goes up a folder, or back.
     if (event.altKey) return
     const cell = wanted.current ?? focusedCell()
@@ -113,7 +135,7 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
       name: selection.nameOf(row),
       isChosen,
       choose: (asRange: boolean) => (asRange ? selection.extend(index) : selection.toggle(row, index)),
-      menu: isChosen && selection.countAmong(total) > 1 ? selection.menu : undefined,
+      menu: isChosen && selection.countAmong(trueTotal) > 1 ? selection.menu : undefined,
     }
     return <RowSelection value={choice}>{children(row, index)}</RowSelection>
   }
@@ -130,6 +152,12 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
       // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard scrolls it
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onPointerDown={({ pointerType }) => {
+        if (props.holdsStill && pointerType === 'mouse')
+          setClicked({ offset, rows: rows.map(({ row }) => row) })
+      }}
+      onPointerLeave={release}
+      onWheel={release}
       onBlur={({ currentTarget, relatedTarget }) => {
         if (!currentTarget.contains(relatedTarget)) wanted.current = undefined
       }}
@@ -137,16 +165,23 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
       <ul className={classes.list} style={{ height }}>
         {Array.from({ length }, (_, place) => {
           const index = from + place
-          const row = rows[index - offset]
+          const { row, index: loadedAt } = rows[index - offset] ?? {}
+          const hasLeft = row !== undefined && loadedAt === undefined
           return (
             <li
               key={row === undefined ? `loading ${index}` : keyOf(row)}
               aria-busy={row === undefined || undefined}
+              inert={hasLeft}
+              aria-hidden={hasLeft || undefined}
               aria-setsize={total}
               aria-posinset={index + 1}
               style={{ top: index * rowHeight - shift, height: rowHeight }}
             >
-              {row === undefined ? <div className={classes.loading} /> : draw(row, index)}
+              {row === undefined ? (
+                <div className={classes.loading} />
+              ) : (
+                draw(row, loadedAt === undefined ? index : offset + loadedAt)
+              )}
             </li>
           )
         })}

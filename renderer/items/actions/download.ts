@@ -57,6 +57,6 @@ export const downloadFolder: ItemAction = {
         )
         if (item) return confirmDownload({ item, circle, privately: false })
       }
-      throw new UserError('It has moved, or its holder has gone offline. Search again.')
+      throw new UserError('It has moved, or the member who has it has gone offline. Search again.')
     }),
 }

@@ -9,7 +9,7 @@ import { ItemSummary } from '../ItemSummary.tsx'
 import { startDownload, startDownloads } from './start-download.ts'
 
 export const PRIVATE_DOWNLOAD =
-  'It stays off your shelf and your card, and you never pass it on. The members who hold it still see your request.'
+  'It stays off your shelf and out of your history, and you never pass it on. The members who hold it still see your request.'
 
 interface Request {
   readonly item: LinkedItem

@@ -6,7 +6,7 @@ import { api } from '../../connection/client.ts'
 import type { RowItem } from '../row-item.ts'
 
 function announce(what: string, isPrivate: boolean): void {
-  notify(isPrivate ? 'Added to Downloads, privately' : 'Added to Downloads', what)
+  notify(isPrivate ? 'Added to Transfers, privately' : 'Added to Transfers', what)
 }
 
 /** One click never publishes what was downloaded privately, nor shares again what the user stopped sharing. */

@@ -2,8 +2,8 @@ import { WhatTheySee } from '../../circles/WhatTheySee.tsx'
 import { DownloadFolderField } from '../../disk/DownloadFolderField.tsx'
 import type { Section } from '../section.ts'
 import { About, Appearance, You } from './general.tsx'
-import { Card } from './card.tsx'
 import { Desktop } from './desktop.tsx'
+import { DownloadHistory } from './history.tsx'
 import { Network } from './network.tsx'
 import { Profile } from './profile.tsx'
 import { Sharing } from './sharing.tsx'
@@ -30,13 +30,13 @@ export const sections: readonly Section[] = [
   { title: 'Appearance', description: 'Light, dark, or as your system has it.', View: Appearance },
   { title: 'Desktop', description: 'How the app behaves on this computer.', View: Desktop },
   {
-    title: 'Your card',
-    description: 'Members pass cards around to work out what is often taken together.',
-    View: Card,
+    title: 'Download history',
+    description: 'Members compare their histories to work out what is often taken together.',
+    View: DownloadHistory,
   },
   {
     title: 'What a circle can see',
-    description: 'Each circle has its own shelf and card, and learns nothing of your others.',
+    description: 'Each circle has its own shelf and history, and learns nothing of your others.',
     View: WhatTheySee,
   },
   {

@@ -10,7 +10,7 @@ import { Answered, both } from '../../components/Answered.tsx'
 import { attempt } from '../../components/notify.ts'
 import { api } from '../../connection/client.ts'
 import { queries } from '../../connection/queries.ts'
-import { HostnameForm } from '../../peers/HostnameForm.tsx'
+import { HostnameForm } from '../../members/HostnameForm.tsx'
 import { PresetSelect } from '../PresetSelect.tsx'
 
 /** KiB a second, chosen to come out round in the decimal units that are shown. */

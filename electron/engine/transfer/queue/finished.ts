@@ -30,7 +30,7 @@ export async function finished(queue: Queue, number: number, signal: AbortSignal
     if (wait && performance.now() - stuck.since > GIVE_UP_MS[wait.cause]) {
       const saved = row.files_done > 0 ? ` What has arrived is in ${row.path}.` : ''
       throw new UserError(
-        `"${row.name}" is not done: ${describeWait(wait)}.${saved} It stays in Downloads, and goes on when it can.`,
+        `"${row.name}" is not done: ${describeWait(wait)}.${saved} It stays in Transfers, and goes on when it can.`,
       )
     }
     await within(CHECK_MS, [signal], (soon) => queue.runner.nextOutcome(number, soon)).catch(() => {})

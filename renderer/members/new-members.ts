@@ -6,7 +6,7 @@ import { api } from '../connection/client.ts'
 import { queries } from '../connection/queries.ts'
 
 /** How many members have joined since the user last saw the list. */
-export function PeersBadge(): ReactNode {
+export function MembersBadge(): ReactNode {
   const { data = [] } = useQuery(queries.circles.peers.queryOptions({ input: { circle: useCircle().id } }))
   const count = data.filter(({ isNew }) => isNew).length
   return count > 0 ? `${count} new` : null

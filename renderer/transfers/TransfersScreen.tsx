@@ -16,6 +16,8 @@ import { api } from '../connection/client.ts'
 import { queries } from '../connection/queries.ts'
 import { bulkActions, removeChosen } from './download-actions.tsx'
 import { DownloadRow } from './DownloadRow.tsx'
+import classes from './Transfers.module.css'
+import { Uploads } from './Uploads.tsx'
 
 const SHOWN = {
   all: { label: 'All', heading: 'All downloads', empty: 'No downloads yet' },
@@ -31,12 +33,12 @@ function useSummary(): DownloadSummary | undefined {
   return useQuery(queries.downloads.summary.queryOptions({ input: { circle } })).data
 }
 
-export function DownloadsBadge(): ReactNode {
+export function TransfersBadge(): ReactNode {
   return useSummary()?.unfinished || null
 }
 
 function describe(summary: DownloadSummary | undefined): string {
-  if (!summary?.unfinished) return 'What you download is your cart, which shapes For you.'
+  if (!summary?.unfinished) return 'What you download, and what members take.'
   const { unfinished, done, bytesPerSecond } = summary
   const speed = bytesPerSecond > 0 ? ` at ${formatBytes(bytesPerSecond)}/s` : ''
   return `${unfinished.toLocaleString('en')} under way${speed}, ${done.toLocaleString('en')} finished.`
@@ -53,14 +55,14 @@ function confirmClear(circle: string): void {
   })
 }
 
-export function DownloadsScreen(): ReactNode {
+export function TransfersScreen(): ReactNode {
   const circle = useCircle().id
   const summary = useSummary()
   const show = useTab(SHOWN)
 
   return (
     <Page
-      title="Downloads"
+      title="Transfers"
       subtitle={describe(summary)}
       actions={
         <>
@@ -71,7 +73,10 @@ export function DownloadsScreen(): ReactNode {
         </>
       }
     >
-      <List key={show} show={show} />
+      <div className={classes.lists}>
+        <Downloads key={show} show={show} />
+        <Uploads />
+      </div>
     </Page>
   )
 }
@@ -80,7 +85,7 @@ function keyOf({ number }: Download): number {
   return number
 }
 
-function List({ show }: { readonly show: Show }): ReactNode {
+function Downloads({ show }: { readonly show: Show }): ReactNode {
   const circle = useCircle().id
   const [order, setOrder] = useOrder(SORT_LABELS)
   const pages = pagesOf(queries.downloads.list, { circle, show, ...order })
@@ -98,13 +103,15 @@ function List({ show }: { readonly show: Show }): ReactNode {
       selection={selection}
       bar={
         <>
-          <Text fw={600}>{SHOWN[show].heading}</Text>
+          <Text fw={600} truncate>
+            {SHOWN[show].heading}
+          </Text>
           <SortButtons labels={SORT_LABELS} order={order} onChange={setOrder} />
         </>
       }
       empty={
         <EmptyState title={SHOWN[show].empty} actions={<FindSomething />}>
-          Find something on a member’s shelf, or paste a link that you were sent.
+          Find something in the library, or paste a link that you were sent.
         </EmptyState>
       }
     >

@@ -19,15 +19,15 @@ import { memberName } from '../components/text/plain-text.ts'
 import { timeAgo } from '../components/text/time.ts'
 import { queries } from '../connection/queries.ts'
 import { useNewMembers } from './new-members.ts'
-import { peerMenu } from './peer-menu.tsx'
-import classes from './Peers.module.css'
-import { PeerShelf } from './PeerShelf.tsx'
+import { memberMenu } from './member-menu.tsx'
+import classes from './Members.module.css'
+import { MemberShelf } from './MemberShelf.tsx'
 import { TroubleNote } from './TroubleNote.tsx'
 
 const ROW_HEIGHT = 76
 const RECONNECT_MS = 2000
 
-export function PeersScreen(): ReactNode {
+export function MembersScreen(): ReactNode {
   const circle = useCircle()
   const [, openedId] = useRoute()
   const answer = useQuery(queries.circles.peers.queryOptions({ input: { circle: circle.id } }))
@@ -36,11 +36,11 @@ export function PeersScreen(): ReactNode {
   const [wasConnected] = useDebouncedValue(status?.trouble === null, RECONNECT_MS)
   const opened = answer.data?.find(({ peerId }) => peerId === openedId)
   const newIds = useNewMembers(circle.id, (!opened && answer.data) || [])
-  if (opened) return <PeerShelf peer={opened} />
+  if (opened) return <MemberShelf peer={opened} />
 
   return (
     <Page
-      title="Peers"
+      title="Members"
       subtitle={
         <>
           The other members of <Name>{circle.name}</Name>.
@@ -56,7 +56,6 @@ export function PeersScreen(): ReactNode {
       }
       actions={<InviteButton />}
     >
-      {status?.trouble && !wasConnected && !circle.shutOut && <TroubleNote trouble={status.trouble} />}
       <Panel>
         <Answered answer={answer}>
           {(peers) =>
@@ -68,7 +67,7 @@ export function PeersScreen(): ReactNode {
             ) : (
               <VirtualList label="Members" rows={peers} rowHeight={ROW_HEIGHT} keyOf={({ peerId }) => peerId}>
                 {(peer) => (
-                  <PeerRow
+                  <MemberRow
                     peer={peer}
                     isNew={newIds.includes(peer.peerId)}
                     isLarge={status?.isLarge ?? false}
@@ -79,6 +78,7 @@ export function PeersScreen(): ReactNode {
           }
         </Answered>
       </Panel>
+      {status?.trouble && !wasConnected && !circle.shutOut && <TroubleNote trouble={status.trouble} />}
     </Page>
   )
 }
@@ -120,12 +120,12 @@ interface RowProps {
   readonly isLarge: boolean
 }
 
-function PeerRow({ peer, isNew, isLarge }: RowProps): ReactNode {
+function MemberRow({ peer, isNew, isLarge }: RowProps): ReactNode {
   const { peerId, isFounder, mayRemove } = peer
   const circle = useCircle()
   const name = memberName(peer)
   const hasShelf = !peer.isBlocked && !peer.hasLeft
-  const browse = (): void => goTo('peers', peerId)
+  const browse = (): void => goTo('members', peerId)
   return (
     <Row
       icon={<Initial id={peerId} name={peer.name} />}
@@ -139,7 +139,7 @@ function PeerRow({ peer, isNew, isLarge }: RowProps): ReactNode {
         </div>
       }
       onClick={hasShelf ? browse : undefined}
-      menu={{ name, entries: () => peerMenu(circle, peer) }}
+      menu={{ name, entries: () => memberMenu(circle, peer) }}
       detail={
         <>
           <div className={classes.line}>{stateOf(peer, circle, isLarge)}</div>
@@ -149,7 +149,9 @@ function PeerRow({ peer, isNew, isLarge }: RowProps): ReactNode {
     >
       {hasShelf && (
         <RowButton label={`Browse shelf of ${name}`} onClick={browse}>
-          Browse shelf
+          <span>
+            Browse<span className="if-room"> shelf</span>
+          </span>
         </RowButton>
       )}
     </Row>

@@ -66,12 +66,16 @@ export function DownloadRow({ download }: Props): ReactNode {
     >
       {state !== 'done' && priority !== 'normal' && (
         <Badge fw={600} leftSection={<PriorityIcon size={13} />} title={`${upperFirst(priority)} priority`}>
-          {upperFirst(priority)}
+          <span className="if-room">{upperFirst(priority)}</span>
         </Badge>
       )}
       {isPrivate && (
-        <Badge fw={600} leftSection={<IconEyeOff size={13} />} title="It stays off your shelf and your card">
-          Private
+        <Badge
+          fw={600}
+          leftSection={<IconEyeOff size={13} />}
+          title="It stays off your shelf and out of your history"
+        >
+          <span className="if-room">Private</span>
         </Badge>
       )}
       {state !== 'done' ? (
@@ -139,7 +143,8 @@ function Controls({ download }: Props): ReactNode {
       {reason === null ? (
         <>
           <Progress
-            w="clamp(56px, 100vw - 860px, 160px)"
+            w="clamp(3rem, 14cqi, 10rem)"
+            className="if-room"
             size="sm"
             aria-label={`Progress of ${name}`}
             value={percent}

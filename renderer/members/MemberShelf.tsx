@@ -12,7 +12,7 @@ import { memberName } from '../components/text/plain-text.ts'
 import { DownloadButton } from '../items/download/DownloadButton.tsx'
 import { ShelfBrowser } from '../items/ShelfBrowser.tsx'
 
-export function PeerShelf({ peer }: { readonly peer: PeerInfo }): ReactNode {
+export function MemberShelf({ peer }: { readonly peer: PeerInfo }): ReactNode {
   const absence = useCircle().shutOut
     ? 'is out of reach without a new invite'
     : peer.refusal
@@ -24,12 +24,12 @@ export function PeerShelf({ peer }: { readonly peer: PeerInfo }): ReactNode {
       subtitle={
         peer.online
           ? 'What this member shares with the circle.'
-          : `This member ${absence}. A shelf that you have browsed is shown as it was then, and downloads start when a holder is connected.`
+          : `This member ${absence}. Their shelf is shown as it last was, and a download starts when someone who has it is online.`
       }
       actions={
         <Button
           component="a"
-          href={hrefOf('peers')}
+          href={hrefOf('members')}
           variant="default"
           leftSection={<IconArrowLeft size={17} />}
         >

@@ -14,8 +14,8 @@ function confirmBlock(circle: CircleInfo, peer: PeerInfo): void {
     body: (
       <Text>
         You and <Name bold>{peer.name}</Name> can no longer connect. They will see that you blocked them, and
-        their shelf and card are forgotten here. Files that you have downloaded stay. They remain in the
-        circle, so they can still get what other members hold.
+        their shelf and download history are forgotten here. Files that you have downloaded stay. They remain
+        in the circle, so they can still get what other members hold.
       </Text>
     ),
     confirm: 'Block',
@@ -23,7 +23,7 @@ function confirmBlock(circle: CircleInfo, peer: PeerInfo): void {
   })
 }
 
-export function peerMenu(circle: CircleInfo, peer: PeerInfo): MenuEntry[] {
+export function memberMenu(circle: CircleInfo, peer: PeerInfo): MenuEntry[] {
   const unblock = (): void =>
     attempt('The member was not unblocked', () =>
       api.circles.unblock({ circle: circle.id, peer: peer.peerId }),

@@ -1,0 +1,17 @@
+export interface Held<Row> {
+  readonly row: Row
+  /** Its place in the list as that is now. A row that has left has none. */
+  readonly index?: number
+}
+
+/** The rows of `now` in the order of `before`. Those that have left keep their places, and new ones come last. */
+export function holdOrder<Row>(
+  before: readonly Row[],
+  now: readonly Row[],
+  keyOf: (row: Row) => string | number,
+): Held<Row>[] {
+  const current = new Map(now.map((row, index) => [keyOf(row), { row, index }]))
+  const kept = before.map((row) => current.get(keyOf(row)) ?? { row })
+  for (const row of before) current.delete(keyOf(row))
+  return [...kept, ...current.values()]
+}
