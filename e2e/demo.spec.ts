@@ -1,36 +1,51 @@
 import { expectAccessible } from './support/accessible.ts'
+import { expectToFit } from './support/fits.ts'
 import { expect, test } from './support/test.ts'
 
-test('the demo fills every screen, axe finds nothing in either theme, and leaving it changes nothing', async ({
+test('the demo fills every screen, each fits a phone and large text, axe finds nothing, and leaving it changes nothing', async ({
   cast,
 }) => {
   const person = await cast.newcomer()
   const { page } = person
   const rows = page.getByRole('listitem')
-  await expectAccessible(page, 'first run')
+  const resize = async (width: number, fontSize: string) => {
+    await page.setViewportSize({ width, height: 800 })
+    await page.locator('html').evaluate((html, size) => (html.style.fontSize = size), fontSize)
+  }
+  async function check(view: string) {
+    await resize(1280, '200%')
+    await expectToFit(page, `${view}, with large text`)
+    await resize(390, '100%')
+    await expectToFit(page, `${view}, narrow`)
+    await expectAccessible(page, view)
+  }
+  await check('first run')
 
   await person.button('Try the demo').click()
   // Six engines start, share and download first.
   await expect(page.getByText('This is a demo')).toBeVisible({ timeout: 90_000 })
   await expect(rows.first()).toContainText('Because you downloaded')
 
-  for (const screen of ['For you', 'Search', 'Shelf', 'Transfers', 'Members', 'Settings']) {
+  for (const screen of ['For you', 'Library', 'Search', 'Shelf', 'Transfers', 'Members', 'Settings']) {
     await (screen === 'Search' ? person.askCircle('mountain') : person.open(screen))
     await expect(rows.first()).toBeVisible()
-    await expectAccessible(page, screen)
+    await check(screen)
   }
 
   for (const screen of ['Topics', 'Crawl']) {
     await person.open(screen)
     await expect(page.getByRole('main')).toContainText('Stargazing')
+    await person.button('Open Stargazing').click()
+    await expect(person.heading('Stargazing')).toBeVisible()
+    await check(screen)
   }
 
   await person.browse('Demo: kitchen', 'Recipes')
   await expect(person.button('Open Baking')).toBeVisible()
-  await expectAccessible(page, 'a shelf of a peer')
+  await check('a shelf of a member')
   await person.itemAction('Baking', 'Download privately')
   await expect(person.dialog).toBeVisible()
-  await expectAccessible(page, 'a confirmation')
+  await check('a confirmation')
   await person.confirm('Download')
   await person.open('Transfers')
   await expect(person.row('Baking')).toContainText('Done')

@@ -87,7 +87,7 @@ test('For you explains, filters, hides, explores, keeps apart and forgets', asyn
 
   await test.step('an item leaves the history and the card, and comes back', async () => {
     await show('History')
-    await expect(reader.row('Seed.txt')).toContainText('on your card')
+    await expect(reader.row('Seed.txt')).toContainText('members can see it')
     await expectAccessible(page, 'History')
     await reader.button('Remove Seed.txt').click()
     await expect(reader.row('Seed.txt')).toContainText('removed from your history')
@@ -95,13 +95,12 @@ test('For you explains, filters, hides, explores, keeps apart and forgets', asyn
     await reader.button('Put back Seed.txt').click()
 
     await reader.open('Settings')
-    await expect(page.getByText(`your card in ${CIRCLE} lists 1 item`)).toBeVisible()
-    await page.getByLabel('Order For you by').selectOption('eq25')
+    await expect(page.getByText(`your history in ${CIRCLE} lists 1 item`)).toBeVisible()
     await page.getByLabel('Count downloads from').selectOption('The last month')
     await expect
       .poll(() => reader.home.api.recommend.preferences())
-      .toEqual({ ranker: 'eq25', windowDays: 30 })
+      .toEqual({ ranker: 'regression', windowDays: 30 })
     await page.getByRole('switch', { name: 'Share my download history' }).click()
-    await expect(page.getByText(`your card in ${CIRCLE} lists nothing`)).toBeVisible()
+    await expect(page.getByText(`your history in ${CIRCLE} lists nothing`)).toBeVisible()
   })
 })

@@ -32,9 +32,8 @@ export function DownloadButton({ item: listed, label, ...props }: Props): ReactN
 function moveFocusOnRemoval(button: HTMLButtonElement): () => void {
   return () => {
     if (document.activeElement !== button) return
-    button.parentElement
-      ?.querySelector<HTMLElement>(':scope > [aria-haspopup]')
-      ?.focus({ preventScroll: true })
+    const around = button.closest('li') ?? button.parentElement
+    around?.querySelector<HTMLElement>('[aria-haspopup]')?.focus({ preventScroll: true })
   }
 }
 
