@@ -10,7 +10,7 @@ interface Props extends Pick<ComponentProps<'button'>, 'onClick' | 'disabled' | 
 export function IconButton({ icon: Icon, label, ...button }: Props): ReactNode {
   return (
     <ActionIcon variant="subtle" color="gray" size={32} aria-label={label} title={label} {...button}>
-      <Icon size={18} />
+      <Icon size="1.125rem" />
     </ActionIcon>
   )
 }

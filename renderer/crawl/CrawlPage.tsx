@@ -69,7 +69,7 @@ export function CrawlPage({ topic, status }: TopicCrawl): ReactNode {
   const { id } = topic
   const totals = useQuery(queries.crawl.totals.queryOptions({ input: { topic: id } })).data
   const { View } = TABS[useTab(TABS)]
-  const fresh = totals?.newPages ? ` (${totals.newPages.toLocaleString('en')} new)` : ''
+  const fresh = totals?.newPages ? ` ${plural(totals.newPages, 'new page')} to read.` : ''
   const waiting = totals && isActive(status) ? totals.waiting : 0
   const menu = [
     {
@@ -94,6 +94,7 @@ export function CrawlPage({ topic, status }: TopicCrawl): ReactNode {
           </Anchor>{' '}
           · {describeStatus(status, totals?.pages)}
           {waiting > 0 && ` ${waiting === MAX_COUNTED ? 'Over ' : ''}${plural(waiting, 'link')} in line.`}
+          {fresh}
         </>
       }
       actions={
@@ -104,7 +105,7 @@ export function CrawlPage({ topic, status }: TopicCrawl): ReactNode {
       }
     >
       <Group justify="space-between" mt={-6}>
-        <Tabs tabs={{ ...TABS, pages: { label: TABS.pages.label + fresh } }} />
+        <Tabs tabs={TABS} />
         <Anchor href={hrefOf('topics', String(id))} size="sm" underline="always">
           {topic.waiting > 0 ? 'Label unsure pages' : 'Open the topic'}
         </Anchor>

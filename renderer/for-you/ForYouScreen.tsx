@@ -1,4 +1,4 @@
-import { Button } from '@mantine/core'
+import { ActionIcon } from '@mantine/core'
 import { IconRefresh } from '@tabler/icons-react'
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react'
 import { useCircle } from '../circles/current-circle.ts'
@@ -44,17 +44,19 @@ export function ForYouScreen(): ReactNode {
       actions={
         <>
           <Tabs tabs={TABS} />
-          <Button
+          <ActionIcon
             variant="default"
-            leftSection={<IconRefresh size={17} />}
+            size="input-sm"
+            aria-label="Refresh"
+            title="Refresh"
             loading={refresh.busy}
             onClick={() => {
               setRefreshes(refreshes + 1)
               refresh.run()
             }}
           >
-            Refresh
-          </Button>
+            <IconRefresh size={17} />
+          </ActionIcon>
         </>
       }
     >

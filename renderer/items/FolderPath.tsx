@@ -25,6 +25,7 @@ export function FolderPath({ above, here, onGoUp }: Props): ReactNode {
   const folded = steps.length > MAX_SHOWN_ABOVE ? steps.slice(0, -1) : []
   return (
     <nav aria-label="Folder path" className={classes.path}>
+      {steps.length > 0 && <MenuButton label="Folders above" entries={() => steps} />}
       <Breadcrumbs separator={<IconChevronRight size={14} />} separatorMargin={4} className={classes.trail}>
         {folded.length > 0 && <MenuButton label="Folders above" entries={() => folded} />}
         {steps.slice(folded.length).map(({ label, run }, index) => (

@@ -1,3 +1,4 @@
+import { rem } from '@mantine/core'
 import type { Icon } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { seedOf, withHue } from '../../look/hue.ts'
@@ -13,7 +14,12 @@ interface Props {
 /** The tinted square or disc behind an icon or an initial. */
 function Tile({ hue, size, round, children }: Props): ReactNode {
   return (
-    <span aria-hidden className={classes.tile} data-round={round} style={{ ...withHue(hue), fontSize: size }}>
+    <span
+      aria-hidden
+      className={classes.tile}
+      data-round={round}
+      style={{ ...withHue(hue), fontSize: rem(size) }}
+    >
       <span>{children}</span>
     </span>
   )
@@ -26,7 +32,7 @@ export function IconTile({
 }: Pick<Props, 'hue' | 'size'> & { readonly icon: Icon }): ReactNode {
   return (
     <Tile hue={hue} size={size}>
-      <Icon size={size * 0.55} stroke={1.7} />
+      <Icon size="1.2em" stroke={1.7} />
     </Tile>
   )
 }

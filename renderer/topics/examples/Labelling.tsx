@@ -129,7 +129,7 @@ export function Labelling({ topic }: { readonly topic: TopicSummary }): ReactNod
           {current === null && <NothingWaits topic={topic} />}
           {current && (
             <>
-              <Group justify="space-between" className={classes.strip}>
+              <Group justify="space-between" gap="0 1rem" className={classes.strip}>
                 <span>
                   {current.score === null
                     ? 'Is this relevant?'
