@@ -64,7 +64,8 @@ test('trains a topic, crawls a site, labels a result and finds a kept page', asy
   await expect(person.button('Yes: The harbour')).toBeFocused()
   await expectAccessible(page, 'activity')
 
-  await show('Kept pages (4 new)')
+  await expect(page.getByText('4 new pages to read')).toBeVisible()
+  await show('Kept pages')
   await page.getByRole('searchbox').fill('VARROA')
   await expect(page.getByRole('listitem')).toHaveText([/Treating mites/])
   await expect(page.locator('mark')).toHaveText('varroa')

@@ -12,10 +12,10 @@ async function changeFolder(): Promise<void> {
 
 export function DownloadFolderField({ settings: { downloadsDir: path } }: SectionProps): ReactNode {
   return (
-    <Group gap="xs" align="flex-end" wrap="nowrap">
+    <Group gap="xs" align="flex-end">
       <TextInput
         label="Download folder"
-        flex={1}
+        flex="1 1 9rem"
         readOnly
         value={path}
         title={path}

@@ -22,13 +22,7 @@ const STATES: Record<HistoryEntry['state'], string> = {
 }
 
 /** Takes a download out of the history and off the card, or puts it back. */
-export function ForgetButton({
-  item,
-  undo = false,
-}: {
-  readonly item: LinkedItem
-  readonly undo?: boolean
-}): ReactNode {
+function ForgetButton({ item, undo }: { readonly item: LinkedItem; readonly undo: boolean }): ReactNode {
   const verb = undo ? 'Put back' : 'Remove'
   const change = (): void => attempt(NOT_SAVED, () => api.recommend.forget({ link: item.link, undo }))
   return (

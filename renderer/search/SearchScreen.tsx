@@ -67,7 +67,7 @@ export function SearchScreen(): ReactNode {
   return (
     <Page
       title="Search"
-      subtitle="Typing searches your shelf, your pages and shelves you have browsed. Press Enter to ask the circle."
+      subtitle="Typing finds names and titles on every shelf. Press Enter to search inside documents too."
       actions={<Tips />}
     >
       <Group

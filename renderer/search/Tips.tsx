@@ -18,7 +18,7 @@ export function Tips(): ReactNode {
       <Popover.Target>
         <Button variant="default">Search tips</Button>
       </Popover.Target>
-      <Popover.Dropdown>
+      <Popover.Dropdown maw="calc(100vw - 12px)" mah="70vh" tabIndex={0} style={{ overflowY: 'auto' }}>
         <dl className={classes.tips}>
           {Object.entries(TIPS).map(([example, meaning]) => (
             <Fragment key={example}>

@@ -1,9 +1,10 @@
-import { Switch, Text } from '@mantine/core'
+import { Anchor, Switch, Text } from '@mantine/core'
 import { skipToken, useQuery } from '@tanstack/react-query'
 import { use, type ReactNode } from 'react'
 import type { OwnCard, Preferences } from '../../../shared/api/recommend.ts'
 import { plural } from '../../../shared/format.ts'
 import { itemKey } from '../../../shared/items.ts'
+import { hrefWith } from '../../app/address.ts'
 import { CurrentCircle, useCircle } from '../../circles/current-circle.ts'
 import { Answered } from '../../components/Answered.tsx'
 import { heightOfRows } from '../../components/lists/Row.tsx'
@@ -13,7 +14,6 @@ import { Panel } from '../../components/Page.tsx'
 import { Name } from '../../components/text/Name.tsx'
 import { api } from '../../connection/client.ts'
 import { queries } from '../../connection/queries.ts'
-import { ForgetButton } from '../../for-you/History.tsx'
 import { ItemRow } from '../../items/ItemRow.tsx'
 import { PresetSelect } from '../PresetSelect.tsx'
 import { saveSettings, type SectionProps } from '../section.ts'
@@ -54,19 +54,18 @@ function Contents({ items, expiresAt }: OwnCard): ReactNode {
       </Text>
       {items.length > 0 && (
         <Panel height={heightOfRows(Math.min(items.length, MAX_ROWS_IN_VIEW))}>
-          <VirtualList label="What members can see" holdsStill rows={items} keyOf={itemKey}>
-            {(item) => (
-              <ItemRow item={item}>
-                <ForgetButton item={item} />
-              </ItemRow>
-            )}
+          <VirtualList label="What members can see" rows={items} keyOf={itemKey}>
+            {(item) => <ItemRow item={item} />}
           </VirtualList>
         </Panel>
       )}
       {expiresAt !== null && (
         <Text size="xs" c="dimmed">
           It does not say when, or in what order, you took them. If you stop using Shelfmate, members drop it
-          on {new Date(expiresAt).toLocaleDateString('en', { dateStyle: 'long' })}.
+          on {new Date(expiresAt).toLocaleDateString('en', { dateStyle: 'long' })}.{' '}
+          <Anchor href={hrefWith({ tab: 'history' }, 'for-you')} inherit underline="always">
+            Remove something from it
+          </Anchor>
         </Text>
       )}
     </>

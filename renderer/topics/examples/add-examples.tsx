@@ -107,8 +107,8 @@ function AddExamples({ topic }: { readonly topic: Topic }): ReactNode {
         onChange={({ target }) => useDraft.setState({ written: target.value })}
       />
       <div className={classes.dropZone}>
-        <Group justify="space-between" wrap="nowrap">
-          <Text size="xs" c="dimmed">
+        <Group justify="space-between">
+          <Text size="xs" c="dimmed" flex="1 1 12rem">
             Or drop files here: documents, pages, exported bookmarks, or CSV and JSON Lines with a “text” or
             “url” column.
           </Text>

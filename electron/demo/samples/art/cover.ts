@@ -91,6 +91,13 @@ const PATTERNS = {
         )
       )
     }),
+  facets: ([ground, , first, second], random) =>
+    repeat(44, (index) => {
+      const [x, y] = [(index % 11) * 50, Math.floor(index / 11) * 100]
+      const [base, tip] = index % 2 ? [y, y + 100] : [y + 100, y]
+      const colour = blend(blend(first, second, random()), ground, (y / ART_HEIGHT) * random(0.4, 1.2))
+      return shape(`M${x - 50} ${base}h100L${x} ${tip}`, colour)
+    }),
   dots: ([, , first, second, third]) =>
     repeat(130, (index) => {
       const [column, row] = [index % 13, Math.floor(index / 13)]

@@ -133,7 +133,7 @@ export const ALBUMS: readonly Album[] = [
     year: 2024,
     genre: 'Ambient',
     beatsPerMinute: 64,
-    pattern: 'dots',
+    pattern: 'facets',
     palette: ['#e7f0ee', '#1d3b45', '#1d5f7a', '#4fb0a5', '#e9b44c'],
     tracks: ['Icicle Clock', 'Meltwater', 'First Green'],
   },
