@@ -35,7 +35,7 @@ test('a song plays and seeks while it downloads under a limit, and its holder se
   await expect.poll(playedTo).toBeGreaterThan(landed)
 
   await holder.open('Transfers')
-  await expect(holder.row('first')).toContainText(/taking 01\.wav.*B\/s/)
+  await expect(holder.row('first')).toContainText(/01\.wav.*first.*B\/s/)
   await person.button('Pause').click()
   await expect(person.button('Play')).toBeVisible()
   await person.button('Pause 01.wav').click()
