@@ -12,8 +12,9 @@ import {
   realAuthors,
   realTitle,
   withoutCopyMarks,
-} from './document-names.ts'
-import { stemOf } from './names.ts'
+  type DocumentName,
+} from '../names/documents.ts'
+import { stemOf, tidy } from '../names/common.ts'
 
 type Form = NonNullable<Identity['form']>
 
@@ -41,21 +42,50 @@ export function isDocumentName(name: string): boolean {
   return isReadable && !NO_WORKS.has(extension)
 }
 
-function kindOf({ name, details }: ListedFile, ids: string[], byFolder: Form | undefined): Form {
+function kindOf({ name, details = {} }: ListedFile, ids: string[], byFolder: Form | undefined): Form {
   const extension = extensionOf(name)
   if (typeOfName(name) === 'book' || extension === 'fb2' || ids.some((id) => id.startsWith('isbn:')))
     return 'book'
-  const isLong = (details?.pages ?? 0) >= BOOK_PAGES && details?.creators !== undefined
+  const { pages = 0, creators = [], title, opening = '' } = details
+  const isLong = pages >= BOOK_PAGES && creators.length > 0
   if (ids.length > 0) return isLong && byFolder !== 'paper' ? 'book' : 'paper'
   if (extension !== 'pdf') return extension === 'txt' && byFolder === 'book' ? 'book' : 'document'
-  return byFolder ?? (isLong ? 'book' : /\bet al\b/.test(name) ? 'paper' : 'document')
+  if (byFolder ?? isLong) return byFolder ?? 'book'
+  const isScholarly = creators.length > 1 || /\babstract\b/i.test(opening) || /paper\b|preprint/i.test(name)
+  return /\bet al\b/.test(name) || (isScholarly && title && !isEverydayTitle(tidy(title), false))
+    ? 'paper'
+    : 'document'
 }
 
 /** A book is known without its subtitle, and without its series. */
 function shortTitlesOf(title: string): string[] | undefined {
+  if (/ \(book \w+\)$/i.test(title)) return [keyOf(title.slice(0, title.lastIndexOf('(')))]
   const [main, ...rest] = title.split(/(?::| [-–—]|[;,] or,?) /)
   if (rest.length === 0 || /\d|\b(?:vol|volume|part|book)\b/i.test(rest.join())) return undefined
   return [main!, ...(/^an? /i.test(rest[0]!) ? [] : [rest.join(' ')])].map(keyOf)
+}
+
+interface Naming {
+  readonly title: string
+  readonly authors: string[]
+  readonly year?: number
+  readonly isTagged: boolean
+  /** What an unpublished document's name would mean if it were a book's, as "Orwell - 1984.pdf" is. */
+  readonly guess?: DocumentName
+}
+
+function namingOf({ name, details = {} }: ListedFile, home: Home, kind: Form, hasIds: boolean): Naming {
+  const stem = stemOf(name)
+  const tagged = realTitle(details.title)
+  const authors = realAuthors(details.creators)
+  const isOnlyId = hasIds && !/\p{L}{4} /u.test(stem.replace(/[_-]/g, ' ').replace(/^arxiv/i, ''))
+  const named = isOnlyId || (tagged && authors[0]) ? undefined : readDocumentName(stem, home.names)
+  const given = { authors, year: details.year, isTagged: tagged !== undefined }
+  if (kind === 'document')
+    return { ...given, title: tagged ?? withoutCopyMarks(stem), guess: tagged ? undefined : named }
+  const title = tagged ? bareTitle(tagged) : (named?.title ?? tidy(stem))
+  if (authors.length === 0 && named?.author && keyOf(named.title) === keyOf(title)) authors.push(named.author)
+  return { ...given, title, year: details.year ?? named?.year }
 }
 
 function documentOf(
@@ -68,35 +98,29 @@ function documentOf(
   const [stem, extension] = [stemOf(file.name), extensionOf(file.name)]
   const ids = idsOf(stem, details.doi)
   const kind = kindOf(file, ids, byFolder)
-  const isPublished = kind !== 'document'
-  const tagged = realTitle(details.title)
-  const authors = realAuthors(details.creators)
-  const isOnlyId = ids.length > 0 && !/\p{L}{4} /u.test(stem.replace(/[_-]/g, ' '))
-  const named =
-    isPublished && !isOnlyId && !(tagged && authors[0]) ? readDocumentName(stem, home.names) : undefined
-  const title = tagged
-    ? isPublished
-      ? bareTitle(tagged)
-      : tagged
-    : (named?.title ?? (isOnlyId ? stem : withoutCopyMarks(stem)))
+  const { title, authors, year, isTagged, guess } = namingOf(file, home, kind, ids.length > 0)
   const key = keyOf(title)
-  if (authors.length === 0 && named?.author && (!tagged || keyOf(named.title) === key))
-    authors.push(named.author)
-
-  const opening = wordsOf(details.opening ?? '')
+  const isCommon = isEverydayTitle(title, kind !== 'document')
+  const guessed = guess?.author ? fullNamesOf(guess.author, keyOf(guess.title), true) : undefined
+  const opening = wordsOf(details.opening?.slice(0, 2 * MARKED_LETTERS) ?? '')
     .replaceAll(' ', '')
     .slice(0, MARKED_LETTERS)
   const identity: Identity = {
     family: 'text',
     titles: [key],
     shortTitles: shortTitlesOf(title),
-    fullNames: authors[0] ? fullNamesOf(authors[0], key, true) : undefined,
-    isCommon: isEverydayTitle(title, isPublished) || undefined,
+    fullNames: authors[0] ? fullNamesOf(authors[0], key, !isTagged) : guessed,
+    isCommon: isCommon || undefined,
     creators: authors.length > 0 ? creatorKeys(authors) : undefined,
     ids: beside ? [...ids, beside] : ids.length > 0 ? ids : undefined,
     marks: opening.length > MARKED_LETTERS / 3 ? [crc32(opening)] : undefined,
     // One template gives every month's minutes the same title and opening.
-    variant: isPublished ? undefined : withoutCopyMarks(stem).match(/\d+/g)?.join(' '),
+    variant:
+      kind === 'document'
+        ? withoutCopyMarks(stem)
+            .match(/(?<!\bv)\d+/g)
+            ?.join(' ')
+        : undefined,
     pages: extension === 'pdf' ? details.pages : undefined,
     form: kind,
   }
@@ -106,12 +130,14 @@ function documentOf(
     kind,
     title,
     creator: authors[0],
-    year: details.year ?? named?.year,
+    year,
     genres: details.genres?.slice(0, 4),
+    isTagged,
+    quality,
+    rank,
+    parts: 1,
   }
-  return copyOf({ ...about, isTagged: tagged !== undefined, quality, rank, parts: 1 }, identity, [
-    { file, role: 'part', title },
-  ])
+  return copyOf(about, identity, [{ file, role: 'part', title }])
 }
 
 /** Each document is a copy by itself. `pictures` may hold their covers. */

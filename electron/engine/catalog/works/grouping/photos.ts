@@ -3,7 +3,7 @@ import { extensionOf, RAW_PHOTOS } from '../../../../../shared/file-types.ts'
 import type { Identity } from '../identity/identity.ts'
 import { keyOf, wordSet } from '../identity/spelling.ts'
 import { commonest, copyOf, groupsOf, type Copy, type CopyFile, type Home, type ListedFile } from './copy.ts'
-import { isCameraName, isSortingFolder, spaced, YEAR } from './names.ts'
+import { isCameraName, isSortingFolder, spaced, YEAR } from '../names/common.ts'
 import { isArtworkName } from './sidecars.ts'
 
 const CAMERA_FORMATS = wordSet(`jpg jpeg heic heif ${RAW_PHOTOS}`)

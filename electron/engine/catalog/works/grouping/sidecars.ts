@@ -2,8 +2,8 @@
 import { extensionOf, typeOfName } from '../../../../../shared/file-types.ts'
 import { wordSet } from '../identity/spelling.ts'
 import type { CopyFile, ListedFile } from './copy.ts'
-import { isArtworkFolder } from './folders.ts'
-import { isCameraName, stemOf, tidy, wordList } from './names.ts'
+import { isArtworkFolder } from '../names/folders.ts'
+import { isCameraName, stemOf, tidy, wordList } from '../names/common.ts'
 
 const FRONT = /(?:^|[ _.(-])(?:cover|front|folder|poster|album ?art(?:small)?)(?:$|[ _.)\d-])/i
 const OTHER_ARTWORK =

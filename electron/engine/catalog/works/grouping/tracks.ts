@@ -1,9 +1,9 @@
 // Sorts a folder's audio files into albums and loose songs.
 import { extensionOf } from '../../../../../shared/file-types.ts'
 import { keyOf } from '../identity/spelling.ts'
-import { commonest, groupsOf, type Home, type ListedFile } from './copy.ts'
-import { isCommonTitle, PLACEHOLDER, readTrackName, type AlbumName } from './music-names.ts'
-import { splitDisc, stemOf, tidy } from './names.ts'
+import { commonest, groupsOf, memoized, type Home, type ListedFile } from './copy.ts'
+import { isCommonTitle, PLACEHOLDER, readTrackName, type AlbumName } from '../names/music.ts'
+import { splitDisc, stemOf, tidy } from '../names/common.ts'
 
 /** A folder of more files with no tags and no numbers is a collection. */
 const MAX_UNNUMBERED = 30
@@ -19,12 +19,6 @@ export interface Track {
   readonly track?: number
   /** The name of its folder without the disc's number, where that is a folder such as "Album (Disc 2)". */
   readonly discFolder: string
-}
-
-/** Remembers the answers for a folder, whose files mostly repeat each other. */
-export function memoized<Answer>(work: (text: string) => Answer): (text: string) => Answer {
-  const answers = new Map<string, Answer>()
-  return (text) => (answers.has(text) ? answers : answers.set(text, work(text))).get(text)!
 }
 
 export function readTracks(home: Home, files: readonly ListedFile[]): Track[] {

@@ -34,7 +34,10 @@ function compareNames(a: Identity, b: Identity): Evidence['name'] {
   if (countShared(a.fullNames, b.fullNames) > 0 || crosses(a.fullNames, b.fullNames)) return 'full'
   if (countShared(a.titles, b.titles) > 0) return 'title'
   const shared = countShared(a.shortTitles, b.shortTitles)
-  if (shared > 1 || crosses(a.shortTitles, b.shortTitles)) return 'short'
+  // "Terminator 2" names one film, whatever follows it.
+  const isNumbered =
+    a.family === 'film' && a.shortTitles?.some((key) => /\d$/.test(key) && b.shortTitles?.includes(key))
+  if (shared > 1 || isNumbered || crosses(a.shortTitles, b.shortTitles)) return 'short'
   return shared > 0 ? 'sibling' : 'none'
 }
 
@@ -70,8 +73,9 @@ function compareAlbums(a: Identity, b: Identity, evidence: Evidence): Verdict {
   // An artist may give several albums their own name.
   const isCommon = evidence.isCommon || a.titles[0] === a.creators?.[0]?.replaceAll(' ', '')
 
+  if (name === 'none' && !isAlike) return 'unrelated'
   if (creators === 'differ' && !(isAlike && (isSameLength || (isGuess && !isCommon)))) return 'apart'
-  if (a.variant !== b.variant && !isSameLength && !(isNamed && yearsApart === 0)) return 'apart'
+  if (a.variant !== b.variant && !(isNamed && (isSameLength || yearsApart === 0))) return 'apart'
   if (isAlike && isSameLength) return 'same'
   if (yearsApart > 1 && (lengthsApart > 0.08 || (isCommon && !(overlap >= 0.8)))) return 'apart'
   if (overlap < 0.25) {
@@ -82,11 +86,13 @@ function compareAlbums(a: Identity, b: Identity, evidence: Evidence): Verdict {
   if (name === 'none') {
     const [one = '', other = ''] = [a.titles[0], b.titles[0]]
     const isWithin = (one.includes(other) || other.includes(one)) && !/\d$/.test(one) && !/\d$/.test(other)
-    return overlap >= 0.9 && a.parts === b.parts && isWithin && !(yearsApart > 1) ? 'likely' : 'unrelated'
+    return overlap >= 0.9 && a.parts === b.parts && isWithin && creators !== 'differ' && !(yearsApart > 1)
+      ? 'likely'
+      : 'unrelated'
   }
   if (name === 'short')
     return isAlike || (creators === 'same' && !(yearsApart > 0) && !(overlap < 0.7)) ? 'likely' : 'unrelated'
-  if (isAlike || isSameLength || (creators === 'same' && yearsApart === 0)) return 'same'
+  if (isAlike || isSameLength || (creators === 'same' && (yearsApart === 0 || !isCommon))) return 'same'
   if (creators === 'same') return 'likely'
   const isNameless = !a.creators?.length && !b.creators?.length
   return isCommon || lengthsApart > 0.08 || (isNameless && a.parts !== b.parts) ? 'unrelated' : 'likely'
@@ -101,8 +107,11 @@ function compareSongs(a: Identity, b: Identity, { name, creators }: Evidence): V
 }
 
 function compareFilms(a: Identity, b: Identity, evidence: Evidence): Verdict {
-  const { name, isCommon, yearsApart, lengthsApart } = evidence
-  if (yearsApart > 1 || name === 'sibling' || (name !== 'short' && a.variant !== b.variant)) return 'apart'
+  const { name, yearsApart, lengthsApart } = evidence
+  const isCommon = yearsApart === 0 ? a.isCommon && b.isCommon : evidence.isCommon
+  // What one name gave as the year is part of the other's title.
+  if (name === 'full' && yearsApart > 1) return 'likely'
+  if (yearsApart > 1 || name === 'sibling') return 'apart'
   if (name === 'none' || (isCommon && !(lengthsApart < 0.002))) return 'unrelated'
   if (name === 'short') return yearsApart === 0 && !(lengthsApart > 0.25) ? 'likely' : 'unrelated'
   if (yearsApart === 0 || lengthsApart < 0.02) return 'same'
@@ -117,14 +126,14 @@ function compareSeasons(a: Identity, b: Identity, { name, isCommon, yearsApart }
 }
 
 function compareTexts(a: Identity, b: Identity, { name, creators, isCommon, overlap }: Evidence): Verdict {
-  if (creators === 'differ' || name === 'sibling') return 'apart'
   if (name === 'none') return 'unrelated'
+  if (creators === 'differ' || name === 'sibling') return 'apart'
   if (a.pages! > 4 * b.pages! || b.pages! > 4 * a.pages!) return 'apart'
   // A book and a paper on one subject may share a title and an author.
   const isMixed = a.form !== b.form && a.form !== 'document' && b.form !== 'document'
   if (isMixed && creators === 'same' && name !== 'full') return 'apart'
   if (a.form === 'document' && b.form === 'document') {
-    if (a.variant !== b.variant) return 'apart'
+    if (a.variant !== b.variant && (isCommon || (a.variant && b.variant))) return 'apart'
     if (name === 'short') return 'unrelated'
     if (overlap === 1) return 'same'
     return isCommon || (overlap === 0 && creators !== 'same') ? 'unrelated' : 'likely'

@@ -31,7 +31,9 @@ export interface Identity {
 
 /** `isEitherWay`: a name such as "A - B" does not say which of the two is the title. */
 export function fullNamesOf(creator: string, title: string, isEitherWay: boolean): string[] {
-  const forms = new Set([keyOf(creator), creatorKeys([creator])[0]?.replaceAll(' ', '') ?? ''])
+  const words = creatorKeys([creator])[0]?.split(' ') ?? []
+  // Some languages put the surname first.
+  const forms = new Set([keyOf(creator), words.join(''), words.toSorted().join('')])
   forms.delete('')
   return [...forms].flatMap((form) => (isEitherWay ? [form + title, title + form] : [form + title]))
 }

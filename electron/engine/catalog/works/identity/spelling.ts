@@ -58,12 +58,13 @@ export function keyWords(name: string): string[] {
     /[α-ωа-ґ]/g,
     (letter) => LATIN.get(letter) ?? letter,
   )
-  const all = plain === '' ? [] : plain.split(' ')
+  // Initials are one word, also where a name has lost their dots.
+  const all = plain === '' ? [] : plain.replace(/(?<=(?:^| )[a-z]) (?=[a-z](?: |$))/g, '').split(' ')
   const kept: string[] = []
   for (const [at, word] of all.entries()) {
     const isLast = at === all.length - 1
     const isArticle = word === 'a' || word === 'an' || (at === 0 && FOREIGN_ARTICLES.has(word))
-    if (SILENT.has(word) || (isArticle && !isLast)) continue
+    if ((SILENT.has(word) && (at > 0 || word === 'the')) || (isArticle && !isLast)) continue
     const isCounted = at > 0 && BEFORE_NUMBER.has(all[at - 1]!)
     const spelt =
       SYNONYMS.get(word) ??
@@ -75,8 +76,8 @@ export function keyWords(name: string): string[] {
   return kept.length > 0 ? kept : all
 }
 
-const RESPELT = new Map(pairs('ae=a oe=o ue=u our=or ing=in ll=l kh=h tre=ter z=s y=i j=i'))
-const RESPELLING = new RegExp([...RESPELT.keys()].join('|'), 'g')
+const RESPELT = new Map(pairs('dgem=dgm ae=a oe=o ue=u our=or ing=in ll=l kh=h tre=ter z=s y=i j=i'))
+const RESPELLING = new RegExp([...RESPELT.keys()].join('|').replace('ue', 'ue(?=.)'), 'g')
 
 export function keyOfWords(words: readonly string[]): string {
   return words
@@ -127,7 +128,7 @@ function consonantsOf(word: string): string {
 }
 
 function isSameWord(a: string, b: string): boolean {
-  return a === b || (a.length > 5 && b.length > 5 && consonantsOf(a) === consonantsOf(b))
+  return a === b || (a.length > 4 && b.length > 4 && consonantsOf(a) === consonantsOf(b))
 }
 
 /** Of two keys from `creatorKeys`. One may be shorter, as a surname is, or have initials for given names. */

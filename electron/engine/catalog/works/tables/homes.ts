@@ -3,7 +3,7 @@ import type { Details } from '../../../../../shared/details.ts'
 import type { Db } from '../../../lib/databases.ts'
 import { listOf, topOf } from '../../file/schema.ts'
 import type { ListedFile } from '../grouping/copy.ts'
-import { levelsToHome } from '../grouping/folders.ts'
+import { levelsToHome } from '../names/folders.ts'
 
 export interface HomeFile extends ListedFile {
   readonly key: number

@@ -1,7 +1,7 @@
 // Keeps the tables of works in line with the entries: first each changed folder's copies, then the works that they touch.
 import type { Db } from '../../../lib/databases.ts'
 import type { Entry } from '../../file/schema.ts'
-import { isBuildFile } from '../grouping/folders.ts'
+import { isBuildFile } from '../names/folders.ts'
 import { regroupFolder } from './copies.ts'
 import { rejoinAround } from './works.ts'
 

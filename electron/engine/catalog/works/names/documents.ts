@@ -1,13 +1,15 @@
 import { keyOf, keyWords, withArticleFirst, withSurnameLast, wordSet } from '../identity/spelling.ts'
-import { BRACKETS, DASH, IS_YEAR, spaced, tidy, trimmed, YEAR } from './names.ts'
+import { BRACKETS, DASH, IS_YEAR, spaced, tidy, trimmed, YEAR } from './common.ts'
 
-const ARXIV = /(?<![\d.])(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})(?:v\d{1,2})?(?!\d)/
+const ARXIV = /(?:^|arxiv[ .:_-]?|[([]|(?<![\d.])(?=[\d.]{9,10}v\d))(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})(?!\d)/i
+/** Before 2007 an id had its subject and no dot. */
+const OLD_ARXIV = /^(?:arxiv[ .:_-]?)?(?:[a-z-]{2,8}[_/]?)?([09]\d(?:0[1-9]|1[0-2])\d{3})v\d/i
 /** A file's name cannot hold the slash of a DOI. */
 const DOI_IN_NAME = /^(?:doi[ _:-])?(10\.\d{4,9})(?:[_@:-]|%2f)(\S+)$/i
 const ISBN = /(?<!\d)97[89](?:-?\d){10}(?!\d)/
 const EDITION =
   /,? [([]?(?:\d{1,2}(?:st|nd|rd|th)|first|second|third|fourth|fifth|revised|illustrated|\d+th anniversary) (?:edition|edn?\b\.?)[)\]]?| \d{1,2}e$/i
-const COPY_MARK = /(?:[ -](?:- )?(?:copy|kopie|final|draft|preprint|v\d{1,2}(?:\.\d)?|\(\d{1,2}\)))$/i
+const COPY_MARK = /(?:[ -](?:- )?(?:copy|kopie|final|draft|preprint|v\d\.\d|\(\d{1,2}\)))$/i
 /** What a program puts in place of a title. */
 const NO_TITLE =
   /^(?:microsoft (?:word|powerpoint) - |(?:untitled|unknown|document|title|slide|sheet|book|presentation|powerpoint presentation|layout|main|paper|print)[ -]?\d*$)|\.(?:docx?|pdf|dvi|tex|indd|qxd|rtf|odt|pptx?)$/i
@@ -29,7 +31,7 @@ export function idsOf(stem: string, doi: string | undefined): string[] {
     ?.toLowerCase()
     .replace(/^(?:https?:\/\/(?:dx\.)?doi\.org\/|doi: ?)/, '')
   const isArxivs = given?.startsWith('10.48550/')
-  const arxiv = ARXIV.exec(isArxivs ? given! : prefix ? '' : name)?.[1]
+  const arxiv = ARXIV.exec(isArxivs ? given! : prefix ? '' : name)?.[1] ?? OLD_ARXIV.exec(name)?.[1]
   const isbn = ISBN.exec(name)?.[0].replaceAll('-', '')
   // A supplement carries its paper's DOI.
   const part = /suppl|appendix|\besm\b/i.test(name) ? ' supplement' : ''
@@ -57,7 +59,7 @@ export function bareTitle(title: string): string {
   const bare = title
     .replace(EDITION, '')
     .replace(BRACKETS, (whole, inside: string) =>
-      /^(?:vol|part|tome|band|teil|том)\S* \w+$/i.test(inside) ? whole : '',
+      /^(?:vol|part|book|tome|band|teil|том)\S* \w+$/i.test(inside) ? whole : '',
     )
   return withArticleFirst(trimmed(bare)) || title
 }
@@ -68,7 +70,9 @@ export function withoutCopyMarks(stem: string): string {
 
 /** A published title needs to be all such words to be common, and any other only to have one, or to be short. */
 export function isEverydayTitle(title: string, isPublished: boolean): boolean {
-  const words = keyWords(title).filter((word) => /\D/.test(word))
+  const words = keyWords(title).filter(
+    (word) => /\D/.test(word) || (isPublished && word === title && word.length === 4),
+  )
   const everyday = words.filter((word) => EVERYDAY_WORDS.has(word)).length
   return isPublished ? everyday === words.length : everyday > 0 || words.length < 3
 }

@@ -1,5 +1,5 @@
 // Which folders are read together, and which hold a program's sources.
-import { splitDisc, tidy } from './names.ts'
+import { splitDisc, tidy } from './common.ts'
 
 const SUBTITLES = /^(?:subs?|subtitles?|untertitel|sous-titres|субтитры)$/i
 const EXTRAS =

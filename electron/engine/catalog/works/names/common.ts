@@ -2,7 +2,7 @@
 // `tidy`, so it is short and has no runs of spaces, and none has a repeat inside a repeat.
 import { extensionOf } from '../../../../../shared/file-types.ts'
 import { wordsOf } from '../../../lib/words.ts'
-import { wordSet } from '../identity/spelling.ts'
+import { keyWords, wordSet } from '../identity/spelling.ts'
 
 const MAX_NAME_LENGTH = 200
 export const YEAR = String.raw`(?:19\d\d|20[0-3]\d)`
@@ -57,7 +57,14 @@ const SORTING_WORDS =
 /** Whether a folder's name says only how things are sorted, as "My Music", "Jazz", "1990s" and "A" do. */
 export function isSortingFolder(name: string): boolean {
   const words = wordList(tidy(name))
-  return words.every((word) => SORTING_WORDS.has(word) || /^(?:[a-z]|\d|(?:19|20)?\d0s)$/.test(word))
+  if (words.length === 1 && /^[a-z]?$/.test(words[0]!)) return true
+  return words.every((word) => SORTING_WORDS.has(word) || /^(?:\d|(?:19|20)?\d0s)$/.test(word))
+}
+
+/** Whether some folders' names have all the words of a title. */
+export function hasWordsOf(names: readonly string[], title: string): boolean {
+  const words = new Set(names.flatMap((name) => keyWords(spaced(name))))
+  return keyWords(title).every((word) => words.has(word))
 }
 
 const DISC =

@@ -10,7 +10,7 @@ import {
   trimmed,
   wordList,
   YEAR,
-} from './names.ts'
+} from './common.ts'
 
 const FORMATS = wordSet(
   'flac mp3 aac alac ogg opus wav ape m4a lossless kbps kbit vbr cbr v0 v2 320 256 192 320k 320kbps 24bit 16bit khz sacd cdrip',
@@ -27,6 +27,7 @@ const RELEASE_NOTES =
 const VARIANTS = wordSet(
   'live unplugged remix remixes remixed acoustic demo demos instrumental instrumentals karaoke single dub',
 )
+const RE_RECORDED = /['’]s version\b|\bre-?record/i
 const COMMON_WORDS =
   wordSet(`greatest hits best of very essential ultimate definitive collection anthology gold singles live
   in concert unplugged christmas album love songs classics complete mix mixtape party demo demos remixes untitled unknown
@@ -45,6 +46,7 @@ export interface Titled {
 const isNote = (word: string): boolean => FORMATS.has(word) || EDITIONS.has(word)
 
 export function variantOf(text: string): string | undefined {
+  if (RE_RECORDED.test(text)) return 'again'
   return wordList(text)
     .find((word) => VARIANTS.has(word))
     ?.slice(0, 4)
@@ -52,7 +54,9 @@ export function variantOf(text: string): string | undefined {
 
 function isReleaseNote(text: string, isSquare: boolean): boolean {
   const words = wordList(text)
-  if (words.some((word) => VARIANTS.has(word) || /^(?:vol|volume|part|pt)$/.test(word))) return false
+  if (variantOf(text) || words.some((word) => /^(?:vol|volume|part|pt)$/.test(word))) return false
+  if (/^\d{4} ?[-–] ?\d{2,4}$/.test(text)) return false
+  if (IS_YEAR.test(words[0]!) && text[4] === ',') return true
   if (isSquare || /^(?:feat|ft|featuring|with|from)$/.test(words[0]!) || words.some(isNote)) return true
   return words.every((word) => RELEASE_NOTES.has(word) || /\d/.test(word)) && !/^\d{1,2}$/.test(text)
 }

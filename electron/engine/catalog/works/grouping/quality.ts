@@ -1,0 +1,31 @@
+import { extensionOf } from '../../../../../shared/file-types.ts'
+import { wordSet } from '../identity/spelling.ts'
+import { heightInName } from '../names/films.ts'
+import type { About, ListedFile } from './copy.ts'
+
+type Quality = Pick<About, 'quality' | 'rank'>
+
+const LOSSLESS = wordSet('flac alac wav aif aiff ape wv dsf pcm')
+
+export function audioQuality(tracks: readonly { file: ListedFile }[]): Quality {
+  const { name, details } = tracks[0]!.file
+  const extension = extensionOf(name)
+  const format = /^[A-Za-z\d]{3,6}$/.test(details?.format ?? '') ? details!.format! : extension.toUpperCase()
+  if (LOSSLESS.has(extension) || LOSSLESS.has(format.toLowerCase())) return { quality: format, rank: 2000 }
+  const rates = tracks.map(({ file }) => file.details?.kilobits ?? NaN)
+  const kilobits = Math.round(rates.reduce((sum, rate) => sum + rate) / rates.length)
+  return kilobits
+    ? { quality: `${format}, ${kilobits} kbit/s`, rank: Math.min(kilobits, 1000) }
+    : { quality: format, rank: 100 }
+}
+
+export function videoQuality({ name, folder, details }: ListedFile): Quality {
+  // A wide film fills the width of its format and not the height.
+  const lines = details?.height && Math.max(details.height, ((details.width ?? 0) * 9) / 16)
+  const height = lines
+    ? ([2160, 1080, 720, 576, 480].find((usual) => lines >= usual * 0.9) ?? Math.round(lines))
+    : (heightInName(name) ?? heightInName(folder.slice(-200)))
+  return height
+    ? { quality: `${height}p`, rank: height }
+    : { quality: extensionOf(name).toUpperCase(), rank: 500 }
+}
