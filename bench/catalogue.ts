@@ -5,6 +5,7 @@ import { ensureFreshBuild } from '../scripts/lib/fresh-build.ts'
 import { copying, memory } from './catalogue/copying.ts'
 import { documents } from './catalogue/documents.ts'
 import { inside } from './catalogue/documents-inside.ts'
+import { library } from './catalogue/library.ts'
 import type { Part } from './catalogue/part.ts'
 import { photos, photoScrolling } from './catalogue/photos.ts'
 import { screens } from './catalogue/screens.ts'
@@ -17,6 +18,7 @@ const PARTS: Record<string, Part> = {
   inside,
   photos,
   photoScrolling,
+  library,
 }
 
 const { values, positionals } = parseArgs({

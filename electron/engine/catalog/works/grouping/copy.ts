@@ -96,9 +96,3 @@ export function groupsOf<Value>(values: Iterable<Value>, keyOf: (value: Value) =
 export function secondsOf(files: readonly { file: ListedFile }[]): number | undefined {
   return files.reduce((sum, { file }) => sum + (file.details?.seconds ?? NaN), 0) || undefined
 }
-
-/** Remembers the answers for a folder, whose files mostly repeat each other. */
-export function memoized<Answer>(work: (text: string) => Answer): (text: string) => Answer {
-  const answers = new Map<string, Answer>()
-  return (text) => (answers.has(text) ? answers : answers.set(text, work(text))).get(text)!
-}

@@ -1,19 +1,10 @@
 import { extensionOf } from '../../../../../shared/file-types.ts'
 import type { Identity } from '../identity/identity.ts'
-import { keyOf } from '../identity/spelling.ts'
+import { keyOf, memoized } from '../identity/spelling.ts'
 import { isSortingFolder, stemOf, tidy } from '../names/common.ts'
 import { readEpisodeName, readSeasonFolder, readSeries, type EpisodeName } from '../names/episodes.ts'
 import { hasOnlyHomeWords } from '../names/films.ts'
-import {
-  commonest,
-  copyOf,
-  groupsOf,
-  memoized,
-  type About,
-  type Copy,
-  type Home,
-  type ListedFile,
-} from './copy.ts'
+import { commonest, copyOf, groupsOf, type About, type Copy, type Home, type ListedFile } from './copy.ts'
 import { videoQuality } from './quality.ts'
 
 /** A release may shorten a series' name to a few letters. */
@@ -131,8 +122,7 @@ function seasonOf(episodes: Episode[]): Copy {
 
 /** The seasons among some videos. Those that are no episodes are left out. */
 export function seasonsAmong(files: readonly ListedFile[], home: Home): Copy[] {
-  const key = memoized(keyOf)
-  return groupsOf(episodesAmong(files, home), ({ series, season }) => `${season} ${key(series)}`).flatMap(
+  return groupsOf(episodesAmong(files, home), ({ series, season }) => `${season} ${keyOf(series)}`).flatMap(
     (season) => {
       const isTwice = new Set(season.map(({ episode }) => episode)).size <= season.length / 2
       const qualityOf = ({ file }: Episode): string => videoQuality(file).quality + extensionOf(file.name)

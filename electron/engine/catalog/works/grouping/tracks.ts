@@ -1,7 +1,7 @@
 // Sorts a folder's audio files into albums and loose songs.
 import { extensionOf } from '../../../../../shared/file-types.ts'
-import { keyOf } from '../identity/spelling.ts'
-import { commonest, groupsOf, memoized, type Home, type ListedFile } from './copy.ts'
+import { keyOf, memoized } from '../identity/spelling.ts'
+import { commonest, groupsOf, type Home, type ListedFile } from './copy.ts'
 import { isCommonTitle, PLACEHOLDER, readTrackName, type AlbumName } from '../names/music.ts'
 import { splitDisc, stemOf, tidy } from '../names/common.ts'
 
@@ -55,9 +55,8 @@ function countRepeats(tracks: readonly Track[], of: (track: Track) => string): n
 
 /** Albums of one title: two artists' "Greatest Hits" have a first track each, and a compilation has one. */
 function splitByArtist(tracks: Track[], isAloneInFolder: boolean): Track[][] {
-  const key = memoized(keyOf)
   const usual = commonest(tracks.map(({ albumArtist }) => albumArtist))
-  const byArtist = groupsOf(tracks, ({ albumArtist, artist }) => key(albumArtist ?? usual ?? artist ?? ''))
+  const byArtist = groupsOf(tracks, ({ albumArtist, artist }) => keyOf(albumArtist ?? usual ?? artist ?? ''))
   if (byArtist.length === 1) return byArtist
   const repeats = countRepeats(tracks, (track) => placeOf(track) + extensionOf(track.file.name))
   const isCompilation = tracks.some(({ file }) => file.details?.isCompilation)
@@ -94,18 +93,17 @@ export function albumsAmong(
   folder: AlbumName | undefined,
   isWhole: (track: Track) => boolean,
 ): Track[][] {
-  const key = memoized(keyOf)
   const wholes = new Set(tracks.filter(isWhole))
   const rest = tracks.filter((track) => !wholes.has(track))
   const untagged = rest.filter(({ album }) => album === undefined)
   const byTitle = groupsOf(
     rest.filter(({ album }) => album !== undefined),
-    ({ album }) => key(album!),
+    ({ album }) => keyOf(album!),
   )
   const albums = byTitle.flatMap((group) => splitByArtist(group, byTitle.length === 1))
 
   const isNamedByFolder = ([first]: Track[]): boolean =>
-    folder !== undefined && key(first!.album!).startsWith(key(folder.title))
+    folder !== undefined && keyOf(first!.album!).startsWith(keyOf(folder.title))
   // Files are described one by one, and a tagger may have missed some.
   if (albums.length === 1 && folder && (isNamedByFolder(albums[0]!) || albums[0]!.length > untagged.length))
     albums[0] = [...albums[0]!, ...untagged]

@@ -5,6 +5,18 @@ export function wordSet(words: string): Set<string> {
   return new Set(wordsOf(words).split(' '))
 }
 
+const MAX_REMEMBERED = 500
+
+/** Remembers the last answers, since neighbouring files and folders mostly repeat each other's names. */
+export function memoized<Answer>(work: (text: string) => Answer): (text: string) => Answer {
+  const answers = new Map<string, Answer>()
+  return (text) => {
+    if (answers.has(text)) return answers.get(text)!
+    if (answers.size === MAX_REMEMBERED) answers.clear()
+    return answers.set(text, work(text)).get(text)!
+  }
+}
+
 function pairs(list: string): [string, string][] {
   return list.split(/\s+/).map((pair) => pair.split('=') as [string, string])
 }
@@ -52,12 +64,10 @@ export function sortKeyOf(name: string): string {
 }
 
 /** The words that tell a name from others: in Latin letters where there is a usual way, and with numbers as digits. */
-export function keyWords(name: string): string[] {
+export const keyWords = memoized((name): readonly string[] => {
   const signed = /[+#]/.test(name) ? name.replaceAll('++', 'pp').replace(/(?<=\b[a-g])#/gi, 'sharp') : name
-  const plain = wordsOf(withArticleFirst(signed)).replace(
-    /[α-ωа-ґ]/g,
-    (letter) => LATIN.get(letter) ?? letter,
-  )
+  const words = wordsOf(withArticleFirst(signed))
+  const plain = words.replace(/[α-ωа-ґ]/g, (letter) => LATIN.get(letter) ?? letter)
   // Initials are one word, also where a name has lost their dots.
   const all = plain === '' ? [] : plain.replace(/(?<=(?:^| )[a-z]) (?=[a-z](?: |$))/g, '').split(' ')
   const kept: string[] = []
@@ -74,21 +84,25 @@ export function keyWords(name: string): string[] {
     kept.push(spelt)
   }
   return kept.length > 0 ? kept : all
-}
+})
 
 const RESPELT = new Map(pairs('dgem=dgm ae=a oe=o ue=u our=or ing=in ll=l kh=h tre=ter z=s y=i j=i'))
-const RESPELLING = new RegExp([...RESPELT.keys()].join('|').replace('ue', 'ue(?=.)'), 'g')
+const RESPELLING = new RegExp([...RESPELT.keys()].join('|').replace('ue', 'ue(?=[^ ])'), 'g')
+
+/** With a space between the words. */
+function respelt(words: readonly string[]): string {
+  return words
+    .join(' ')
+    .replace(RESPELLING, (letters) => RESPELT.get(letters)!)
+    .replace(/i{2,}/g, 'i')
+}
 
 export function keyOfWords(words: readonly string[]): string {
-  return words
-    .map((word) => word.replace(RESPELLING, (letters) => RESPELT.get(letters)!).replace(/i{2,}/g, 'i'))
-    .join('')
+  return respelt(words).replaceAll(' ', '')
 }
 
 /** A name of signs alone, such as "÷", is its own key. */
-export function keyOf(name: string): string {
-  return keyOfWords(keyWords(name)) || name.replaceAll(' ', '')
-}
+export const keyOf = memoized((name) => keyOfWords(keyWords(name)) || name.replaceAll(' ', ''))
 
 const ENSEMBLES =
   wordSet(`trio quartet quintet sextet septet octet band orchestra ensemble group experience his her
@@ -103,19 +117,20 @@ export function withSurnameLast(name: string): string {
   return isOneName ? `${given} ${surname}` : name
 }
 
+const keysOfName = memoized((names): readonly string[] =>
+  names
+    .replace(/ \(\d+\)$/, '')
+    .split(BETWEEN_CREATORS, 4)
+    .flatMap((name) => withSurnameLast(name.trim()).split(',', 4))
+    .map(
+      (name) => respelt(keyWords(name).filter((word, at) => at === 0 || !ENSEMBLES.has(word))) || name.trim(),
+    )
+    .filter(Boolean),
+)
+
 /** Each of the first people or groups that are named, as key words with spaces between. */
 export function creatorKeys(names: readonly string[]): string[] {
-  return names
-    .slice(0, 4)
-    .flatMap((name) => name.replace(/ \(\d+\)$/, '').split(BETWEEN_CREATORS, 4))
-    .flatMap((name) => withSurnameLast(name.trim()).split(',', 4))
-    .map((name) => {
-      const words = keyWords(name)
-      const telling = words.filter((word, at) => at === 0 || !ENSEMBLES.has(word))
-      return telling.map((word) => keyOfWords([word])).join(' ') || name.trim()
-    })
-    .filter(Boolean)
-    .slice(0, 4)
+  return names.slice(0, 4).flatMap(keysOfName).slice(0, 4)
 }
 
 /** What transliterations of a name agree on, as Dostoevsky and Dostojewski do. */

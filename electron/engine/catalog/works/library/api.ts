@@ -145,16 +145,14 @@ export function createLibrary({ core, circles, shelf, catalog, have }: LibraryPa
       const holders = presenter.peerIdsOf(
         found.copies.filter(({ bytes }) => bytes === chosen.bytes).map(({ peerId }) => peerId),
       )
-      const files = listed.map(
-        ({ stored: { key: _key, id: _id, takenAt: _takenAt, ...stored }, entry }): WorkFile => {
-          const itsHolders = stored.role === 'part' ? holders : presenter.peerIdsOf([chosen.peerId])
-          return {
-            ...shelfEntry(circle, itsHolders, { ...entry, path: pathOf(entry) }),
-            ...stored,
-            title: stored.title ?? entry.name,
-          }
-        },
-      )
+      const files = listed.map(({ stored: { key: _key, photo: _photo, ...stored }, entry }): WorkFile => {
+        const itsHolders = stored.role === 'part' ? holders : presenter.peerIdsOf([chosen.peerId])
+        return {
+          ...shelfEntry(circle, itsHolders, { ...entry, path: pathOf(entry) }),
+          ...stored,
+          title: stored.title ?? (stored.role === 'part' ? entry.details?.title : undefined) ?? entry.name,
+        }
+      })
       return {
         ...presenter.work(found, here),
         copy: chosen.bytes,

@@ -95,7 +95,7 @@ export class Presenter {
       holders: this.peerIdsOf(
         copies.filter((other) => other.item.id === item.id).map(({ peerId }) => peerId),
       ),
-      only: copy.only === null ? undefined : (JSON.parse(copy.only) as string[]),
+      only: copy.only,
       within:
         creator !== null && (kind === 'album' || kind === 'song' || kind === 'season')
           ? asFolderName(creator)

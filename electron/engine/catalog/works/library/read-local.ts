@@ -30,7 +30,7 @@ export function findAmong(db: Db, ids: string): { works: number[]; photos: numbe
     .prepare<[string], [number, number]>(copies)
     .raw()
     .all(json)
-    .filter(([copy]) => storedFilesOf(db, copy).every(({ role, id }) => role !== 'part' || known.has(id)))
+    .filter(([copy]) => partsOfCopies(db, [copy])[0]?.every(({ id }) => known.has(shortId(id))))
   return {
     works: [...new Set(whole.map(([, work]) => work))],
     photos: db.prepare<[string], number>(`SELECT id FROM photos WHERE id ${among}`).pluck().all(json),

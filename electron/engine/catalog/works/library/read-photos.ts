@@ -32,7 +32,7 @@ function sourceOf(db: Db, filters: PhotoFilters): Condition {
     copies.find(({ peerId }) => peerId === filters.member) ??
     copies.find(({ peerId, isWhole }) => isWhole && isAtHand(peerId)) ??
     copies[0]
-  const ids = copy ? storedFilesOf(db, copy.number).map(({ id }) => id) : []
+  const ids = copy ? storedFilesOf(db, copy.number).map(({ photo }) => photo?.[0]) : []
   return {
     where: `photos NOT INDEXED WHERE id IN (SELECT value FROM json_each(?)) AND ${where}`,
     values: [JSON.stringify(ids), ...values],

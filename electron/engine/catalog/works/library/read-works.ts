@@ -24,8 +24,8 @@ export interface FoundCopy extends Pick<StoredAbout, 'quality' | 'parts' | 'size
   readonly peerId: string
   readonly isWhole: boolean
   readonly item: Item
-  /** As JSON, since few copies' lines are ever needed. */
-  readonly only: string | null
+  /** Unless it is all of `item`. */
+  readonly only?: string[]
   readonly lead: FileId
   readonly picture?: FileId
 }
@@ -56,6 +56,15 @@ const ORDERS: Record<WorkOrder, [index: string, columns: string]> = {
 
 const COPY = `SELECT bytes, about, only FROM copies WHERE number = ? AND work = ?`
 const ITEM = 'SELECT kind, lower(hex(id)), size, name, files FROM entries WHERE key = ?'
+
+/** The paths of a copy's files below its folder. */
+function linesOf(db: Db, copy: number, folder: number): string[] {
+  const sql = `SELECT substr(above.path || '/' || entries.name, length(top.path) + 2)
+               FROM copies, json_each(copies.files) AS file CROSS JOIN entries ON entries.key = file.value ->> 'key'
+               CROSS JOIN entries AS above ON above.key = entries.parent CROSS JOIN entries AS top ON top.key = @folder
+               WHERE number = @copy`
+  return db.prepare<object, string>(sql).pluck().all({ copy, folder })
+}
 
 /** Nothing, if its entries are gone and the works have yet to follow. */
 function readCopy(
@@ -89,7 +98,12 @@ function readCopy(
     size,
     isOutline,
     item: { kind, id, size, name },
-    only: files === fileCount ? null : only!,
+    only:
+      files === fileCount || isOutline
+        ? undefined
+        : only
+          ? (JSON.parse(only) as string[])
+          : linesOf(db, number, about.item),
     lead: { id: lead[1], size: lead[2] },
     picture: picture && { id: picture[1], size: picture[2] },
   }

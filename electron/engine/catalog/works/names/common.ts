@@ -2,7 +2,7 @@
 // `tidy`, so it is short and has no runs of spaces, and none has a repeat inside a repeat.
 import { extensionOf } from '../../../../../shared/file-types.ts'
 import { wordsOf } from '../../../lib/words.ts'
-import { keyWords, wordSet } from '../identity/spelling.ts'
+import { keyWords, memoized, wordSet } from '../identity/spelling.ts'
 
 const MAX_NAME_LENGTH = 200
 export const YEAR = String.raw`(?:19\d\d|20[0-3]\d)`
@@ -38,9 +38,7 @@ export function trimmed(text: string): string {
   return text.slice(start, end)
 }
 
-export function wordList(text: string): string[] {
-  return wordsOf(text).split(' ')
-}
+export const wordList = memoized((text): readonly string[] => wordsOf(text).split(' '))
 
 const SORTING_WORDS =
   wordSet(`music musik musique musica музыка songs tracks audio albums album singles eps studio live

@@ -1,4 +1,4 @@
-import { keyOf, keyWords, withArticleFirst, wordSet } from '../identity/spelling.ts'
+import { keyOf, keyWords, memoized, withArticleFirst, wordSet } from '../identity/spelling.ts'
 import {
   BRACKETS,
   DASH,
@@ -80,7 +80,7 @@ function withoutLastNotes(text: string): string {
 }
 
 /** An album's or a song's title without what only describes the release. */
-export function readTitle(text: string): Titled {
+export const readTitle = memoized((text): Titled => {
   let year: number | undefined
   const bare = text.replace(BRACKETS, (whole, inside: string) => {
     if (!isReleaseNote(inside, !whole.endsWith(')'))) return whole
@@ -90,7 +90,7 @@ export function readTitle(text: string): Titled {
   })
   const title = withArticleFirst(withoutLastNotes(trimmed(bare))) || text
   return { title, year, isEdition: title !== text && wordList(text).some((word) => EDITIONS.has(word)) }
-}
+})
 
 export function isCommonTitle(title: string): boolean {
   return keyWords(title).every((word) => COMMON_WORDS.has(word) || /^\d{1,2}$/.test(word))

@@ -24,6 +24,7 @@ interface NewCopy {
   readonly about: StoredAbout
   readonly identity: Identity
   readonly files: StoredFile[]
+  readonly leadId: number
   /** Its folder holds nothing else. */
   readonly isWholeFolder: boolean
 }
@@ -44,14 +45,13 @@ function nearestFolder(files: readonly HomeFile[]): string {
   return path
 }
 
-/** An album's photos are named by type, so that its link stays short. */
-function linesOf(files: readonly HomeFile[], path: string, isPhotos: boolean): string[] {
-  const lines = files.map(({ folder, name }) => {
-    const below = folder.slice(path.length + 1)
-    if (isPhotos && typeOfName(name) === 'picture') return filesIn(below, extensionOf(name))
-    return below === '' ? name : `${below}/${name}`
-  })
-  return [...new Set(lines)]
+/** A photo album's link names its pictures by type, so that it stays short, and its clips by name. */
+function linesOfPhotos(files: readonly HomeFile[]): string[] {
+  return [
+    ...new Set(
+      files.map(({ name }) => (typeOfName(name) === 'picture' ? filesIn('', extensionOf(name)) : name)),
+    ),
+  ]
 }
 
 function newCopy(copy: Copy, home: StoredHome, isOutline: boolean): NewCopy {
@@ -77,21 +77,12 @@ function newCopy(copy: Copy, home: StoredHome, isOutline: boolean): NewCopy {
     ...(isOutline && { isOutline, parts: 0, hasGaps: false }),
   }
   const files = copy.files.map((one): StoredFile => {
-    const { role, title, group, position, of, language, takenAt } = one
-    return {
-      key: own(one).key,
-      id: shortId(one.file.id),
-      role,
-      title,
-      group,
-      position,
-      of,
-      language,
-      takenAt,
-    }
+    const { file, role, group, position, of, language, takenAt } = one
+    const title = one.title === file.details?.title ? undefined : one.title
+    const photo = takenAt === undefined ? undefined : ([shortId(file.id), takenAt] as const)
+    return { key: own(one).key, role, title, group, position, of, language, photo }
   })
-  const only =
-    folder && !isOutline ? linesOf(linked, folder.path, copy.identity.family === 'photos') : undefined
+  const only = folder && copy.about.kind === 'photos' ? linesOfPhotos(linked) : undefined
   const row = {
     bytes: copy.bytes,
     about: JSON.stringify(about),
@@ -104,6 +95,7 @@ function newCopy(copy: Copy, home: StoredHome, isOutline: boolean): NewCopy {
     about,
     identity: copy.identity,
     files,
+    leadId: shortId(parts[0]!.id),
     isWholeFolder: isOutline || folder?.files === linked.length,
   }
 }
@@ -121,7 +113,7 @@ function removeCopy(db: Db, { number, bytes, about, identity }: OldRow, files: S
   db.prepare('DELETE FROM copies WHERE number = ?').run(number)
   db.prepare('DELETE FROM marked_copies WHERE copy = ?').run(number)
   const { item } = JSON.parse(about) as StoredAbout
-  for (const key of [item, ...files.filter(({ takenAt }) => takenAt === undefined).map(({ key }) => key)])
+  for (const key of [item, ...files.filter(({ photo }) => !photo).map(({ key }) => key)])
     db.prepare('DELETE FROM copy_entries WHERE entry = ? AND copy = ?').run(key, number)
   for (const hash of hashesOf(bytes, JSON.parse(identity) as Identity)) {
     db.prepare('DELETE FROM copy_keys WHERE hash = ? AND copy = ?').run(hash, number)
@@ -136,7 +128,7 @@ function addCopy(db: Db, home: number, work: number | null, copy: NewCopy): void
   const { row, about, identity, files } = copy
   const { lastInsertRowid: number } = db
     .prepare('INSERT INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)')
-    .run(home, work, files[0]!.id, row.bytes, row.about, row.identity, row.only, row.files)
+    .run(home, work, copy.leadId, row.bytes, row.about, row.identity, row.only, row.files)
   if (about.kind === 'roll') return
   db.prepare('INSERT INTO marked_copies VALUES (?)').run(number)
   for (const hash of hashesOf(row.bytes, identity))

@@ -14,9 +14,10 @@ function summarise(db: Db, id: number): void {
 
 /** Stores the difference between the photos among two sets of files. */
 export function replacePhotos(db: Db, before: readonly StoredFile[], after: readonly StoredFile[]): void {
-  const isPhoto = ({ takenAt }: StoredFile): boolean => takenAt !== undefined
-  const gone = new Map(before.filter(isPhoto).map((file) => [file.key, file]))
-  const added = after.filter(isPhoto).filter(({ key, id, takenAt }) => {
+  const photosOf = (files: readonly StoredFile[]): { key: number; id: number; takenAt: number }[] =>
+    files.flatMap(({ key, photo }) => (photo ? { key, id: photo[0], takenAt: photo[1] } : []))
+  const gone = new Map(photosOf(before).map((photo) => [photo.key, photo]))
+  const added = photosOf(after).filter(({ key, id, takenAt }) => {
     const old = gone.get(key)
     return !(old?.id === id && old.takenAt === takenAt && gone.delete(key))
   })
@@ -24,5 +25,5 @@ export function replacePhotos(db: Db, before: readonly StoredFile[], after: read
     db.prepare('DELETE FROM photo_entries WHERE id = ? AND entry = ?').run(id, key)
   for (const { id, key, takenAt } of added)
     db.prepare('REPLACE INTO photo_entries VALUES (?, ?, ?)').run(id, key, takenAt)
-  for (const id of new Set([...gone.values(), ...added].map((file) => file.id))) summarise(db, id)
+  for (const id of new Set([...gone.values(), ...added].map((photo) => photo.id))) summarise(db, id)
 }

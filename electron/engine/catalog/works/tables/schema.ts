@@ -17,6 +17,7 @@ export const WORKS_SCHEMA = `
     bytes TEXT NOT NULL,
     about TEXT NOT NULL,
     identity TEXT NOT NULL,
+    -- Of a photo album: the lines of its link. Other links are made from the files.
     only TEXT,
     files TEXT NOT NULL
   ) STRICT;
@@ -77,11 +78,10 @@ export interface StoredAbout extends About {
   readonly isOutline?: boolean
 }
 
-/** One of `copies.files`. */
-export interface StoredFile extends Omit<CopyFile, 'file'> {
+/** One of `copies.files`. A title that its details give is left out. */
+export interface StoredFile extends Omit<CopyFile, 'file' | 'takenAt'> {
   readonly key: number
-  /** From `shortId`. */
-  readonly id: number
+  readonly photo?: readonly [shortId: number, takenAt: number]
 }
 
 /** As much of a content id as a number holds. */
