@@ -86,6 +86,36 @@ test('a private folder download lands relative to the caller, and stays off the 
   expect(await second.json('shelf', firstId)).toEqual([])
 })
 
+test('the library lists works by kind or section, with links that fetch them', async () => {
+  box.write({
+    'Videos/Heat.1995.720p.mkv': 'heat',
+    'Videos/Fargo.S01E01.mkv': 'fargo',
+    'Videos/Notes.pdf': '%',
+  })
+  await first.json('share', 'Videos')
+  const [heat, ...others] = await second.json('library', '--kind', 'Movies')
+  expect(others).toEqual([])
+  expect(heat).toMatchObject({
+    kind: 'film',
+    title: 'Heat',
+    creator: null,
+    year: 1995,
+    holders: [{ peerId: firstId }],
+    have: false,
+  })
+  expect(await second.json('get', heat.link, '--private', '--to', 'here')).toEqual({
+    path: box.path('here', heat.name),
+  })
+  expect((await second.run('library', '--kind', 'films')).stdout).toMatch(
+    /^Fargo, Season 1 .*from .*\n.*\nHeat .*you have it\)\n.*\n$/,
+  )
+  expect(await second.run('library', '--kind', 'toys')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('album'),
+  })
+  await first.json('unshare', 'Videos')
+})
+
 test('a long shelf is one JSON value, and a reader may leave early', async () => {
   const names = Array.from({ length: 2500 }, (_, index) => `Many/${index}.txt`)
   box.write(Object.fromEntries(names.map((name) => [name, name])))

@@ -31,10 +31,16 @@ function wholeAmong<Copy extends Summarised>(copies: readonly Copy[]): Set<Copy>
   for (const { sample, about } of copies)
     for (const id of sample) fullestWith.set(id, Math.max(about.parts, fullestWith.get(id) ?? 0))
 
-  const isWhole = ({ about: { kind, parts, hasGaps }, sample }: Copy): boolean => {
-    if (parts === fullest || parts === 0) return true
-    if (kind === 'book') return !hasGaps && sample.every((id) => fullestWith.get(id) === parts)
-    if (kind !== 'album' || hasGaps || sample.some((id) => fullestWith.get(id)! > parts)) return false
+  // Episodes 3 and 4 are as many as 1 and 2, but not the same.
+  const fewestMissing = copies.reduce(
+    (fewest, { about }) => (about.parts === fullest ? Math.min(fewest, about.missing ?? 0) : fewest),
+    Infinity,
+  )
+
+  const isWhole = ({ about: { kind, parts, missing = 0 }, sample }: Copy): boolean => {
+    if (parts === 0 || (parts === fullest && missing === fewestMissing)) return true
+    if (kind === 'book') return missing === 0 && sample.every((id) => fullestWith.get(id) === parts)
+    if (kind !== 'album' || missing > 0 || sample.some((id) => fullestWith.get(id)! > parts)) return false
     return parts >= usual * SHARE_OF_ALBUM && parts >= fullest * SHARE_OF_EDITION
   }
   return new Set(copies.filter(isWhole))
@@ -59,7 +65,7 @@ export function summaryOf<Copy extends Summarised>(copies: readonly Copy[]): Sum
     (kind) => kind !== 'document',
   )
   const kind = commonest(kinds)!
-  const ofKind = all.filter((about) => about.kind === kind)
+  const ofKind = whole.map(({ about }) => about).filter((about) => about.kind === kind)
   const trusted = preferring(
     kind === 'film' ? preferring(ofKind, ({ year }) => year) : ofKind,
     ({ isTagged }) => isTagged,

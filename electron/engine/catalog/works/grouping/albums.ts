@@ -113,12 +113,13 @@ function identityOf(family: Identity['family'], name: AlbumName, isTagged: boole
   }
 }
 
-function hasGaps(tracks: readonly Track[]): boolean {
+function countMissing(tracks: readonly Track[]): number {
   const discs = groupsOf(tracks, ({ disc = 1 }) => disc)
-  const last = tracks.at(-1)!
+  const { disc = 1, track } = tracks.at(-1)!
   // Some albums count on through their discs, and some write the disc as a hundred.
-  if (last.track === undefined || last.track === tracks.length || last.track > 98) return false
-  return (last.disc ?? 1) > discs.length || discs.some((disc) => disc.at(-1)!.track! > disc.length)
+  if (track === undefined || (track === tracks.length && discs.length > 1) || track > 98) return 0
+  const skipped = discs.map((own) => Math.max(0, (own.at(-1)!.track ?? 0) - own.length))
+  return skipped.reduce((sum, count) => sum + count, Math.max(0, disc - discs.length))
 }
 
 export function albumOf(
@@ -161,8 +162,11 @@ export function albumOf(
     quality: isSpoken ? `Audiobook, ${quality}` : quality,
     // The player cannot skip between the tracks of one file.
     rank: isImage ? rank - 1 : rank,
-    parts: titles.length,
-    hasGaps: !isImage && hasGaps(tracks),
+    // A track that is there twice must not make other copies look short of one.
+    parts: isImage
+      ? titles.length
+      : new Set(tracks.map(({ disc, track, title }) => `${disc} ${track} ${title}`)).size,
+    missing: isImage ? 0 : countMissing(tracks),
     isEdition: name.isEdition,
   }
   const parts = tracks.map(({ file, title, disc, track }): CopyFile => ({

@@ -54,8 +54,8 @@ export interface About {
   readonly rank: number
   /** Tracks, episodes or photos. One file with a cue sheet has many, and 0 if the sheet was not read. */
   readonly parts: number
-  /** Its own numbering shows that parts are missing. */
-  readonly hasGaps?: boolean
+  /** How many parts its own numbering skips. */
+  readonly missing?: number
   /** A deluxe edition or the like, which may have more parts than a whole copy needs. */
   readonly isEdition?: boolean
 }

@@ -55,10 +55,9 @@ test('music is grouped whatever the layout', () => {
     'song: David Bowie / Tune h (1 part)',
     'song: Nena / 99 Luftballons (1 part)',
   ])
-  expect(read('Audiobooks/{Frank Herbert/Dune/Chapter 0{1;2}.mp3;George Orwell - 1984.m4b}')).toEqual([
-    'book: Frank Herbert / Dune (2 part)',
-    'book: George Orwell / 1984 (1 part)',
-  ])
+  expect(
+    read('Audiobooks/Frank Herbert/Dune/Chapter 0{1;2}.mp3', 'Audiobooks/George Orwell - 1984.m4b'),
+  ).toEqual(['book: Frank Herbert / Dune (2 part)', 'book: George Orwell / 1984 (1 part)'])
 })
 
 test('a film or a season takes its subtitles and extras, and nothing else', () => {
@@ -122,6 +121,16 @@ test('a copy with only some of the tracks is not whole, and a plain edition is',
   expect([whole, partial].map((some) => some.map(({ about }) => about.parts))).toEqual([
     [11, 8],
     [7, 3],
+  ])
+})
+
+test('of two pieces of a season that are equally long, the one from its start is the best', () => {
+  const [work] = worksOn([
+    shelfOf(['T/Fargo.S01E0{3;4}.2160p.mkv']),
+    shelfOf(['T/Fargo.S01E0{1;2}.720p.mkv']),
+  ])
+  expect(summaryOf(work!.map((one) => ({ ...one, sample: [] }))).whole).toMatchObject([
+    { about: { quality: '720p' } },
   ])
 })
 

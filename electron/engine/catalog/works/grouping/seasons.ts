@@ -104,7 +104,7 @@ function seasonOf(episodes: Episode[]): Copy {
     year,
     genres: file.details?.genres?.slice(0, 4),
     parts,
-    hasGaps: sorted.at(-1)!.episode > parts,
+    missing: Math.max(0, sorted.at(-1)!.episode - parts),
     ...videoQuality(file),
   }
   return copyOf(

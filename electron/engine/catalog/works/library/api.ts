@@ -17,7 +17,8 @@ import { OnDisk } from './on-disk.ts'
 import { Presenter } from './present.ts'
 import type { FoundWork } from './read-works.ts'
 
-const SETTLE_MS = 10_000
+const DESCRIBING_MS = 5000
+const REFRESHING_MS = 15_000
 /** How often a page is read again, when a look at the disk shows that a filter let the wrong rows through. */
 const MAX_CORRECTIONS = 3
 
@@ -36,6 +37,10 @@ export interface Library {
 }
 
 type Asked = Omit<Filters, 'online' | 'disk'> & { readonly circle?: string }
+
+function endsInTime(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return Promise.race([work.then(() => true), sleep(ms, false, { ref: false })])
+}
 
 /** The works of a circle, from its catalogue. Nobody is asked anything. */
 export function createLibrary({ core, circles, shelf, catalog, have }: LibraryParts): Library {
@@ -95,11 +100,8 @@ export function createLibrary({ core, circles, shelf, catalog, have }: LibraryPa
   const api: Library['api'] = {
     settle: library.settle.handler(async ({ input }) => {
       const circle = circles.resolve(input.circle)
-      const settled = shelf.descriptions.idle().then(() => catalog.in(circle).refresh())
-      const isSettled = await Promise.race([
-        settled.then(() => true),
-        sleep(SETTLE_MS, false, { ref: false }),
-      ])
+      const isDescribed = await endsInTime(shelf.descriptions.idle(), DESCRIBING_MS)
+      const isSettled = (await endsInTime(catalog.in(circle).refresh(), REFRESHING_MS)) && isDescribed
       diskOf(circle).forget()
       return { isSettled }
     }),

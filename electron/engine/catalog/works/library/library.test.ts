@@ -29,6 +29,7 @@ const written = (peer: Peer) =>
     .toSorted()
 
 async function worksOf(peer: Peer, filters: Parameters<Peer['api']['library']['works']>[0] = {}) {
+  await peer.catchUp()
   await peer.api.library.settle({})
   return (await peer.api.library.works(filters)).rows
 }
@@ -129,7 +130,7 @@ test("the circle's works are listed once each, fetched by their links, and had o
     ...TRACKS.map((_, at) => `Miles Davis/Kind of Blue/md${at + 1}.mp3`),
   ])
   expect(await titlesOf(ben, { section: 'music', have: true })).toEqual(['Back in Black', 'Kind of Blue'])
-  expect(await titlesOf(ben, { have: false })).toEqual(['Two tickets to Lisbon'])
+  expect(await worksOf(ben, { have: false })).toMatchObject([{ name: 'tickets.txt' }])
   await ada.catchUp(ben)
   expect((await worksOf(ada, { kind: 'album' })).map(({ holders }) => holders.length)).toEqual([0, 1])
 

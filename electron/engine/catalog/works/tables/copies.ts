@@ -74,7 +74,7 @@ function newCopy(copy: Copy, home: StoredHome, isOutline: boolean): NewCopy {
     fileCount: linked.length,
     addedAt: latest('addedAt'),
     modifiedAt: latest('modifiedAt'),
-    ...(isOutline && { isOutline, parts: 0, hasGaps: false }),
+    ...(isOutline && { isOutline, parts: 0, missing: 0 }),
   }
   const files = copy.files.map((one): StoredFile => {
     const { file, role, group, position, of, language, takenAt } = one
