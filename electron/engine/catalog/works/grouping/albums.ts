@@ -25,6 +25,8 @@ import { BRACKETS, tidy } from '../names/common.ts'
 import { audioQuality } from './quality.ts'
 import type { Track } from './tracks.ts'
 
+const CLASSICAL =
+  /\b(?:symphon(?:y no|ies|ie)|sinfonie|concertos?|sonatas?|variations|suites|quartets|requiem|preludes|[eé]tudes|nocturnes)/i
 const MAX_MARKS = 24
 const FEATURING = / [([]?(?:feat\.?|ft\.|featuring) .*/i
 
@@ -94,12 +96,14 @@ function identityOf(family: Identity['family'], name: AlbumName, isTagged: boole
   const key = keyOf(title)
   const short = keyOf(
     title.replace(BRACKETS, '').replace(/(?::| -) (?!.*(?:\d|\b(?:vol|part|[IVX]+)\b)).*/i, ''),
-  ).replace(/(?<=\D)(?:1|(?:19|20)\d\d)$/, '')
+  ).replace(/(?<=\D)(?:19|20)\d\d$/, '')
   const isVarious = creator === 'Various Artists'
   const own = keyOf(creator ?? '')
   // "The Best of Queen" may be tagged "The Best of", and "Queen: Greatest Hits" as "Greatest Hits".
   const bare = own.length > 2 && key.length > own.length + 3 ? key.replace(own, '') : key
-  const titles = [...new Set([key, bare])]
+  // The first volume had no number until there was a second.
+  const unnumbered = bare.replace(/(?<=\D{4})1$/, '')
+  const titles = [...new Set([key, bare, unnumbered])]
   return {
     family,
     titles,
@@ -108,6 +112,7 @@ function identityOf(family: Identity['family'], name: AlbumName, isTagged: boole
     isCommon: isCommonTitle(title) || undefined,
     creators: isVarious ? ['various'] : creator ? creatorKeys([creator]) : undefined,
     isCreatorGuessed: isCreatorGuessed || undefined,
+    isClassical: CLASSICAL.test(title) || undefined,
     // A new edition is often tagged with its own year.
     year: isEdition ? undefined : year,
   }

@@ -11,6 +11,7 @@ import {
   readDocumentName,
   realAuthors,
   realTitle,
+  repeatedPieces,
   withoutCopyMarks,
   type DocumentName,
 } from '../names/documents.ts'
@@ -60,10 +61,13 @@ function kindOf({ name, details = {} }: ListedFile, ids: string[], byFolder: For
 /** A book is known without its subtitle, and without its series. */
 function shortTitlesOf(title: string): string[] | undefined {
   if (/ \(book \w+\)$/i.test(title)) return [keyOf(title.slice(0, title.lastIndexOf('(')))]
-  const [main, ...rest] = title.split(/(?::| [-–—]|[;,] or,?) /)
+  const [main, ...rest] = title.split(/(?::| [-–—]|[;,] or,?) /i)
   if (rest.length === 0 || /\d|\b(?:vol|volume|part|book)\b/i.test(rest.join())) return undefined
   return [main!, ...(/^an? /i.test(rest[0]!) ? [] : [rest.join(' ')])].map(keyOf)
 }
+
+/** A home, with `repeatedPieces` of its documents' names. */
+type DocumentHome = Home & { readonly repeated: ReadonlySet<string> }
 
 interface Naming {
   readonly title: string
@@ -74,12 +78,18 @@ interface Naming {
   readonly guess?: DocumentName
 }
 
-function namingOf({ name, details = {} }: ListedFile, home: Home, kind: Form, hasIds: boolean): Naming {
+function namingOf(
+  { name, details = {} }: ListedFile,
+  home: DocumentHome,
+  kind: Form,
+  hasIds: boolean,
+): Naming {
   const stem = stemOf(name)
   const tagged = realTitle(details.title)
   const authors = realAuthors(details.creators)
   const isOnlyId = hasIds && !/\p{L}{4} /u.test(stem.replace(/[_-]/g, ' ').replace(/^arxiv/i, ''))
-  const named = isOnlyId || (tagged && authors[0]) ? undefined : readDocumentName(stem, home.names)
+  const named =
+    isOnlyId || (tagged && authors[0]) ? undefined : readDocumentName(stem, home.names, home.repeated)
   const given = { authors, year: details.year, isTagged: tagged !== undefined }
   if (kind === 'document')
     return { ...given, title: tagged ?? withoutCopyMarks(stem), guess: tagged ? undefined : named }
@@ -90,7 +100,7 @@ function namingOf({ name, details = {} }: ListedFile, home: Home, kind: Form, ha
 
 function documentOf(
   file: ListedFile,
-  home: Home,
+  home: DocumentHome,
   byFolder: Form | undefined,
   beside: string | undefined,
 ): Copy {
@@ -102,14 +112,19 @@ function documentOf(
   const key = keyOf(title)
   const isCommon = isEverydayTitle(title, kind !== 'document')
   const guessed = guess?.author ? fullNamesOf(guess.author, keyOf(guess.title), true) : undefined
+  // Given names are shortened and translated, as Lev is to Leo.
+  const bySurname =
+    authors[0] && !isCommon ? [keyOf(authors[0].slice(authors[0].lastIndexOf(' ') + 1)) + key] : []
   const opening = wordsOf(details.opening?.slice(0, 2 * MARKED_LETTERS) ?? '')
     .replaceAll(' ', '')
     .slice(0, MARKED_LETTERS)
   const identity: Identity = {
     family: 'text',
     titles: [key],
-    shortTitles: shortTitlesOf(title),
-    fullNames: authors[0] ? fullNamesOf(authors[0], key, !isTagged) : guessed,
+    shortTitles: guess ? undefined : shortTitlesOf(title),
+    fullNames: authors[0]
+      ? [...new Set([...fullNamesOf(authors[0], key, !isTagged), ...bySurname])]
+      : guessed,
     isCommon: isCommon || undefined,
     creators: authors.length > 0 ? creatorKeys(authors) : undefined,
     ids: beside ? [...ids, beside] : ids.length > 0 ? ids : undefined,
@@ -156,6 +171,7 @@ export function documentsIn(home: Home, all: readonly ListedFile[], pictures: re
       : PAPER_FOLDER.test(hint)
         ? 'paper'
         : 'book'
+  const documentHome = { ...home, repeated: repeatedPieces(files.map(({ name }) => stemOf(name))) }
   const covers = new Map(pictures.map((file) => [stemOf(file.name).toLowerCase(), file]))
   const formats = groupsOf(files, ({ folder, name }) => `${folder}/${stemOf(name)}`)
 
@@ -167,7 +183,7 @@ export function documentsIn(home: Home, all: readonly ListedFile[], pictures: re
       (formats.length === 1 ? covers.get('cover') : undefined)
     const isBook = group.some(({ name }) => typeOfName(name) === 'book')
     return group.map((file) => {
-      const copy = documentOf(file, home, isBook ? 'book' : byFolder, beside)
+      const copy = documentOf(file, documentHome, isBook ? 'book' : byFolder, beside)
       if (cover && copy.about.kind === 'book') copy.files.push({ file: cover, role: 'cover' })
       return copy
     })

@@ -19,8 +19,14 @@ function shortTitlesOf(title: string): string[] | undefined {
   const upToNumber = number === -1 ? [] : [keyOfWords(words.slice(0, number + Number(words[number] !== '1')))]
   const isSequel = number !== -1 && words[number] !== '1' && keyWords(pieces.at(-1)!).length === 1
   const outer = pieces.length > 1 && !isSequel ? [pieces[0]!, pieces.at(-1)!].map(keyOf) : []
+  // A title in another script is often followed by its English one.
+  const scripts =
+    /^((?!\p{sc=Latin})\p{L}\P{sc=Latin}*) (\p{sc=Latin}{2}[^\p{Lo}]+)$/u.exec(title)?.slice(1).map(keyOf) ??
+    []
   const own = keyOfWords(words)
-  const shorts = [...new Set([...outer, ...upToNumber])].filter((key) => key !== own && /\D/.test(key))
+  const shorts = [...new Set([...outer, ...upToNumber, ...scripts])].filter(
+    (key) => key !== own && /\D/.test(key),
+  )
   return shorts.length > 0 ? shorts : undefined
 }
 

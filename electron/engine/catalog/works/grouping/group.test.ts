@@ -90,7 +90,7 @@ test('a film or a season takes its subtitles and extras, and nothing else', () =
 test('artwork, icons and sources are no works, and neither is a whole library', () => {
   expect(
     read(
-      'app/{package.json;README.md;docs/guide.md;docs/Design.pdf;img/shot.jpg;sounds/click.wav}',
+      'app/{package.json;README.md;docs/guide.md;docs/Design.pdf;img/shot.jpg;sounds/click.wav;index.d.mts}',
       'D/{README.md;icons/a.jpg;logo.jpg}',
     ),
   ).toEqual(['document: Design (1 part)'])

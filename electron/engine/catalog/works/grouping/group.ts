@@ -27,7 +27,9 @@ export function copiesIn(path: string, listed: readonly ListedFile[], isInSource
     const type = typeOfName(name)
     if (type === 'audio')
       return extensionOf(name) === 'mid' || (isInSourceTree && !details?.title) ? 'other' : type
-    return isVideoName(name) ? 'video' : 'other'
+    // TypeScript shares an ending with camcorders.
+    const isCode = extensionOf(name) === 'mts' && !isCameraName(name) && details?.seconds === undefined
+    return isVideoName(name) && !isCode ? 'video' : 'other'
   }
   const { audio = [], video = [], other = [] } = Object.groupBy(files, typeOf)
   const pictures = other.filter(({ name }) => typeOfName(name) === 'picture')

@@ -78,6 +78,7 @@ function compareAlbums(a: Identity, b: Identity, evidence: Evidence): Verdict {
   if (a.variant !== b.variant && !(isNamed && (isSameLength || yearsApart === 0))) return 'apart'
   if (isAlike && isSameLength) return 'same'
   if (yearsApart > 1 && (lengthsApart > 0.08 || (isCommon && !(overlap >= 0.8)))) return 'apart'
+  if (yearsApart > 1 && (a.isClassical || b.isClassical)) return 'apart'
   if (overlap < 0.25) {
     const isWeak = !isNamed || creators !== 'same' || a.creators?.[0] === 'various'
     if (isWeak || yearsApart > 1 || (isCommon && yearsApart !== 0)) return 'apart'

@@ -13,6 +13,8 @@ export interface Identity {
   /** Many works have this title, as they do "Greatest Hits" or "Minutes". */
   readonly isCommon?: boolean
   readonly creators?: string[]
+  /** Many performances of a classical piece share a title, a performer and their tracks' titles. */
+  readonly isClassical?: boolean
   /** The creator is only the name of a folder above. */
   readonly isCreatorGuessed?: boolean
   readonly year?: number

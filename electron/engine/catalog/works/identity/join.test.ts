@@ -19,6 +19,17 @@ const tracks =
 
 /** Each line is one work, on as many members' shelves. */
 const SAME: Written[][] = [
+  ['M/Queen/Greatest Hits/{01;02}.mp3', 'M/Queen - Greatest Hits, Vol. 1/{01;02}.mp3'],
+  ['M/P!nk/Funhouse/{01;02}.mp3', 'M/Pink - Funhouse/{01;02}.mp3'],
+  [
+    'F/千と千尋の神隠し (2001).mkv',
+    'F/千と千尋の神隠し Spirited Away (2001).mkv',
+    'F/Spirited Away (2001).mkv',
+  ],
+  [
+    ['B/x.epub', { title: 'War and Peace', creators: ['Tolstoy, Leo, 1828-1910'] }],
+    'B/Tolstoi, Lev - War & Peace.mobi',
+  ],
   [
     'M/Radiohead/OK Computer/{01 Airbag;02 Paranoid Android;03 Lucky}.mp3',
     'M/Radiohead - 1997 - OK Computer [FLAC 24-96]/{01. Airbag;02. Paranoid Android}.flac',
@@ -241,6 +252,12 @@ const SAME: Written[][] = [
 
 /** Each line has as many works as shelves. */
 const DIFFERENT: Written[][] = [
+  ['M/Gould - Goldberg Variations (1955)/{01;02}.mp3', 'M/Gould - Goldberg Variations (1981)/{01;02}.mp3'],
+  [
+    'B/Asimov - Foundation.epub',
+    'B/Asimov - Foundation and Empire.epub',
+    'B/Asimov - Second Foundation.epub',
+  ],
   ["M/Guns N' Roses/Use Your Illusion I/{01;02}.mp3", 'M/Guns and Roses - Use Your Illusion II/{01;02}.mp3'],
   [
     'M/Led Zeppelin/Led Zeppelin/{01;02}.mp3',

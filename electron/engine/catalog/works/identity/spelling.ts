@@ -63,9 +63,17 @@ export function sortKeyOf(name: string): string {
   return words.slice(0, 60).replace(/\d+/g, (digits) => digits.padStart(4, '0'))
 }
 
+/** As in C++, C#, P!nk and Ke$ha. */
+function withSignsSpelt(name: string): string {
+  return name
+    .replaceAll('++', 'pp')
+    .replace(/(?<=\b[a-g])#/gi, 'sharp')
+    .replace(/(?<=[a-z])[!$](?=[a-z])/gi, (sign) => (sign === '!' ? 'i' : 's'))
+}
+
 /** The words that tell a name from others: in Latin letters where there is a usual way, and with numbers as digits. */
 export const keyWords = memoized((name): readonly string[] => {
-  const signed = /[+#]/.test(name) ? name.replaceAll('++', 'pp').replace(/(?<=\b[a-g])#/gi, 'sharp') : name
+  const signed = /[+#!$]/.test(name) ? withSignsSpelt(name) : name
   const words = wordsOf(withArticleFirst(signed))
   const plain = words.replace(/[α-ωа-ґ]/g, (letter) => LATIN.get(letter) ?? letter)
   // Initials are one word, also where a name has lost their dots.

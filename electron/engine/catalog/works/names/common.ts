@@ -8,7 +8,7 @@ const MAX_NAME_LENGTH = 200
 export const YEAR = String.raw`(?:19\d\d|20[0-3]\d)`
 export const IS_YEAR = new RegExp(`^${YEAR}$`)
 export const BRACKETS = / ?[([{【]([^()[\]{}【】]*)[)\]}】]/g
-export const DASH = / [-–—] /
+export const DASH = / (?:--?|[–—~]) /
 
 export function tidy(text: string): string {
   const short = text.slice(0, MAX_NAME_LENGTH)
@@ -77,7 +77,7 @@ export function splitDisc(name: string): { rest: string; disc?: number } {
 }
 
 const CAMERA_NAME =
-  /^(?:(?:_?(?:img|dsc|mvi|vid|mov|pxl|dji|gopr|g[hx]0|pict|cimg|sam|pano|imgp|mg)[a-z]?[ _-]?|p)\d{3}|(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d[ _t-]\d\d|(?:whatsapp (?:image|video)|signal|photo|video)[ _-]20\d\d-)/i
+  /^(?:(?:_?(?:img|dsc|mvi|vid|mov|pxl|dji|gopr|g[hx]0|pict|cimg|sam|pano|imgp|mg)[a-z]?[ _-]?|p)\d{3}|(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d[ _t-]\d\d|(?:whatsapp (?:image|video)|signal|photo|video)[ _-]20\d\d-|\d{5}\.mts$)/i
 
 export function isCameraName(name: string): boolean {
   return CAMERA_NAME.test(name)

@@ -6,6 +6,8 @@ const ARXIV = /(?:^|arxiv[ .:_-]?|[([]|(?<![\d.])(?=[\d.]{9,10}v\d))(\d\d(?:0[1-
 const OLD_ARXIV = /^(?:arxiv[ .:_-]?)?(?:[a-z-]{2,8}[_/]?)?([09]\d(?:0[1-9]|1[0-2])\d{3})v\d/i
 /** A file's name cannot hold the slash of a DOI. */
 const DOI_IN_NAME = /^(?:doi[ _:-])?(10\.\d{4,9})(?:[_@:-]|%2f)(\S+)$/i
+/** A preprint's DOI is not that of the paper that it becomes. */
+const PREPRINT = /^10\.(?:1101\/\d|2139|21203|20944|26434|312\d\d)/
 const ISBN = /(?<!\d)97[89](?:-?\d){10}(?!\d)/
 const EDITION =
   /,? [([]?(?:\d{1,2}(?:st|nd|rd|th)|first|second|third|fourth|fifth|revised|illustrated|\d+th anniversary) (?:edition|edn?\b\.?)[)\]]?| \d{1,2}e$/i
@@ -15,14 +17,14 @@ const NO_TITLE =
   /^(?:microsoft (?:word|powerpoint) - |(?:untitled|unknown|document|title|slide|sheet|book|presentation|powerpoint presentation|layout|main|paper|print)[ -]?\d*$)|\.(?:docx?|pdf|dvi|tex|indd|qxd|rtf|odt|pptx?)$/i
 const NO_AUTHOR =
   /^(?:unknown|admin(?:istrator)?|user|owner|author|anonymous|(?:microsoft office|windows) user)$/i
-const NOT_IN_NAMES = wordSet('the a an of in on to for is at from my how what why')
+const NOT_IN_NAMES = wordSet('the a an and of in on to for is at from my how what why')
 /** Any household or club has documents with these words in their titles. */
 const EVERYDAY_WORDS =
   wordSet(`notes note report minutes meeting agenda invoice receipt statement bill budget tax taxes return cv
   resume letter scan scanned document doc untitled draft list todo plan schedule timetable calendar form application contract
   agreement lease policy insurance ticket tickets manual guide instructions recipe recipes homework assignment exam syllabus slides
   presentation lecture chapter introduction index contents preface editorial abstract summary thesis paper main book download
-  fulltext file newsletter accounts results data rechnung protokoll vertrag brief lebenslauf facture factura`)
+  poems collected selected complete stories works essays letters fulltext file newsletter accounts results data rechnung protokoll vertrag brief lebenslauf facture factura`)
 
 export function idsOf(stem: string, doi: string | undefined): string[] {
   const name = tidy(stem).replace(/ \(\d+\)$/, '')
@@ -36,7 +38,9 @@ export function idsOf(stem: string, doi: string | undefined): string[] {
   // A supplement carries its paper's DOI.
   const part = /suppl|appendix|\besm\b/i.test(name) ? ' supplement' : ''
   const ids = [
-    given && !isArxivs && `doi:${given.replace(/[^a-z\d]/g, '')}${part}`,
+    given &&
+      !isArxivs &&
+      `${PREPRINT.test(given) ? 'preprint' : 'doi'}:${given.replace(/[^a-z\d]/g, '')}${part}`,
     arxiv && `arxiv:${arxiv}`,
     isbn && `isbn:${isbn}`,
   ]
@@ -49,7 +53,7 @@ export const realTitle = (title: string | undefined): string | undefined =>
 export function realAuthors(authors: readonly string[] = []): string[] {
   return authors
     .slice(0, 4)
-    .map(tidy)
+    .map((name) => tidy(name).replace(/,? \(?\d{4}\??-\d{0,4}\)?$/, ''))
     .filter((name) => !NO_AUTHOR.test(name))
     .map(withSurnameLast)
 }
@@ -94,8 +98,22 @@ export interface DocumentName {
 
 const CITATION = new RegExp(String.raw`^(\D{2,60}?),? [([]?(${YEAR})[a-c]?[)\]]?[ .,:-]{1,3}(\D.{8,})$`)
 
+/** The first and last pieces that several of a folder's names have, which are likelier authors than titles. */
+export function repeatedPieces(stems: readonly string[]): Set<string> {
+  const ends = [...new Set(stems)]
+    .map((stem) => tidy(stem).split(DASH))
+    .flatMap((all) => (all.length > 1 ? [all[0]!, all.at(-1)!] : []))
+  return new Set(
+    [...Map.groupBy(ends, (piece) => piece)].filter(([, { length }]) => length > 1).map(([piece]) => piece),
+  )
+}
+
 /** Reads "Author - Title", "Title - Author", "Title by Author" and "Author et al 2017 - Title". `above` are folders' names. */
-export function readDocumentName(stem: string, above: readonly string[]): DocumentName {
+export function readDocumentName(
+  stem: string,
+  above: readonly string[],
+  repeated: ReadonlySet<string>,
+): DocumentName {
   const name = withoutCopyMarks(stem)
   const [, cited, citedYear, citedTitle] = CITATION.exec(name) ?? []
   if (
@@ -129,6 +147,7 @@ export function readDocumentName(stem: string, above: readonly string[]): Docume
   // Calibre keeps a book in Author/Title.
   const score = (piece: string, other: string): number =>
     likenessToName(piece) +
+    2 * Number(repeated.has(piece)) +
     3 * Number(folders[1] === keyOf(piece) && folders[0] === keyOf(other)) +
     Number(folders[0] === keyOf(withSurnameLast(piece)))
   const isAuthorLast = score(last, first) > score(first, last)

@@ -10,7 +10,7 @@ const SEASON = new RegExp(
   'iu',
 )
 const BOTH = new RegExp(
-  String.raw`${START}(?:s(\d{1,4}) ?[.x-]? ?ep? ?(\d{1,4})(?:-?e\d{1,3})*|(\d{1,2})[x×](\d{2,3})(?!\d| \(\d{4}\)$)|(?<= - )(\d)\.(\d\d)(?= - ))`,
+  String.raw`(?:${START}|(?=s\d\de\d\d))(?:s(\d{1,4}) ?[.x-]? ?ep? ?(\d{1,4})(?:-?e\d{1,3})*|(\d{1,2})[x×](\d{2,3})(?!\d| \(\d{4}\)$)|(?<= - )(\d)\.(\d\d)(?= - ))`,
   'iu',
 )
 const EPISODE = new RegExp(

@@ -93,7 +93,7 @@ export function readFilmName(stem: string): FilmName {
     return ''
   })
   const [main = '', ...others] = trimmed(bare.replace(PLACE_IN_LIST, '')).split(/ a\.?k\.?a\.? | \/ /i)
-  const title = withArticleFirst(main.replace(/,? (the)$/i, ', $1')) || name
+  const title = withArticleFirst(main.replace(/ or$/, '').replace(/,? (the)$/i, ', $1')) || name
   const year = Number(isFirst ? (first[1] ?? first[2]) : found?.[0]) || undefined
   const isSet = isFirst ? first[1] !== undefined : found !== undefined && isBracketed(found)
   return {

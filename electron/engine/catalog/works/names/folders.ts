@@ -30,7 +30,7 @@ export function levelsToHome(names: readonly string[]): number {
 }
 
 const BUILD_FILE =
-  /^(?:package\.json|cargo\.toml|go\.mod|pyproject\.toml|setup\.py|pom\.xml|build\.gradle(?:\.kts)?|cmakelists\.txt|makefile|configure(?:\.ac)?|meson\.build|gemfile|composer\.json|pubspec\.yaml|mix\.exs|package\.swift)$|\.(?:sln|csproj|cabal)$/i
+  /^(?:package\.json|cargo\.toml|go\.mod|pyproject\.toml|setup\.py|__init__\.py|pyvenv\.cfg|pkg-info|pom\.xml|build\.gradle(?:\.kts)?|cmakelists\.txt|makefile|configure(?:\.ac)?|meson\.build|gemfile|composer\.json|pubspec\.yaml|mix\.exs|package\.swift)$|\.(?:sln|csproj|cabal)$/i
 
 /** Whether a file of this name makes its folder the top of a source tree. */
 export function isBuildFile(name: string): boolean {

@@ -88,7 +88,8 @@ export const readTitle = memoized((text): Titled => {
       year ??= Number(new RegExp(`\\b${YEAR}\\b`).exec(inside)?.[0]) || undefined
     return ''
   })
-  const title = withArticleFirst(withoutLastNotes(trimmed(bare))) || text
+  const title =
+    withArticleFirst(withoutLastNotes(trimmed(bare).replace(/ - \d{4} (?:stereo )?mix$/i, ''))) || text
   return { title, year, isEdition: title !== text && wordList(text).some((word) => EDITIONS.has(word)) }
 })
 
