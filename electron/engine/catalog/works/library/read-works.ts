@@ -256,7 +256,7 @@ export function storedFilesOf(db: Db, copy: number): StoredFile[] {
   return JSON.parse(json ?? '[]') as StoredFile[]
 }
 
-export function entryAt(db: Db, key: number): Entry | undefined {
+function entryAt(db: Db, key: number): Entry | undefined {
   const row = db.prepare<[number], EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries WHERE key = ?`).get(key)
   return row && entryOf(row)
 }
