@@ -112,9 +112,12 @@ function documentOf(
   const key = keyOf(title)
   const isCommon = isEverydayTitle(title, kind !== 'document')
   const guessed = guess?.author ? fullNamesOf(guess.author, keyOf(guess.title), true) : undefined
-  // Given names are shortened and translated, as Lev is to Leo.
+  // Given names are shortened and translated, as Lev is to Leo. One word in a file's name may itself be the surname.
+  const isAuthorSure = isTagged || title.includes(' ')
   const bySurname =
-    authors[0] && !isCommon ? [keyOf(authors[0].slice(authors[0].lastIndexOf(' ') + 1)) + key] : []
+    authors[0] && isAuthorSure && !isCommon
+      ? [keyOf(authors[0].slice(authors[0].lastIndexOf(' ') + 1)) + key]
+      : []
   const opening = wordsOf(details.opening?.slice(0, 2 * MARKED_LETTERS) ?? '')
     .replaceAll(' ', '')
     .slice(0, MARKED_LETTERS)
