@@ -9,6 +9,7 @@ import { library } from './catalogue/library.ts'
 import type { Part } from './catalogue/part.ts'
 import { photos, photoScrolling } from './catalogue/photos.ts'
 import { screens } from './catalogue/screens.ts'
+import { search } from './catalogue/search.ts'
 
 const PARTS: Record<string, Part> = {
   copying,
@@ -19,6 +20,7 @@ const PARTS: Record<string, Part> = {
   photos,
   photoScrolling,
   library,
+  search,
 }
 
 const { values, positionals } = parseArgs({
