@@ -1,4 +1,6 @@
 import { join } from 'node:path'
+import { pdfOf } from '../electron/engine/content/testing/pdf.ts'
+import { songOf } from '../electron/engine/content/testing/song.ts'
 import { BEES, CARS, prose } from '../electron/engine/crawl/testing/prose.ts'
 import { createEngine } from '../electron/engine/index.ts'
 import { keepPages } from '../electron/engine/search/testing/pages.ts'
@@ -80,6 +82,49 @@ test('one box finds files by folder and a member’s pages, which open, rank and
       await topics.remove({ topic: 'Cars' })
       await expect(rows, 'a deleted topic no longer ranks').toHaveCount(2)
       await expect(page.getByRole('alert')).toBeHidden()
+    })
+
+    const box = page.getByRole('searchbox')
+    const share = async (folder: string, files: Record<string, string | Buffer>) =>
+      api.shelf.indexed(await api.shelf.share({ path: home.write(folder, files) }))
+    await test.step('typing forgives a typo, and gives an album as one row that opens in the library', async () => {
+      const tags = { artist: 'John Coltrane', album: 'Blue Train', year: '1957' }
+      const tracks = ['1', '2', '3', '4'].map((track) => [`${track}.mp3`, songOf({ ...tags, track })])
+      await share('Rip', Object.fromEntries(tracks))
+      await box.fill('coltraine')
+      await expect(
+        page.getByText('Nothing was found with “coltraine”, so this is for “coltrane”.'),
+      ).toBeVisible()
+      await expect(rows).toHaveText([/Blue Train.*Album · John Coltrane · 1957 · 4 songs.*From Keeper/])
+      await reader.button('Open Blue Train').click()
+      await expect(page.getByRole('heading', { name: 'Blue Train' })).toBeVisible()
+      await page.goBack()
+      await expect(box).toHaveValue('coltraine')
+    })
+
+    await test.step('a new file appears by itself, but takes its place only when the pointer leaves', async () => {
+      await reader.askCircle('train')
+      await expect(page.getByText('1 result · 1 of 1 member answered.')).toBeVisible()
+      await rows.first().hover()
+      await share('Toys', { train: 'a toy' })
+      await expect(rows).toHaveText([/Blue Train/, /in Toys/])
+      await box.hover()
+      await expect(rows).toHaveText([/in Toys/, /Blue Train/])
+    })
+
+    await test.step('Enter finds the words inside a member’s document', async () => {
+      const paper = pdfOf(
+        ['An opening', 'In the late summer we counted all the varroa mites that fell in a day.'],
+        {
+          info: { Title: 'Winter losses of colonies', Author: 'Eva Crane' },
+        },
+      )
+      await share('Papers', { '2104.01234v2.pdf': paper })
+      await api.descriptions.finished()
+      await reader.askCircle('varroa type:pdf')
+      await expect(rows).toHaveText([/Winter losses of colonies.*Page 2.*Eva Crane.*2104\.01234v2\.pdf/])
+      await expect(rows.locator('mark')).toHaveText('varroa')
+      await expectAccessible(page, 'a document')
     })
 
     await reader.askCircle('-wasp')

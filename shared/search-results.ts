@@ -1,6 +1,6 @@
 import type { FoundPage, HitWork, SearchHit, SearchResults } from './api/search.ts'
 import { plural } from './format.ts'
-import type { WorkKind } from './works.ts'
+import { KIND_LABELS, partsText } from './work-wording.ts'
 
 export const CUT_NOTE = 'There may be more than are listed. Add a word to narrow the search.'
 
@@ -10,21 +10,12 @@ export function inOrder({ hits, pages }: SearchResults): (SearchHit | FoundPage)
 }
 
 const MAX_NAMES_IN_NOTE = 3
-const KINDS: Record<WorkKind, [name: string, part?: string]> = {
-  album: ['Album', 'track'],
-  song: ['Song'],
-  film: ['Film'],
-  season: ['Series', 'episode'],
-  book: ['Book'],
-  paper: ['Paper'],
-  document: ['Document'],
-  photos: ['Photo album', 'photo'],
-}
 
-/** Such as Album, John Coltrane, 1957 and 5 tracks. */
+/** Such as Album, John Coltrane, 1957 and 5 songs. */
 export function factsOf({ kind, creator, year, parts }: HitWork): string[] {
-  const [name, part] = KINDS[kind]
-  return [name, creator, year, part && parts > 0 && plural(parts, part)].filter(Boolean).map(String)
+  return [KIND_LABELS[kind], creator, year, parts > 0 && partsText({ kind, parts })]
+    .filter(Boolean)
+    .map(String)
 }
 
 export function correctionNote({

@@ -37,7 +37,8 @@ const KINDS: Record<string, (pick: Draw) => string> = {
     const { creators, title } = pick(isSong).details!
     return `${creators![0]!.split(' ').at(-1)} ${firstWords(title!, 2)}`
   },
-  'the name of another file or a folder': (pick) => firstWords(pick(({ name }) => typeOfName(name) !== 'audio').name, 3),
+  'the name of another file or a folder': (pick) =>
+    firstWords(pick(({ name }) => typeOfName(name) !== 'audio').name, 3),
   'several common words': (pick) => {
     const { genres, format } = pick(isSong).details!
     return `music ${genres![0]} ${format}`
@@ -100,7 +101,11 @@ export function search(scale: number): Promise<Figure[]> {
     const all = queries.flatMap(({ times }) => times)
     const cpuMs = (1000 * (cpuSeconds(node.pid) - cpuBefore)) / all.length
     return [
-      [`Typed search over ${entries.toLocaleString('en')} entries: median and p95 of ${all.length} keys`, percentiles(all), '30 ms'],
+      [
+        `Typed search over ${entries.toLocaleString('en')} entries: median and p95 of ${all.length} keys`,
+        percentiles(all),
+        '30 ms',
+      ],
       ...[...Map.groupBy(queries, ({ kind }) => kind)].map(([kind, some]): Figure => [
         `…for ${kind} (${some.filter(({ isFound }) => isFound).length} of ${some.length} found)`,
         percentiles(some.flatMap(({ times }) => times)),

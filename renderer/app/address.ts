@@ -88,9 +88,13 @@ export function followHistory(): void {
   })
 }
 
-export function goTo(...route: string[]): void {
+export function goToHref(href: string): void {
   flushWrite()
-  location.hash = hrefOf(...route)
+  location.hash = href
+}
+
+export function goTo(...route: string[]): void {
+  goToHref(hrefOf(...route))
 }
 
 export function saveScroll(scroll: Address['scroll'], top: number): void {

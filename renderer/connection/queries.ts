@@ -35,7 +35,15 @@ const { circles, crawl, downloads, published, recommend, search, settings, shelf
 const OUTDATED_BY: Record<Subject, { key: () => QueryKey }[]> = {
   settings: [settings, circles.settings, shelf.keptBack],
   circles: [circles.list],
-  peers: [circles, shelf.browse, shelf.isPartial, recommend.list, published.offered, queries.library],
+  peers: [
+    circles,
+    shelf.browse,
+    shelf.isPartial,
+    recommend.list,
+    published.offered,
+    queries.library,
+    search.local,
+  ],
   shelf: [shelf, queries.descriptions.failures, downloads.copies, search.local],
   descriptions: [queries.descriptions],
   catalog: [shelf.browse, downloads.copies, search.local, queries.library],

@@ -4,7 +4,7 @@ import { useCircle } from '../circles/current-circle.ts'
 import { fileTypeOf } from '../components/icons/file-types.ts'
 import { Row } from '../components/lists/Row.tsx'
 import { openMenu, type MenuEntry } from '../components/popup-menu.tsx'
-import { FileName } from '../components/text/Name.tsx'
+import { FileName, Name } from '../components/text/Name.tsx'
 import { plainText } from '../components/text/plain-text.ts'
 import { AudioFacts } from '../media/AudioFacts.tsx'
 import { MediaIcon } from '../media/MediaIcon.tsx'
@@ -18,6 +18,10 @@ const OPEN_ICONS = { Open: IconFolderOpen, Play: IconPlayerPlay, View: IconEye }
 
 interface Props {
   readonly item: RowItem
+  /** These three stand in place of the item's own icon, its name, and all that is said below that. */
+  readonly icon?: ReactNode
+  readonly title?: string
+  readonly detail?: ReactNode
   /** Stands before the item's type and size, where a narrow window does not cut it off. */
   readonly status?: ReactNode
   /** Follows the item's type and size. */
@@ -34,6 +38,9 @@ interface Props {
 
 export function ItemRow({
   item: listed,
+  icon,
+  title,
+  detail,
   status,
   note,
   onOpen,
@@ -57,18 +64,20 @@ export function ItemRow({
 
   return (
     <Row
-      icon={<MediaIcon item={item} />}
-      title={<FileName>{item.name}</FileName>}
+      icon={icon ?? <MediaIcon item={item} />}
+      title={title === undefined ? <FileName>{item.name}</FileName> : <Name>{title}</Name>}
       detail={
-        <>
-          {status && <>{status} · </>}
-          {fileTypeOf(item).label === 'Audio' && item.details ? (
-            <AudioFacts details={item.details} item={item} />
-          ) : (
-            describeItem(item)
-          )}
-          {note && <> · {note}</>}
-        </>
+        detail ?? (
+          <>
+            {status && <>{status} · </>}
+            {fileTypeOf(item).label === 'Audio' && item.details ? (
+              <AudioFacts details={item.details} item={item} />
+            ) : (
+              describeItem(item)
+            )}
+            {note && <> · {note}</>}
+          </>
+        )
       }
       open={run && { label: `${verb} ${name}`, run }}
       onClick={run ? undefined : (event) => openMenu(event, menu())}

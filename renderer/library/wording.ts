@@ -1,25 +1,4 @@
-import type { Work } from '../../shared/api/library.ts'
-import { plural } from '../../shared/format.ts'
-import type { WorkKind } from '../../shared/works.ts'
-
-export const KIND_LABELS: Record<WorkKind, string> = {
-  album: 'Album',
-  song: 'Song',
-  film: 'Film',
-  season: 'Series',
-  book: 'Book',
-  paper: 'Paper',
-  document: 'Document',
-  photos: 'Photo album',
-}
-
-const PART_NAMES: Partial<Record<WorkKind, string>> = { album: 'song', season: 'episode', photos: 'photo' }
-
-/** "12 songs", for the kinds that have parts. */
-export function partsText({ kind, parts }: Pick<Work, 'kind' | 'parts'>): string | undefined {
-  const name = PART_NAMES[kind]
-  return name && plural(parts, name)
-}
+export { KIND_LABELS, partsText } from '../../shared/work-wording.ts'
 
 /** "47 min" or "1 h 52 min". */
 export function lengthText(seconds: number): string {

@@ -1,30 +1,25 @@
 import { Button, Group, Text, TextInput } from '@mantine/core'
 import { useCallbackRef } from '@mantine/hooks'
 import { IconSearch } from '@tabler/icons-react'
-import { skipToken, useQuery } from '@tanstack/react-query'
 import { useRef, type ReactNode } from 'react'
 import type { SearchResults } from '../../shared/api/search.ts'
 import { plural } from '../../shared/format.ts'
 import { looksLikeLink } from '../../shared/link-text.ts'
 import { MAX_FURTHER } from '../../shared/options/search.ts'
-import { CUT_NOTE } from '../../shared/search-results.ts'
+import { awayNote, correctionNote, CUT_NOTE } from '../../shared/search-results.ts'
 import { useParams } from '../app/address.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { Waiting } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { ErrorNote } from '../components/ErrorNote.tsx'
 import { Page, Panel } from '../components/Page.tsx'
-import { api } from '../connection/client.ts'
-import { queries } from '../connection/queries.ts'
+import { memberName } from '../components/text/plain-text.ts'
 import { confirmLink } from '../links/confirm-link.ts'
 import { Results } from './Results.tsx'
+import classes from './Search.module.css'
 import { Tips } from './Tips.tsx'
 import { TopicChoice, type Ranking } from './TopicChoice.tsx'
-
-interface CircleSearch {
-  readonly results?: SearchResults
-  readonly finished: boolean
-}
+import { useResults, type CircleSearch } from './use-results.ts'
 
 export function SearchScreen(): ReactNode {
   const circle = useCircle().id
@@ -33,26 +28,9 @@ export function SearchScreen(): ReactNode {
   const query = text.trim()
   const ranking: Ranking = { topic: Number(topic) || undefined, hideIrrelevant: hide === 'yes' }
   const list = useRef<HTMLDivElement>(null)
-  const local = useQuery({
-    queryKey: queries.search.local.key({ input: { circle, query, ...ranking } }),
-    async queryFn() {
-      if (query && !looksLikeLink(query))
-        return { query, ...(await api.search.local({ circle, query, ...ranking })) }
-      await api.search.warmUp({ circle })
-      return null
-    },
-  })
   // `further` is in the address only once Enter was pressed on this query.
   const steps = further && query ? Number(further) : undefined
-  const input = steps === undefined ? skipToken : { circle, query, further: steps, ...ranking }
-  const asked = useQuery(
-    queries.search.circle.experimental_liveOptions({ input, placeholderData: undefined }),
-  )
-  const remote = steps === undefined ? undefined : { results: asked.data, finished: !asked.isFetching }
-  const error = (asked.error ?? local.error)?.message
-  const results = query && error === undefined ? (remote?.results ?? local.data ?? undefined) : undefined
-  // The list starts again from its top when new results come, and not at each key before them.
-  const shownQuery = remote?.results ? query : local.data?.query
+  const { results, query: shownQuery, remote, error, askAgain } = useResults(circle, query, ranking, steps)
   const canGoFurther = remote?.finished && results?.canGoFurther && steps !== undefined && steps < MAX_FURTHER
 
   const unfold = useCallbackRef((folders: string) => setParams({ ...params, unfolded: folders }, 'amend'))
@@ -60,7 +38,7 @@ export function SearchScreen(): ReactNode {
 
   function askCircle(): void {
     if (looksLikeLink(query)) confirmLink(query)
-    else if (steps === 0) void asked.refetch()
+    else if (steps === 0) askAgain()
     else if (query) ask(0)
   }
 
@@ -82,7 +60,7 @@ export function SearchScreen(): ReactNode {
         <TextInput
           type="search"
           aria-label="Search"
-          placeholder="Files, folders and pages"
+          placeholder="Music, films, documents and pages"
           size="md"
           flex={1}
           autoFocus
@@ -113,7 +91,15 @@ export function SearchScreen(): ReactNode {
       <Panel>
         {results && results.hits.length + results.pages.length > 0 ? (
           <div ref={list} style={{ display: 'contents' }}>
-            <Results key={shownQuery} results={results} unfolded={unfolded} onUnfold={unfold} />
+            {results.correction && <p className={classes.correction}>{correctionNote(results.correction)}</p>}
+            {/* The list starts again from its top when new results come, and not at each key before them. */}
+            <Results
+              key={shownQuery}
+              request={[further, topic, hide, results.asked > 0].join()}
+              results={results}
+              unfolded={unfolded}
+              onUnfold={unfold}
+            />
           </div>
         ) : (
           error === undefined && (
@@ -124,6 +110,7 @@ export function SearchScreen(): ReactNode {
       <Group justify="space-between" wrap="nowrap" my={-6}>
         <Text role="status" size="xs" c="dimmed" mih="1lh">
           {results?.problem === null && `${describeCount(results)} · ${describeReach(remote)}`}
+          {results && results.away.length > 0 && ` ${awayNote(results.away.map(memberName))}`}
           {results?.isCut && <b> {CUT_NOTE}</b>}
         </Text>
         {canGoFurther && (
@@ -142,7 +129,8 @@ function describeCount({ hits, pages, hidden }: SearchResults): string {
 }
 
 function describeReach(remote: CircleSearch | undefined): string {
-  if (remote === undefined) return 'Only what is known here so far. Nothing has left this computer.'
+  if (remote === undefined)
+    return 'Nothing has left this computer. Press Enter to search members’ documents and pages too.'
   if (remote.results === undefined)
     return remote.finished ? 'The circle could not be asked.' : 'Asking the circle…'
   const { asked, answered } = remote.results
@@ -160,7 +148,8 @@ function NoHits({ typed, results, remote }: NoHitsProps): ReactNode {
   if (!typed) {
     return (
       <EmptyState title="What are you looking for?">
-        The start of a word is enough, and capitals and accents do not matter. Got a link? Paste it anywhere.
+        The start of a word is enough, and capitals, accents and a typo do not matter. Got a link? Paste it
+        anywhere.
       </EmptyState>
     )
   }
@@ -181,5 +170,9 @@ function NoHits({ typed, results, remote }: NoHitsProps): ReactNode {
     )
   }
   if (remote || !results) return <Waiting />
-  return <EmptyState title="Nothing found here">Press Enter to ask the members who are online.</EmptyState>
+  return (
+    <EmptyState title="Nothing found here">
+      Press Enter to search inside the documents and pages of members who are online.
+    </EmptyState>
+  )
 }

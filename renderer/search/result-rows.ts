@@ -19,9 +19,11 @@ export function folderOf({ path }: SearchHit): string[] {
 /** A file's folder, or a folder itself, on the shelf that it was found on. */
 function placeOf(hit: SearchHit | FoundPage): string {
   if (hit.kind === 'page') return hit.url
+  // A work is in many folders, and a passage ranks by itself.
+  if (hit.work?.isWhole || hit.snippet) return hit.key
   const shelf = hit.localPath === undefined ? hit.holders[0]?.peerId : 'own'
   const folder = hit.kind === 'folder' ? hit.path : folderOf(hit).join('/')
-  return folder ? `${shelf} ${folder}` : itemKey(hit)
+  return folder ? `${shelf} ${folder}` : hit.key
 }
 
 /** Best first. Files of one folder stand together under it, where the best of them would. */
@@ -31,7 +33,7 @@ export function rowsOf(results: SearchResults, unfolded: ReadonlySet<string>): R
     if (first?.kind === 'page') return [{ key: place, shows: 'page', page: first }]
     const hits = found as SearchHit[]
     const row = (hit: SearchHit, folderMates?: SearchHit[]): ResultRow => ({
-      key: itemKey(hit),
+      key: hit.key,
       shows: 'item',
       hit,
       folderMates,
@@ -51,4 +53,27 @@ export function rowsOf(results: SearchResults, unfolded: ReadonlySet<string>): R
       ...(isWhole ? [] : [{ key: `more ${place}`, shows: 'more', folder: place, count } as const]),
     ]
   })
+}
+
+/** The rows of `held` in their places, with what is known of them now, and after them the rows that are new. */
+export function heldRowsOf(
+  held: SearchResults,
+  now: SearchResults,
+  unfolded: ReadonlySet<string>,
+): ResultRow[] {
+  const latest = new Map(now.hits.map((hit) => [hit.key, hit]))
+  const shown = new Set([
+    ...held.hits.flatMap((hit) => [hit.key, itemKey(hit)]),
+    ...held.pages.map(({ url }) => url),
+  ])
+  const hits = now.hits.filter((hit) => !shown.has(hit.key) && !shown.has(itemKey(hit)))
+  const pages = now.pages.filter(({ url }) => !shown.has(url))
+  return [
+    ...rowsOf(held, unfolded).map((row) =>
+      row.shows === 'item' ? { ...row, hit: latest.get(row.key) ?? row.hit } : row,
+    ),
+    ...rowsOf({ ...now, hits, pages }, unfolded).map((row) =>
+      row.shows === 'item' ? row : { ...row, key: `new ${row.key}` },
+    ),
+  ]
 }

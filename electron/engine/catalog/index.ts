@@ -26,7 +26,7 @@ export {
   type TagFilter,
   type Term,
 } from './names/query.ts'
-export { namedOf, scoreOf } from './names/score.ts'
+export { namedOf, scoreOf, shareAfter } from './names/score.ts'
 export { withCorrections, type Correction } from './names/typos.ts'
 export { MAX_BANDS, MAX_POSTINGS } from './overlay/format.ts'
 export { referralsField, summaryBody, type Contents, type Signed } from './overlay/messages.ts'

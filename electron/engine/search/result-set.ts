@@ -1,5 +1,5 @@
 import type { FoundPage, SearchResults } from '../../../shared/api/search.ts'
-import { namedOf, scoreOf } from '../catalog/index.ts'
+import { namedOf, scoreOf, shareAfter } from '../catalog/index.ts'
 import type { Verdict } from '../filter/index.ts'
 import type { Evidence, Sample } from '../lib/term-counts.ts'
 import type { Circle } from '../network/index.ts'
@@ -15,9 +15,6 @@ import type { Plan } from './plan.ts'
 import { ofText, wantsItems, wantsPages, type Query } from './query.ts'
 
 const MAX_SHOWN = 500
-/** A member's best hits count in full, and each further one for less, so that nobody fills the top of the list. */
-const FULL_HITS = 3
-const DECAY = 0.93
 
 interface Merged {
   readonly holders: Set<string>
@@ -38,7 +35,7 @@ function rankFairly<Hit extends Merged>(hits: Hit[]): { hit: Hit; score: number 
     .map((hit) => {
       const place = Math.min(...[...hit.holders].map((holder) => better.get(holder) ?? 0))
       for (const holder of hit.holders) better.set(holder, (better.get(holder) ?? 0) + 1)
-      return { hit, score: hit.score * DECAY ** Math.max(0, place + 1 - FULL_HITS) }
+      return { hit, score: hit.score * shareAfter(place) }
     })
     .toSorted((a, b) => b.score - a.score)
 }
@@ -97,6 +94,7 @@ export class ResultSet {
     const places = await this.#parts.catalog.in(this.circle).names.place(
       query,
       matches.map(({ entry }) => entry),
+      peerId,
     )
     return matches.map((copy, at) => ({ ...copy, ...places[at]! }))
   }

@@ -8,7 +8,7 @@ import { ResultSet } from './result-set.ts'
 
 /** Typing is answered with less, since each key searches again. */
 const LIMITS = {
-  typed: { names: 100, documents: 15, pages: 50 },
+  typed: { names: 50, documents: 15, pages: 30 },
   entered: { names: 200, documents: 50, pages: 50 },
 }
 /** The first keys of a word, which as a word are in nearly every document. */

@@ -15,9 +15,9 @@ const page = (url: string, title: string, text: string) => ({ url: `http://${url
 
 test('the start of a word finds every word that it begins, however many there are', async () => {
   const [owner, asker] = await circleOf('owner', 'asker')
-  const names = Array.from({ length: 60 }, (_, at) => `note${at}.txt`)
+  const names = Array.from({ length: 40 }, (_, at) => `note${at}.txt`)
   await owner.share('Desk', Object.fromEntries([...names, 'no.txt', 'nou.txt'].map((name) => [name, name])))
-  for (const start of ['not', 'note1', 'note59', 'note6', 'note60']) {
+  for (const start of ['not', 'note1', 'note39', 'note4', 'note40']) {
     const expected = names.filter((name) => name.startsWith(start)).toSorted()
     for (const { hits } of [await owner.api.search.local({ query: start }), await asker.search(start)])
       expect(hits.map(({ name }) => name).toSorted(), start).toEqual(expected)
@@ -85,7 +85,7 @@ test('a search says when nothing can match it, and when its list is cut', async 
   expect(await asker.search('wasp')).toMatchObject({ isCut: true })
   expect(await owner.search('wasp')).toMatchObject({ hits: { length: 200 }, isCut: true })
   expect(await owner.api.search.local({ query: 'wasp' })).toMatchObject({
-    hits: { length: 100 },
+    hits: { length: 50 },
     isCut: true,
   })
 })

@@ -1,6 +1,6 @@
 import type { SearchResults } from '../../../shared/api/search.ts'
 import { withCorrections, type Correction } from '../catalog/index.ts'
-import type { Query } from './query.ts'
+import { isWithinLimits, type Query } from './query.ts'
 
 /** With fewer results than this, a word may have been mistyped. */
 const FEW = 3
@@ -37,7 +37,12 @@ export async function* forgivingTypos(
   let known: Promise<Correction[]> | undefined
   let [typed, corrections] = [undefined as SearchResults | undefined, [] as Correction[]]
   for await (typed of search(query)) {
-    corrections = countOf(typed) < FEW && typed.problem === null ? await (known ??= findCorrections()) : []
+    corrections =
+      countOf(typed) < FEW && typed.problem === null
+        ? await (known ??= findCorrections().then((found) =>
+            isWithinLimits(withCorrections(query, found)) ? found : [],
+          ))
+        : []
     if (corrections.length === 0) yield typed
   }
   if (!typed || corrections.length === 0) return

@@ -5,10 +5,10 @@ import { ENTRY_COLUMNS, entryOf, pathOf, type EntryRow } from '../file/entries.t
 import { HAS_ID, listOf, topOf, type Entry, type List } from '../file/schema.ts'
 import type { Block } from './block.ts'
 import { readBlocks } from './blocks.ts'
-import { likeliestKeys } from './matching.ts'
+import { likeliestKeys, type Likely } from './matching.ts'
 import { Merger, type Place } from './merger.ts'
 import type { NameQuery } from './query.ts'
-import { namedOf, scoreOf } from './score.ts'
+import { namedOf, scoreOf, shareAfter } from './score.ts'
 import { correctionsOf, type Correction } from './typos.ts'
 
 /** Of the index's matches. Most of the excess are further tracks of an album, or have a phrase's words apart. */
@@ -52,16 +52,28 @@ function listsIn(db: Db, peers: Scope['peers']): Searched[] {
     .map(({ list, peer_id }) => ({ peerId: peer_id, blocks: blocks.get(list) ?? [] }))
 }
 
-/** Each list's next best in turn, so that no member crowds out the others. */
-function* inTurns(lists: Searched[], query: NameQuery): Generator<[peerId: string, key: number]> {
-  const waiting = new Map(lists.map(({ peerId, blocks }) => [peerId, likeliestKeys(blocks, query)]))
-  while (waiting.size > 0) {
-    for (const [peerId, keys] of waiting) {
-      const next = keys.next()
-      if (next.done) waiting.delete(peerId)
-      else yield [peerId, next.value]
-    }
+/** One list's matches, best first. */
+interface Queue {
+  readonly peerId: string
+  readonly rest: Iterator<Likely, undefined>
+  next: Likely | undefined
+  /** How many results it has given. */
+  results: number
+}
+
+function queueOf({ peerId, blocks }: Searched, query: NameQuery): Queue {
+  const rest = likeliestKeys(blocks, query)
+  return { peerId, rest, next: rest.next().value, results: 0 }
+}
+
+/** Weighed as the final order will be, so that no member crowds out the others. */
+function bestOf(queues: Queue[]): Queue | undefined {
+  let [best, most] = [undefined as Queue | undefined, -1]
+  for (const queue of queues) {
+    const score = queue.next ? (queue.next.score + 1) * shareAfter(queue.results) : -1
+    if (score > most) [best, most] = [queue, score]
   }
+  return best
 }
 
 function listedOf(entry: Entry): Listed {
@@ -78,10 +90,20 @@ function listedOf(entry: Entry): Listed {
   }
 }
 
-function copiesOf(db: Db, { kind, id, size }: Listed): { key: number; peer_id: string }[] {
-  const sql = `SELECT key, peer_id FROM entries JOIN lists USING (list)
+type Listing = { readonly key: number; readonly peer_id: string; readonly isDescribed: number }
+
+/** One from each list that has the item. */
+function copiesOf(db: Db, { kind, id, size }: Listed): Listing[] {
+  const sql = `SELECT key, peer_id, details IS NOT NULL AS isDescribed FROM entries JOIN lists USING (list)
                WHERE ${HAS_ID} AND kind = @kind AND (kind = 'folder' OR size = @size) GROUP BY entries.list`
-  return db.prepare<object, { key: number; peer_id: string }>(sql).all({ kind, id: fromHex(id), size })
+  return db.prepare<object, Listing>(sql).all({ kind, id: fromHex(id), size })
+}
+
+/** A work knows who has the same files, which saves a lookup in every list. */
+function listersOf(db: Db, entry: Listed, { work }: Place, peerId: string): string[] {
+  const [copy, other] = work?.copies.filter((one) => one.peerId === peerId) ?? []
+  if (!work || !copy || other) return copiesOf(db, entry).map((one) => one.peer_id)
+  return work.copies.filter(({ bytes }) => bytes === copy.bytes).map((one) => one.peerId)
 }
 
 /** The best matches. With `merges`, all the copies of a work count as one toward `limit`. */
@@ -92,35 +114,45 @@ export function findNames(
   const read = db.prepare<[number], EntryRow>(`SELECT ${ENTRY_COLUMNS} FROM entries WHERE key = ?`)
   const merger = new Merger(db, query)
   const hits: NameHit[] = []
-  const results = new Set<string | number>()
-  let tried = 0
-  for (const [peerId, key] of inTurns(listsIn(db, peers), query)) {
+  const results = new Set<string>()
+  const queues = listsIn(db, peers).map((list) => queueOf(list, query))
+  for (let tried = 0, queue = bestOf(queues); queue; queue = bestOf(queues)) {
     if (++tried > MAX_TRIED) return { hits, isCut: true }
+    const [peerId, key] = [queue.peerId, queue.next!.key]
+    queue.next = queue.rest.next().value
     // The index lags behind the entries while many are stored.
-    const row = merges && merger.isCovered(key) ? undefined : read.get(key)
+    const row = merger.isCovered(key) ? undefined : read.get(key)
     const found = row && entryOf(row)
     const score = found ? scoreOf(found, query) : 0
     if (!found || score === 0) continue
-    const place = merger.placeOf(key, found)
-    if (results.add(merges ? place.result : key).size > limit) return { hits, isCut: true }
+    const place = merges ? merger.placeOf(key, found) : { result: String(key) }
+    if (place.work && place.workScore) merger.cover(place.work, peerId)
+    queue.results++
+    if (results.add(place.result).size > limit) return { hits, isCut: true }
     const entry = listedOf(found)
-    const listedBy = merges ? copiesOf(db, entry).map((copy) => copy.peer_id) : []
+    const listedBy = merges ? listersOf(db, entry, place, peerId) : []
     hits.push({ entry, number: key - topOf(listOf(key)), peerId, score, place, listedBy })
   }
   return { hits, isCut: false }
 }
 
-/** For entries that were not found here, but that any list may have too. */
+/** For a member's entries that were not found through the index. `isKnown` if its list here has them as they are. */
 export function placeEntries(
   db: Db,
-  { query, entries }: { readonly query: NameQuery; readonly entries: Listed[] },
-): Pick<NameHit, 'place' | 'listedBy'>[] {
+  {
+    query,
+    entries,
+    peerId,
+  }: { readonly query: NameQuery; readonly entries: Listed[]; readonly peerId: string },
+): (Pick<NameHit, 'place' | 'listedBy'> & { readonly isKnown: boolean })[] {
   const merger = new Merger(db, query)
   return entries.map((entry) => {
     const copies = copiesOf(db, entry)
+    const theirs = copies.find((copy) => copy.peer_id === peerId)
     return {
-      place: merger.placeOf(copies[0]?.key, namedOf(entry)),
+      place: merger.placeOf((theirs ?? copies[0])?.key, namedOf(entry)),
       listedBy: copies.map((copy) => copy.peer_id),
+      isKnown: theirs !== undefined && (theirs.isDescribed === 1 || !entry.details),
     }
   })
 }

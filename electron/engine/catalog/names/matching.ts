@@ -193,8 +193,13 @@ function sortInto(
   }
 }
 
+export interface Likely {
+  readonly key: number
+  readonly score: number
+}
+
 /** The keys of entries that may match, about in the order of `scoreOf`, which has the last word. */
-export function* likeliestKeys(blocks: Block[], query: NameQuery): Generator<number> {
+export function* likeliestKeys(blocks: Block[], query: NameQuery): Generator<Likely, undefined> {
   const { groups } = query
   const typed = groups.map(([term]) => term!.words).join(' ')
   const byScore = Array.from({ length: 2 * FULL }, (): number[] => [])
@@ -213,5 +218,6 @@ export function* likeliestKeys(blocks: Block[], query: NameQuery): Generator<num
     conditions = conditionsOf({ ...query, groups: [groups[0]!.map((term) => ({ ...term, isExact: true }))] })
     isSampled = false
   }
-  for (const equals of byScore.toReversed()) yield* equals
+  for (let score = byScore.length - 1; score >= 0; score--)
+    for (const key of byScore[score]!) yield { key, score }
 }

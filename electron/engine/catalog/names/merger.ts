@@ -1,13 +1,12 @@
 import { itemKey, type Item } from '../../../../shared/items.ts'
 import type { Db } from '../../lib/databases.ts'
 import { wordsOf } from '../../lib/words.ts'
-import { listOf } from '../file/schema.ts'
-import { placeOf, worksByNumber, type FoundWork } from '../works/library/read-works.ts'
+import { placeOf, storedFilesOf, worksByNumber, type FoundWork } from '../works/library/read-works.ts'
 import { fieldsOf, type Named } from './fields.ts'
 import type { NameQuery } from './query.ts'
 import { scoreOfFields } from './score.ts'
 
-/** So few songs of an artist are more use listed than as their album. */
+/** So few songs are more use listed than as their album, unless the query has its title. */
 const FEW_PARTS = 3
 /** A work comes before a file that matches as well. */
 const WORK_BONUS = 0.05
@@ -36,8 +35,8 @@ export class Merger {
   /** A size, an extension or `type:file` asks for files or folders as they are. */
   readonly #showsWorks: boolean
   readonly #works = new Map<number, FoundWork | undefined>()
-  /** A work and a list, for each copy that is a result as a whole. */
-  readonly #covered = new Set<string>()
+  /** The keys of the files of each copy that is a result as a whole. */
+  readonly #covered = new Set<number>()
 
   constructor(db: Db, query: NameQuery) {
     this.#db = db
@@ -47,7 +46,13 @@ export class Merger {
 
   /** Whether the entry is a further file of a work that is already a result. */
   isCovered(key: number): boolean {
-    return this.#covered.size > 0 && this.#covered.has(`${placeOf(this.#db, key)?.work} ${listOf(key)}`)
+    return this.#covered.has(key)
+  }
+
+  /** Notes that a member's copy of a work is a result, so that its other files need not be read. */
+  cover({ copies }: FoundWork, peerId: string): void {
+    for (const { number } of copies.filter((copy) => copy.peerId === peerId))
+      for (const { key } of storedFilesOf(this.#db, number)) this.#covered.add(key)
   }
 
   /** `key` is that of any entry with the same bytes. */
@@ -57,7 +62,6 @@ export class Merger {
     if (!place || !work) return placeAlone(entry)
     const result = `work ${work.key}`
     const workScore = this.#showsWorks ? this.#scoreOf(work, entry) : 0
-    if (workScore > 0) this.#covered.add(`${place.work} ${listOf(key!)}`)
     if (workScore > 0 || (place.role === null && this.#showsWorks)) return { result, work, workScore }
     if (place.role !== 'part') return { result: itemKey(entry) }
     return { result: work.copies[0]!.item.kind === 'file' ? result : `${result} ${place.part}`, work }
@@ -86,9 +90,8 @@ export class Merger {
     }
     const named = { title, album: kind === 'album' ? `${title}; ${album}` : '' }
     const score = scoreOfFields({ ...about, ...named }, this.#query)
-    const isByTitle = score > scoreOfFields(about, this.#query)
-    return score > 0 && (isByTitle || kind === 'film' || parts === 0 || parts > FEW_PARTS)
-      ? score + WORK_BONUS
-      : 0
+    const hasFewParts = kind !== 'film' && parts > 0 && parts <= FEW_PARTS
+    const least = hasFewParts ? scoreOfFields(about, this.#query) : 0
+    return score > least ? score + WORK_BONUS : 0
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Circle } from '../../network/index.ts'
 import type { Listed, Shelf } from '../../shelf/index.ts'
 import type { CircleLists } from '../circle-lists.ts'
@@ -6,7 +7,9 @@ import { placeAlone } from './merger.ts'
 import type { NameQuery } from './query.ts'
 import type { Correction } from './typos.ts'
 
-export type Placement = Pick<NameHit, 'place' | 'listedBy'>
+const PULL_WAIT_MS = 1000
+
+type Placement = Pick<NameHit, 'place' | 'listedBy'>
 export type FoundName = NameHit & { readonly localPath?: string }
 
 /** Searches the names, paths and tags of one circle's catalogue. `from` names the members to search, if not all. */
@@ -56,12 +59,21 @@ export class Names {
     return { hits: checked, isCut }
   }
 
-  /** For entries that a member sent, or that were found by their text. */
-  async place(query: NameQuery, entries: Listed[]): Promise<Placement[]> {
-    if (this.#isEmpty || entries.length === 0)
-      return entries.map((entry) => ({ place: placeAlone(entry), listedBy: [] }))
-    const placed = await this.#lists.run('placeEntries', { query, entries })
-    return placed.map(({ place, listedBy }) => ({ place, listedBy: listedBy.filter(Boolean) }))
+  /** For entries that a member sent, or that were found by their text. Those just shared are first fetched, so that they merge. */
+  async place(query: NameQuery, entries: Listed[], member: string): Promise<Placement[]> {
+    const { file, members, run } = this.#lists
+    const peerId = member === this.#circle.peerId ? '' : member
+    const place = async (): Promise<(Placement & { isKnown: boolean })[]> =>
+      this.#isEmpty || entries.length === 0
+        ? entries.map((entry) => ({ place: placeAlone(entry), listedBy: [], isKnown: false }))
+        : run('placeEntries', { query, entries, peerId })
+    let placed = await place()
+    if (peerId !== '' && !this.#circle.isLarge && placed.some(({ isKnown }) => !isKnown)) {
+      const pulled = members.pull(peerId).then(() => file.indexed())
+      await Promise.race([pulled, sleep(PULL_WAIT_MS, undefined, { ref: false })])
+      placed = await place()
+    }
+    return placed.map(({ place: at, listedBy }) => ({ place: at, listedBy: listedBy.filter(Boolean) }))
   }
 
   /** For a query that finds little: the words with which it would find much more. */

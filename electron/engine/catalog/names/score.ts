@@ -1,12 +1,28 @@
+import { LRUCache } from 'lru-cache'
 import { indexedWords } from '../../lib/words.ts'
 import type { Listed } from '../../shelf/in-worker.ts'
 import { fieldsOf, START_WEIGHT, weightOf, yearOf, type Field, type Fields, type Named } from './fields.ts'
 import { extensionsOf, type NameQuery, type Range, type Term } from './query.ts'
 
 /** Of an entry that passes the filters of a query with no words. */
-export const FILTERED_ONLY = 0.5
+const FILTERED_ONLY = 0.5
 /** The most that a name gains by holding little else than the query. */
 export const COVER_BONUS = 0.3
+
+/** A member's best hits count in full, and each further one for less, so that nobody fills the top of the list. */
+const FULL_HITS = 3
+const DECAY = 0.93
+
+/** Neighbours share their folders and most tags, and the next key finds many of the same entries. */
+const paddedWords = new LRUCache<string, string>({
+  max: 2000,
+  memoMethod: (text) => ` ${indexedWords(text)} `,
+})
+
+/** What a hit's score counts for when its holder has so many better ones. */
+export function shareAfter(better: number): number {
+  return DECAY ** Math.max(0, better + 1 - FULL_HITS)
+}
 
 type Padded = [field: Field, words: string][]
 
@@ -35,7 +51,7 @@ export function passesFilters(entry: Named, query: NameQuery): boolean {
 export function scoreOfFields(fields: Partial<Fields>, { groups, excluded }: NameQuery): number {
   const padded = (Object.entries(fields) as Padded)
     .filter(([, text]) => text)
-    .map(([field, text]): Padded[number] => [field, ` ${indexedWords(text)} `])
+    .map(([field, text]): Padded[number] => [field, paddedWords.memo(text)])
   const strengths = groups.map((group) => Math.max(...group.map((term) => strengthOf(padded, term))))
   if (strengths.includes(0) || excluded.some((term) => strengthOf(padded, term) > 0)) return 0
   if (strengths.length === 0) return FILTERED_ONLY
