@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache'
 import pLimit, { type LimitFunction } from 'p-limit'
 import type { Circle } from '../network/index.ts'
-import { awaitDescriptions, matchDocuments } from './document-search.ts'
+import { matchDocuments } from './document-search.ts'
 import {
   MAX_DOCUMENTS_PER_MEMBER,
   MAX_ENTRIES_PER_MEMBER,
@@ -27,7 +27,7 @@ export function answerMembers(circle: Circle, { shelf, catalog, crawl, published
     places.memo(peerId)(() => inTurn(work))
 
   circle.answer(searchProtocol, async ({ query, scale }, peerId) => {
-    if (wantsItems(query)) await awaitDescriptions(shelf)
+    if (wantsItems(query)) await names.catchUp()
     return fairly(peerId, async () => {
       const own = { from: [circle.peerId], limit: MAX_ENTRIES_PER_MEMBER, merges: false }
       const [named, inside, { pages, sample }] = await Promise.all([

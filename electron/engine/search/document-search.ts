@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Snippet } from '../../../shared/api/crawl.ts'
 import { namedOf, scoreOf } from '../catalog/index.ts'
 import type { Evidence, Sample } from '../lib/term-counts.ts'
@@ -6,10 +5,6 @@ import type { Listed, Shelf } from '../shelf/index.ts'
 import { formsOf, MAX_SAMPLED, NO_SAMPLE } from './page-scores.ts'
 import { textExpression } from './page-search.ts'
 import { ofEntry, ofText, wantsDocuments, type Query } from './query.ts'
-
-const DESCRIPTIONS_WAIT_MS = 1500
-/** One for each spell of describing, so that a long one holds up only its first search. */
-const waits = new WeakMap<Shelf['descriptions'], Promise<unknown>>()
 
 /** Where a document's text has the words. */
 export interface Inside extends Evidence {
@@ -26,17 +21,6 @@ export interface DocumentMatches {
 /** Whether a document's entry meets the filters, and lacks the words that are left out. */
 export function isAccepted(entry: Listed, query: Query): boolean {
   return wantsDocuments(query) && scoreOf(namedOf(entry), ofEntry(query)) > 0
-}
-
-/** So that a few files that were shared a moment ago are found by their tags and text too. */
-export function awaitDescriptions({ descriptions }: Shelf): Promise<unknown> {
-  let wait = waits.get(descriptions)
-  if (!wait) {
-    const idle = descriptions.idle().then(() => waits.delete(descriptions))
-    wait = Promise.race([idle, sleep(DESCRIPTIONS_WAIT_MS, undefined, { ref: false })])
-    waits.set(descriptions, wait)
-  }
-  return wait
 }
 
 /** Searches inside the documents that are on a circle's shelf now. */

@@ -1,5 +1,5 @@
 import type { Circle } from '../network/index.ts'
-import { awaitDescriptions, matchDocuments } from './document-search.ts'
+import { matchDocuments } from './document-search.ts'
 import { matchPages } from './page-search.ts'
 import type { SearchParts } from './parts.ts'
 import type { Plan } from './plan.ts'
@@ -27,7 +27,7 @@ export async function searchHere(
   const { names } = parts.catalog.in(circle)
   const limits = LIMITS[how]
   const hasOwn = from?.includes(circle.peerId) ?? true
-  if (how === 'entered' && hasOwn && wantsItems(query)) await awaitDescriptions(parts.shelf)
+  if (how === 'entered' && hasOwn && wantsItems(query)) await names.catchUp()
 
   async function findNames(): Promise<void> {
     const { hits, isCut } = await names.find(query, { from, limit: limits.names, merges: true })

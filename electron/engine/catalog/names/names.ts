@@ -8,6 +8,7 @@ import type { NameQuery } from './query.ts'
 import type { Correction } from './typos.ts'
 
 const PULL_WAIT_MS = 1000
+const CATCH_UP_MS = 1500
 
 type Placement = Pick<NameHit, 'place' | 'listedBy'>
 export type FoundName = NameHit & { readonly localPath?: string }
@@ -17,6 +18,8 @@ export class Names {
   readonly #circle: Circle
   readonly #shelf: Shelf
   readonly #lists: CircleLists
+  /** One for each spell of describing, so that a long one holds up only its first search. */
+  #described: Promise<unknown> | undefined
 
   constructor(circle: Circle, shelf: Shelf, lists: CircleLists) {
     this.#circle = circle
@@ -27,6 +30,17 @@ export class Names {
   /** Starts the thread and has it read the index. */
   async warmUp(): Promise<void> {
     await this.withDocuments([])
+  }
+
+  /** Waits briefly for what was shared a moment ago to be described and indexed. */
+  async catchUp(): Promise<void> {
+    const { publisher, file } = this.#lists
+    const late = sleep(CATCH_UP_MS, undefined, { ref: false })
+    this.#described ??= Promise.race([
+      this.#shelf.descriptions.idle().then(() => (this.#described = undefined)),
+      late,
+    ])
+    await Promise.race([this.#described.then(() => publisher.caughtUp()).then(() => file.indexed()), late])
   }
 
   /** The user's own are checked against the shelf as it is now. With `merges`, all of a work counts once toward `limit`. */
