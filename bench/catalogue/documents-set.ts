@@ -17,7 +17,7 @@ import pLimit from 'p-limit'
 import { spread } from '../../electron/engine/lib/random.ts'
 
 const PACKAGES =
-  'recollcmd poppler-utils qpdf pandoc r-doc-pdf postgresql-doc-15 python3.11-doc debian-handbook apache2-doc'
+  'recollcmd python3-lxml poppler-utils qpdf pandoc r-doc-pdf postgresql-doc-15 python3.11-doc debian-handbook apache2-doc'
 const HOME = join(homedir(), '.cache', 'shelfmate', 'bench-catalogue')
 const DOC = '/usr/share/doc'
 const PAGES_PER_PDF = 7

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, globSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
+import { cpSync, globSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { spread } from '../../electron/engine/lib/random.ts'
 import { cpuSeconds, flushDisks, peakMegabytes, seconds, touchMemory } from '../transfer/measure.ts'
@@ -17,14 +17,23 @@ const RECOLL_THREADS = [
   'thrQSizes = 8 8 8\nthrTCounts = 4 2 1',
 ]
 
+/** Its filters need the system's Python. */
+const SYSTEM_ENV = { ...process.env, PATH: `/usr/bin:${process.env['PATH']}` }
+
 const megabytesOf = (paths: string[]): string =>
   `${Math.round(paths.reduce((sum, path) => sum + statSync(path).size, 0) / 1e6)} MB`
+
+/** Of this process's children that have ended, and theirs. */
+function childrenCpuSeconds(): number {
+  const [user, system] = readFileSync('/proc/self/stat', 'utf8').split(') ')[1]!.split(' ').slice(13, 15)
+  return (Number(user) + Number(system)) / 100
+}
 
 async function recoll(folder: string, config: string, threads: string): Promise<number> {
   mkdirSync(config)
   writeFileSync(join(config, 'recoll.conf'), `topdirs = ${folder}\n${RECOLL_SETTINGS}\n${threads}\n`)
   flushDisks()
-  return seconds(() => execFileSync('recollindex', ['-c', config], { stdio: 'ignore' }))
+  return seconds(() => execFileSync('recollindex', ['-c', config], { stdio: 'ignore', env: SYSTEM_ENV }))
 }
 
 function recollFinds(config: string, { name, words }: SampleWords): boolean {
@@ -58,9 +67,10 @@ export async function documents(scale: number): Promise<Figure[]> {
       cpSync(path, join(folder, relative(set.folder, path)), { preserveTimestamps: true })
 
     touchMemory()
-    const times: number[] = []
+    const [times, childrenBefore] = [[] as number[], childrenCpuSeconds()]
     for (const [index, threads] of RECOLL_THREADS.entries())
       times.push(await recoll(folder, join(work, `recoll${index}`), threads))
+    const recollCpu = (childrenCpuSeconds() - childrenBefore) / times.length
     touchMemory()
     const [cpuBefore, stopWatching] = [cpuSeconds(node.pid), node.watchLoop()]
     const time = await shareAndRead(node, folder)
@@ -89,12 +99,10 @@ export async function documents(scale: number): Promise<Figure[]> {
         `Of ${samples.length} documents, found by five of their words: Shelfmate, Recoll`,
         `${found}, ${foundByRecoll}`,
       ],
+      ['Processor time: Shelfmate, Recoll', `${cpu.toFixed(1)}, ${recollCpu.toFixed(1)} s`],
       ['Documents that Shelfmate could not read', `${failed}`],
       ['The two indexes', indexes.map((pattern) => megabytesOf(globSync(pattern))).join(', ')],
-      [
-        "Shelfmate's processor time, event-loop delay at p99 and peak memory",
-        `${cpu.toFixed(1)} s, ${delay} ms, ${peakMegabytes(node.pid)} MB`,
-      ],
+      ["Shelfmate's event-loop delay at p99 and peak memory", `${delay} ms, ${peakMegabytes(node.pid)} MB`],
     ]
   })
 }

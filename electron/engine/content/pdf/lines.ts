@@ -1,4 +1,4 @@
-import type { Pdf } from './pdfium.ts'
+import type { Api, Pdf } from './pdfium.ts'
 import { lettersOf } from './words.ts'
 
 const MAX_CHARACTERS = 12_000
@@ -26,7 +26,9 @@ interface Character {
 
 /** With the spaces between words, but without PDFium's line ends, which it also puts around raised marks. */
 export function charactersOf(pdf: Pdf, textPage: number): Character[] {
-  const { api, scratch } = pdf
+  const { scratch } = pdf
+  // These calls take numbers alone, and the package's wrappers cost several times what they do.
+  const api = pdf.api.pdfium.wasmExports as unknown as Api
   const characters: Character[] = []
   const count = Math.min(MAX_CHARACTERS, api.FPDFText_CountChars(textPage))
   for (let index = 0; index < count; index++) {

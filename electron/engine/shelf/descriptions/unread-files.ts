@@ -30,7 +30,7 @@ export class UnreadFiles {
   #media: number[] = []
   #documents: number[] = []
   /** By content, until it is stored: whether it is a document, and its other entries, in case this one cannot be read. */
-  readonly #taken = new Map<string, { isDocument: boolean; others: number[] }>()
+  readonly #taken = new Map<string, { number: number; isDocument: boolean; others: number[] }>()
   readonly #offline = new Set<number>()
   /** Entry numbers only rise. Undefined: all are to be looked through. */
   #seenUpTo: number | undefined
@@ -80,13 +80,20 @@ export class UnreadFiles {
     if (upTo - after <= MAX_CHECKED_HERE && !names().some(({ name }) => isDescribable(name))) return false
 
     const found = await this.#cache.run('writer', 'findUnread', { after, upTo })
-    const count = found.media.length + found.documents.length
+    const held = new Set([
+      ...this.#fresh,
+      ...this.#taken.values().flatMap(({ number, others }) => [number, ...others]),
+    ])
+    const [media = [], documents = []] = [found.media, found.documents].map((list) =>
+      list.filter((one) => !held.has(one)),
+    )
+    const count = media.length + documents.length
     for (const share of found.offline) this.#offline.add(share)
     if (isAll) [this.#media, this.#documents] = [[], []]
-    if (count <= MAX_FRESH && !found.isFirstScan) this.#fresh.push(...found.media, ...found.documents)
+    if (count <= MAX_FRESH && !found.isFirstScan) this.#fresh.push(...media, ...documents)
     else {
-      this.#media = this.#media.concat(found.media)
-      this.#documents = this.#documents.concat(found.documents)
+      this.#media = this.#media.concat(media)
+      this.#documents = this.#documents.concat(documents)
     }
     return !isAll && count > 0
   }
@@ -130,7 +137,7 @@ export class UnreadFiles {
     else if (this.#parts.view.rules(row.circle).hides(row)) this.hasSkipped = true
     else if (taken) taken.others.push(number)
     else {
-      this.#taken.set(key, { isDocument: isDocument(name), others: [] })
+      this.#taken.set(key, { number, isDocument: isDocument(name), others: [] })
       return { number, key, id: row.id, size, name, disk_path, stamp, changed }
     }
     return undefined
