@@ -15,7 +15,7 @@ const pick = <Item>(items: readonly Item[], random: Random): Item =>
   items[Math.floor(random() * items.length)]!
 
 /** Runs of real paragraphs. Lengths are log-normal: half have under 500 words, and the longest are books. */
-export function writeDocuments(folder: string, paragraphs: string[], count: number): number {
+function writeDocuments(folder: string, paragraphs: string[], count: number): number {
   const random = randomFrom(1)
   let bytes = 0
   for (let number = 0; number < count; number++) {
@@ -36,7 +36,7 @@ export function writeDocuments(folder: string, paragraphs: string[], count: numb
 }
 
 /** Words are drawn from running text, so they are as common as those that people write. */
-export function queriesOf(paragraphs: string[]): Record<string, string[]> {
+function queriesOf(paragraphs: string[]): Record<string, string[]> {
   const random = randomFrom(2)
   const words = (): string[] =>
     pick(paragraphs, random)

@@ -28,7 +28,6 @@ import { ShelfView, type Copy } from './view.ts'
 
 export { shelfEntry } from './api.ts'
 export { descriptionsApi } from './descriptions/api.ts'
-export type { DocumentEntry, DocumentMatches, MatchedDocument } from './descriptions/search-inside.ts'
 export type { DownloadedFile } from './downloads/download-shares.ts'
 export type { PlacedRecord, DownloadOrigin, Written } from './downloads/download-records.ts'
 export type { KeptBack, Placed } from './keep-back/rules.ts'

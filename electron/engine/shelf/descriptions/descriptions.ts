@@ -5,9 +5,9 @@ import { Lifetime } from '../../lib/lifetime.ts'
 import { cachePath } from '../../store/index.ts'
 import type { ShelfParts } from '../parts.ts'
 import { DescriptionCache } from './cache.ts'
-import { DescriptionQueue } from './queue.ts'
+import { DescriptionQueue } from './queue/queue.ts'
 import type { ContentId } from './schema.ts'
-import { searchInside, type DocumentMatches, type InsideQuery } from './search-inside.ts'
+import { searchInside, type DocumentMatches, type InsideQuery } from './search/search-inside.ts'
 
 /** The window comes first. */
 const FIRST_LOOK_MS = 1500

@@ -1,5 +1,5 @@
-export { excerpts } from './excerpts.ts'
+export { excerpts } from './search/excerpts.ts'
 export { failures } from './failures.ts'
 export { forgetSome, shrinkSome } from './forgetting.ts'
-export { rank } from './ranking.ts'
+export { rank } from './search/ranking.ts'
 export { findUnread, noteCrash, retryFailed, store } from './writing.ts'

@@ -3,9 +3,9 @@ import type { Db } from '../../lib/databases.ts'
 import { unpack } from './passages.ts'
 
 /** A file's `Details` as JSON, or null if it has none yet. */
-export type DetailsOf = (id: Uint8Array, size: number) => string | null
+type DetailsOf = (id: Uint8Array, size: number) => string | null
 /** The first 32,000 characters or so of a document, or null if none are stored. */
-export type TextOf = (id: Uint8Array, size: number) => string | null
+type TextOf = (id: Uint8Array, size: number) => string | null
 
 /** The part that owns the file notices when it is missing or damaged, and makes it again. */
 function orNull<Result>(read: () => Result | undefined): Result | null {

@@ -2,7 +2,7 @@ import { fromHex } from '../../../lib/hex.ts'
 import { termsOf } from '../../../lib/words.ts'
 import type { Peer } from '../../../testing/engines.ts'
 import { withDetails } from '../read-details.ts'
-import type { InsideQuery } from '../search-inside.ts'
+import type { InsideQuery } from '../search/search-inside.ts'
 
 export async function detailsOf(peer: Peer, name: string) {
   const { id, size } = await peer.file(name)

@@ -1,4 +1,4 @@
-import { describeBatch, type Batch } from '../batch.ts'
+import { describeBatch, type Batch } from '../queue/batch.ts'
 
 const held: Buffer[] = []
 

@@ -1,15 +1,15 @@
 import { readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { stampOf } from '../../lib/files/stamp.ts'
-import { scratch } from '../../testing/engines.ts'
+import { stampOf } from '../../../lib/files/stamp.ts'
+import { scratch } from '../../../testing/engines.ts'
 import { Describer, LIMITS } from './describer.ts'
 import { Pacing } from './pacing.ts'
 
 /** Asks again for whatever has no outcome yet, as the queue does. */
 async function outcomesOf(names: string[], limits = LIMITS) {
   const [folder, marks] = [scratch(), scratch()]
-  const describer = new Describer(marks, limits, new URL('testing/faulty-reader.ts', import.meta.url).href)
+  const describer = new Describer(marks, limits, new URL('../testing/faulty-reader.ts', import.meta.url).href)
   onTestFinished(() => describer.close())
   let files = names.map((name) => {
     const path = join(folder, name)

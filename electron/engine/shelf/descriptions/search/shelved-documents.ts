@@ -1,9 +1,9 @@
-import type { Db } from '../../lib/databases.ts'
-import { describerOf } from '../../content/describable.ts'
-import { openForReading } from '../../store/in-worker.ts'
-import { KeepBackRules, type KeptBack, type Placed } from '../keep-back/rules.ts'
-import { connect, type Files } from './connection.ts'
-import type { ContentId } from './schema.ts'
+import type { Db } from '../../../lib/databases.ts'
+import { describerOf } from '../../../content/describable.ts'
+import { openForReading } from '../../../store/in-worker.ts'
+import { KeepBackRules, type KeptBack, type Placed } from '../../keep-back/rules.ts'
+import { connect, type Files } from '../connection.ts'
+import type { ContentId } from '../schema.ts'
 
 /** One circle's shelf at one moment. */
 export interface Scope {

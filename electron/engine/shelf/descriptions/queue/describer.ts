@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
-import { codeOf } from '../../../../shared/errors.ts'
-import { WorkerPool, workerUrl } from '../../store/index.ts'
+import { codeOf } from '../../../../../shared/errors.ts'
+import { WorkerPool, workerUrl } from '../../../store/index.ts'
 import type * as tasks from './describe.worker.ts'
 import type { Outcome, UnreadFile } from './batch.ts'
 

@@ -1,11 +1,11 @@
-import type { Snippet } from '../../../../shared/api/crawl.ts'
-import type { Details } from '../../../../shared/details.ts'
-import type { Db } from '../../lib/databases.ts'
-import { snippetOf } from '../../lib/snippet.ts'
-import { countTerms, countWords, withTitleCounts, type Evidence } from '../../lib/term-counts.ts'
-import { connect, type Files } from './connection.ts'
-import { pagesEndedIn, titleWords, unpack } from './passages.ts'
-import type { Chunk } from './schema.ts'
+import type { Snippet } from '../../../../../shared/api/crawl.ts'
+import type { Details } from '../../../../../shared/details.ts'
+import type { Db } from '../../../lib/databases.ts'
+import { snippetOf } from '../../../lib/snippet.ts'
+import { countTerms, countWords, withTitleCounts, type Evidence } from '../../../lib/term-counts.ts'
+import { connect, type Files } from '../connection.ts'
+import { pagesEndedIn, titleWords, unpack } from '../passages.ts'
+import type { Chunk } from '../schema.ts'
 
 /** Once every term has been seen this often, its count in the rest of a long document is estimated. */
 const ENOUGH = 5

@@ -1,8 +1,8 @@
 import type Database from 'better-sqlite3'
-import type { Db } from '../../lib/databases.ts'
-import { anyForm, TITLE_WEIGHT, type Sample } from '../../lib/term-counts.ts'
-import { openForReading } from '../../store/in-worker.ts'
-import { connect, type Files } from './connection.ts'
+import type { Db } from '../../../lib/databases.ts'
+import { anyForm, TITLE_WEIGHT, type Sample } from '../../../lib/term-counts.ts'
+import { openForReading } from '../../../store/in-worker.ts'
+import { connect, type Files } from '../connection.ts'
 import { ShelvedDocuments, type Sampled, type Scope } from './shelved-documents.ts'
 
 /** Scoring every document that has a common word would take long, and rank little better. */

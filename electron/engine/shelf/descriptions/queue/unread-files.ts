@@ -1,8 +1,8 @@
-import { describerOf, isDescribable } from '../../content/index.ts'
-import { toHex } from '../../lib/hex.ts'
-import type { ShelfParts } from '../parts.ts'
-import type { EntryRow, ShareRow } from '../schema.ts'
-import type { DescriptionCache } from './cache.ts'
+import { describerOf, isDescribable } from '../../../content/index.ts'
+import { toHex } from '../../../lib/hex.ts'
+import type { ShelfParts } from '../../parts.ts'
+import type { EntryRow, ShareRow } from '../../schema.ts'
+import type { DescriptionCache } from '../cache.ts'
 import type { UnreadFile } from './batch.ts'
 import type { Urgency } from './pacing.ts'
 

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { Backoff } from '../../lib/backoff.ts'
-import { Lifetime } from '../../lib/lifetime.ts'
-import { cachePath } from '../../store/index.ts'
-import type { ShelfParts } from '../parts.ts'
-import type { DescriptionCache } from './cache.ts'
+import { Backoff } from '../../../lib/backoff.ts'
+import { Lifetime } from '../../../lib/lifetime.ts'
+import { cachePath } from '../../../store/index.ts'
+import type { ShelfParts } from '../../parts.ts'
+import type { DescriptionCache } from '../cache.ts'
 import { Describer, DESCRIBING_THREADS } from './describer.ts'
 import { Pacing, type Urgency } from './pacing.ts'
 import { takeLeftMarks } from './reading-marks.ts'
-import type { ContentId, Description } from './schema.ts'
+import type { ContentId, Description } from '../schema.ts'
 import { UnreadFiles, type TakenFile } from './unread-files.ts'
 
 const HOUR_MS = 3_600_000
@@ -18,7 +18,7 @@ const FIRST_RETRY_MS = 2000
 const CHARS_PER_WRITE = 4e6
 const MAX_UNSTORED_CHARS = 4 * CHARS_PER_WRITE
 const MAX_UNSTORED_FILES = 2000
-const MAX_UNSTORED_MS = 1000
+const MAX_UNSTORED_MS = 2000
 
 interface Hooks {
   /** Whether a scan or a fast download is running. */

@@ -1,12 +1,12 @@
 import { threadId } from 'node:worker_threads'
-import { messageOf } from '../../../../shared/errors.ts'
-import type { describeFile } from '../../content/in-worker.ts'
-import { readingUnchanged } from '../../lib/files/stamp.ts'
-import { placeholdersAmong } from '../scan/never-shared.ts'
-import type { EntryRow } from '../schema.ts'
-import { indexText } from './passages.ts'
+import { messageOf } from '../../../../../shared/errors.ts'
+import type { describeFile } from '../../../content/in-worker.ts'
+import { readingUnchanged } from '../../../lib/files/stamp.ts'
+import { placeholdersAmong } from '../../scan/never-shared.ts'
+import type { EntryRow } from '../../schema.ts'
+import { indexText } from '../passages.ts'
 import { ReadingMark } from './reading-marks.ts'
-import type { Description } from './schema.ts'
+import type { Description } from '../schema.ts'
 
 /** A batch ends early after this, so that a new file need not wait for it. */
 const BATCH_MS = 250

@@ -9,8 +9,8 @@ import {
   writeSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { fromHex, toHex } from '../../lib/hex.ts'
-import type { ContentId } from './schema.ts'
+import { fromHex, toHex } from '../../../lib/hex.ts'
+import type { ContentId } from '../schema.ts'
 
 /**
  * A file can end the whole process, as when V8 fails one large allocation, and would then do so at every start. So a
