@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util'
 import { ensureFreshBuild } from '../scripts/lib/fresh-build.ts'
 import { rerunEnclosed } from './enclosure.ts'
 import { cappedHolders, limits, slowLink } from './transfer/links.ts'
+import { playing } from './transfer/play.ts'
 import { CONTENDERS, race } from './transfer/race.ts'
 import { installRivals } from './transfer/rivals.ts'
 import { hugeFile, largeShelf } from './transfer/scale.ts'
@@ -26,6 +27,7 @@ const PARTS: Record<string, (dir: string) => Promise<void>> = {
   holders: cappedHolders,
   delay: slowLink,
   limits,
+  play: playing,
   shelf50k: (dir) => largeShelf(dir, 50_000),
   shelf500k: (dir) => largeShelf(dir, 500_000),
   huge: hugeFile,

@@ -7,8 +7,7 @@ import { largeFile, type Input } from './inputs.ts'
 import { seconds, verify } from './measure.ts'
 import { circle, withNodes, type Node } from './nodes.ts'
 
-const LINK_BITS = 100e6
-const ROUND_TRIP_SECONDS = 0.1
+const FAST_LINK = { bits: 100e6, roundTripSeconds: 0.1 }
 
 async function share(holders: Node[], { path }: Input): Promise<string> {
   const shared = await Promise.all(holders.map((holder) => holder.call<{ link: string }>('share', path)))
@@ -73,11 +72,14 @@ async function forward(host: string, to: { host: string; port: number }): Promis
   return (server.address() as AddressInfo).port
 }
 
-export async function slowLink(dir: string): Promise<void> {
-  const input = largeFile(dir, 256)
+/** Runs `work` with two members of a circle whose packets are paced and delayed. */
+export async function overSlowLink(
+  { bits, roundTripSeconds }: typeof FAST_LINK,
+  work: (owner: Node, taker: Node) => Promise<void>,
+): Promise<void> {
   const link = spawn(
     'python3',
-    [join(import.meta.dirname, 'slow_link.py'), `${LINK_BITS}`, `${ROUND_TRIP_SECONDS}`],
+    [join(import.meta.dirname, 'slow_link.py'), `${bits}`, `${roundTripSeconds}`],
     { stdio: ['ignore', 'pipe', 'inherit'] },
   )
   await once(link.stdout, 'data', { signal: AbortSignal.timeout(10_000) })
@@ -96,12 +98,19 @@ export async function slowLink(dir: string): Promise<void> {
       'join',
       formatInvite({ ...invite, members: [{ peerId, addresses: [`/ip4/127.0.0.1/tcp/${nearEnd}`] }] }),
     )
-    await report(
+    await work(owner, taker)
+  }).finally(() => link.kill())
+}
+
+export async function slowLink(dir: string): Promise<void> {
+  const input = largeFile(dir, 256)
+  await overSlowLink(FAST_LINK, async (owner, taker) =>
+    report(
       '100 ms round trip on a 100 Mbit/s link',
       taker,
       await share([owner], input),
       input,
-      LINK_BITS / 8,
-    )
-  }).finally(() => link.kill())
+      FAST_LINK.bits / 8,
+    ),
+  )
 }

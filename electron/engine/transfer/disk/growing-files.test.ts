@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
 import { parseItemLink } from '../../../../shared/links.ts'
@@ -41,8 +41,10 @@ async function seekToEnd() {
   const item = await owner.file('film.bin')
   const number = await taker.begin(item.link)
   expect(await played(taker, item, FILM.length - MIB)).toBe(digest(FILM.subarray(-MIB)))
+  const temporary = temporaryIn(taker.downloadsDir)
+  await expect.poll(() => [63, 64].every((piece) => existsSync(asidePath(temporary, piece)))).toBe(true)
   await taker.api.downloads.pause({ number })
-  return { owner, taker, item, number, temporary: temporaryIn(taker.downloadsDir) }
+  return { owner, taker, item, number, temporary }
 }
 
 async function played(peer: Peer, item: Awaited<ReturnType<Peer['file']>>, start: number) {

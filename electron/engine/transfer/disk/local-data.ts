@@ -1,10 +1,9 @@
-import { HASH_BYTES, hashPiece, isLayerOf, PIECE_BYTES, pieceCount, pieceLength } from '../../lib/merkle.ts'
+import { HASH_BYTES, hashPiece, isLayerOf, PIECE_BYTES, pieceCount } from '../../lib/merkle.ts'
 import { isStillThere, stampOf } from '../../lib/files/stamp.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { diskError } from './disk.ts'
 import type { SavedFile } from './destination.ts'
 import { contentKey, type Fetch } from '../swarm/fetch.ts'
-import { BLOCK_BYTES } from '../media/block-cache.ts'
 import type { Job } from '../job/job.ts'
 import { prepareTemporary, removeTemporary } from './temporary-file.ts'
 import { UserError } from '../../../../shared/errors.ts'
@@ -96,16 +95,8 @@ export class LocalData {
     }
   }
 
-  async #previewed({ file: { id, size } }: Fetch, piece: number): Promise<Uint8Array | undefined> {
-    const { blocks } = this.#job.parts
-    const [content, first] = [contentKey(id, size), (piece * PIECE_BYTES) / BLOCK_BYTES]
-    const numbers = Array.from(
-      { length: Math.ceil(pieceLength(size, piece) / BLOCK_BYTES) },
-      (_, at) => first + at,
-    )
-    if (!numbers.every((block) => blocks.has(content, block))) return undefined
-    const found = await Promise.all(numbers.map((block) => blocks.get(content, block)))
-    return found.every((data) => data !== undefined) ? Buffer.concat(found) : undefined
+  #previewed({ file: { id, size } }: Fetch, piece: number): Promise<Uint8Array | undefined> {
+    return this.#job.parts.blocks.piece(contentKey(id, size), size, piece)
   }
 
   /** A file that was previewed to its end can be kept after its holder has gone. */

@@ -1,6 +1,7 @@
 import type { FileHandle } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { fs } from '../../lib/files/user-fs.ts'
+import { PIECE_BYTES, pieceLength } from '../../lib/merkle.ts'
 
 /** Four leaves of a file's tree. It takes a slow link a fraction of a second, where a piece takes a whole one. */
 export const BLOCK_BYTES = 2 ** 16
@@ -48,6 +49,18 @@ export class BlockCache {
     if (bytesRead < slot.length) this.#evict(slot)
     // The slot may have gone to another block during the read.
     return this.#byAge.has(slot) ? data : undefined
+  }
+
+  /** A piece, if all its blocks are here. */
+  async piece(content: string, size: number, piece: number): Promise<Uint8Array | undefined> {
+    const first = (piece * PIECE_BYTES) / BLOCK_BYTES
+    const blocks = Array.from(
+      { length: Math.ceil(pieceLength(size, piece) / BLOCK_BYTES) },
+      (_, at) => first + at,
+    )
+    if (!blocks.every((block) => this.has(content, block))) return undefined
+    const found = await Promise.all(blocks.map((block) => this.get(content, block)))
+    return found.every((data) => data !== undefined) ? Buffer.concat(found) : undefined
   }
 
   async put(content: string, block: number, data: Uint8Array): Promise<void> {

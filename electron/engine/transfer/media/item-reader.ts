@@ -6,8 +6,7 @@ import type { LocalCopies } from '../local-copies.ts'
 import type { CircleParts } from '../parts.ts'
 import type { Queue } from '../queue/queue.ts'
 import type { Fetch } from '../swarm/fetch.ts'
-import { BLOCK_BYTES } from './block-cache.ts'
-import type { Cursor, Previews } from './previews.ts'
+import { PIECES_AHEAD, type Cursor, type Previews } from './previews.ts'
 import type { RemoteFile } from './remote-file.ts'
 
 const RETRY_MS = 50
@@ -26,9 +25,7 @@ export class ItemReader {
   readonly #parts: MediaParts
   readonly #item: Item
   readonly #cursor: Cursor
-  readonly #end: number
-  /** A download's piece is long in coming, so the one that a player has just sought is previewed too. */
-  #soughtPiece: number | undefined
+  #hasNoPreview = false
   #followed: Fetch | undefined
   #buffer: Uint8Array | undefined
 
@@ -36,14 +33,12 @@ export class ItemReader {
     this.#parts = parts
     this.#item = item
     this.#cursor = { file, offset: start, end }
-    this.#end = end
-    if (item.size > PIECE_BYTES) this.#soughtPiece = Math.floor(start / PIECE_BYTES)
   }
 
   async *read(signal: AbortSignal): AsyncGenerator<Uint8Array> {
     const cursor = this.#cursor
     try {
-      while (cursor.offset < this.#end) {
+      while (cursor.offset < cursor.end) {
         signal.throwIfAborted()
         const data = await this.#next(signal)
         cursor.offset += data?.length ?? 0
@@ -56,34 +51,28 @@ export class ItemReader {
     }
   }
 
-  /** Nothing, while a download is about to bring it. */
+  /** Nothing, if no preview can be had but a download may still bring it. */
   async #next(signal: AbortSignal): Promise<Uint8Array | undefined> {
-    const { previews, blocks } = this.#parts
+    const { previews } = this.#parts
     const cursor = this.#cursor
     const piece = Math.floor(cursor.offset / PIECE_BYTES)
-    const pieceEnd = Math.min(this.#end, (piece + 1) * PIECE_BYTES)
-    this.#follow(piece)
-    // In this order, so that a download that ends meanwhile is seen as one or the other.
-    const isArriving = this.#isArriving()
-    const local = await this.#readLocal(piece, pieceEnd - cursor.offset)
-    const isCached = blocks.has(cursor.file.content, Math.floor(cursor.offset / BLOCK_BYTES))
-    if (local || (isArriving && !isCached && piece !== this.#soughtPiece)) {
-      previews.release(cursor)
-      return local
-    }
-    if (!isArriving) cursor.end = this.#end
-    else
-      cursor.end =
-        piece === this.#soughtPiece
-          ? pieceEnd
-          : Math.min(pieceEnd, cursor.offset - (cursor.offset % BLOCK_BYTES) + BLOCK_BYTES)
+    this.#follow(this.#hasNoPreview ? piece : piece + PIECES_AHEAD + 1)
+    // Before the disk is looked at, so that a download that ends meanwhile is seen as one or the other.
+    const wasArriving = this.#isArriving()
+    const local = await this.#readLocal(
+      piece,
+      Math.min(cursor.end, (piece + 1) * PIECE_BYTES) - cursor.offset,
+    )
+    if (local) previews.release(cursor)
+    if (local || (this.#hasNoPreview && wasArriving)) return local
     return previews.read(cursor, signal).catch((error: unknown) => {
-      if (!isArriving || !(error instanceof UserError)) throw error
-      return (this.#soughtPiece = undefined)
+      if (!(error instanceof UserError) || !wasArriving) throw error
+      this.#hasNoPreview = true
+      return undefined
     })
   }
 
-  /** Has a download of the file fetch from this piece on. */
+  /** Has a download of the file fetch from this piece on, which is where the preview's reading ahead ends. */
   #follow(piece: number): void {
     const { partials, swarm } = this.#parts
     const cursor = this.#cursor
@@ -109,7 +98,7 @@ export class ItemReader {
       : await copies.pathOf(this.#item)
     if (path === undefined) return undefined
     const into = (this.#buffer ??= new Uint8Array(
-      new SharedArrayBuffer(1 + Math.min(PIECE_BYTES, this.#end - offset)),
+      new SharedArrayBuffer(1 + Math.min(PIECE_BYTES, this.#cursor.end - offset)),
     ))
     const isFound = (await disk.reading.run('readRanges', { reads: [{ path, offset, length }], into })) > 1
     return isFound ? into.slice(1, 1 + length) : undefined

@@ -1,14 +1,18 @@
 import { UserError } from '../../../../shared/errors.ts'
 import { reasonOf } from '../../lib/files/user-fs.ts'
+import { PIECE_BYTES } from '../../lib/merkle.ts'
 import { unlessAborted } from '../../lib/waiting.ts'
 import type { CircleParts } from '../parts.ts'
 import { Pull, type RangeRequest } from '../swarm/pull.ts'
 import { BLOCK_BYTES } from './block-cache.ts'
 import type { RemoteFile } from './remote-file.ts'
 
-const BLOCKS_AHEAD = 32
+export const PIECES_AHEAD = 2
+const BLOCKS_AHEAD = (PIECES_AHEAD * PIECE_BYTES) / BLOCK_BYTES
 /** Nothing that was asked for can be taken back, so a seek waits for this much. */
-const DEPTH = { leastBytes: 2 * BLOCK_BYTES, seconds: 0.2 }
+const DEPTH = { leastBytes: 2 * BLOCK_BYTES, seconds: 0.15 }
+/** A player that opens a film reads its start, its end and its start again, with pauses between. */
+const BUSY_MS = 500
 const TICK_MS = 1000
 /** Longer than a holder may delay a file that was written a moment ago. */
 const SILENT_MS = 10_000
@@ -17,7 +21,7 @@ const SILENT_MS = 10_000
 export interface Cursor {
   readonly file: RemoteFile
   offset: number
-  end: number
+  readonly end: number
 }
 
 interface BlockRequest extends RangeRequest {
@@ -31,11 +35,13 @@ export class Previews {
   readonly #pulls = new Map<string, Pull<BlockRequest>>()
   readonly #diskFaults = new WeakMap<RemoteFile, unknown>()
   #changed = Promise.withResolvers<void>()
+  #searches = 0
   #ticker: NodeJS.Timeout | undefined
 
   constructor(parts: CircleParts) {
     const { circle } = parts
     this.#parts = parts
+    parts.swarm.givesWayAt = (peerId) => this.#isBusyWith(peerId)
     circle.on('online', () => this.#cursors.forEach(({ file }) => file.forgetRefusals()))
     circle.on('offline', (peerId) => this.#pulls.get(peerId)?.close())
     circle.on('rerouted', (peerId) => this.#pulls.get(peerId)?.reopen())
@@ -59,7 +65,7 @@ export class Previews {
         if (data) return data.subarray(offset - block * BLOCK_BYTES, end - block * BLOCK_BYTES)
       } else if (this.#diskFaults.has(file))
         throw new UserError(`Cannot store a preview in the profile: ${reasonOf(this.#diskFaults.get(file))}.`)
-      else if (file.holder === undefined) await file.findHolder(offset, signal)
+      else if (file.holder === undefined) await this.#findHolder(cursor, signal)
       else await unlessAborted(changed, signal, undefined)
     }
   }
@@ -68,9 +74,19 @@ export class Previews {
     this.#cursors.delete(cursor)
   }
 
+  #isBusyWith(peerId: string): boolean {
+    const pull = this.#pulls.get(peerId)
+    return this.#searches > 0 || (pull !== undefined && (pull.requests.length > 0 || pull.silentMs < BUSY_MS))
+  }
+
+  async #findHolder({ file, offset }: Cursor, signal: AbortSignal): Promise<void> {
+    this.#searches++
+    await file.findHolder(offset, signal).finally(() => this.#searches--)
+  }
+
   /** The blocks nearest to a cursor go first, and of those the newest cursor's. */
   #pump(): void {
-    const { blocks, circle } = this.#parts
+    const { blocks, circle, partials } = this.#parts
     if (circle.lifetime.ended) return
     const cursors = [...this.#cursors].toReversed()
     for (let ahead = 0; ahead < BLOCKS_AHEAD; ahead++) {
@@ -79,6 +95,8 @@ export class Previews {
         const offset = block * BLOCK_BYTES
         if (file.holder === undefined || offset >= end || this.#diskFaults.has(file)) continue
         if (file.asked.has(block) || blocks.has(file.content, block)) continue
+        if (partials.own(file.id, file.size)?.picker.has(Math.floor(offset / PIECE_BYTES)) && ahead > 0)
+          continue
         const pull = this.#pulls.get(file.holder) ?? this.#open(file.holder)
         if (!pull.hasRoom) continue
         file.asked.add(block)
@@ -124,6 +142,19 @@ export class Previews {
     file.asked.delete(offset / BLOCK_BYTES)
     this.#pump()
     this.#wake()
+    if (!fault) await this.#giveToDownload(peerId, file, Math.floor(offset / PIECE_BYTES))
+  }
+
+  /** So that a file that is played while it downloads is not fetched twice. */
+  async #giveToDownload(peerId: string, { id, size, content }: RemoteFile, piece: number): Promise<void> {
+    const { partials, blocks, swarm, disk } = this.#parts
+    const fetch = partials.own(id, size)
+    if (!fetch?.layer || fetch.picker.has(piece) || !swarm.isFetching(fetch)) return
+    const data = await blocks.piece(content, size, piece)
+    if (!data) return
+    const slab = disk.slabs.take(data.length)
+    slab.set(data)
+    swarm.take(peerId, fetch.requestOf(piece), slab)
   }
 
   #wake(): void {

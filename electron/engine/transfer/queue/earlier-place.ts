@@ -1,6 +1,7 @@
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
+import { isHiddenName, nameRulesOf, safeName } from '../../lib/files/file-names.ts'
 import { isStillThere } from '../../lib/files/stamp.ts'
-import { isWithin } from '../../lib/files/user-fs.ts'
+import { fs, isWithin } from '../../lib/files/user-fs.ts'
 import { fromHex } from '../../lib/hex.ts'
 import type { Wanted } from '../../catalog/index.ts'
 import type { PlacedRecord } from '../../shelf/index.ts'
@@ -32,12 +33,30 @@ async function sameWork(
     )
 }
 
+/** The folder of the download's own name, if it holds nothing but files that were kept one by one, such as photos of an album. */
+async function begunFolder(
+  { shelf, circle }: CircleParts,
+  { item, folder, isPrivate }: DownloadRequest,
+): Promise<string | undefined> {
+  const path = join(folder, safeName(item.name, nameRulesOf(0)))
+  const isFolder = (await fs.promises.lstat(path).catch(() => undefined))?.isDirectory()
+  if (!isFolder || shelf.records.at(path)) return undefined
+  const names = (await fs.promises.readdir(path).catch(() => [])).filter((name) => !isHiddenName(name))
+  const wasKept = (name: string): boolean => {
+    const record = shelf.records.at(join(path, name))
+    return record?.kind === 'file' && record.circle === (isPrivate ? null : circle.id)
+  }
+  return names.length > 0 && names.every(wasKept) && shelf.downloads.canHold(circle, path, isPrivate)
+    ? path
+    : undefined
+}
+
 /** Where this circle's earlier download of the item still is. A second download goes there, and fetches only what it lacks. */
 export async function findEarlierPlace(
   parts: CircleParts,
   request: DownloadRequest,
   isFolderGiven: boolean,
-): Promise<PlacedRecord | undefined> {
+): Promise<string | undefined> {
   const { shelf, circle } = parts
   const { item, folder, isWork, within } = request
   const id = isWork ? workFolderId({ ...item, within }) : fromHex(item.id)
@@ -47,7 +66,7 @@ export async function findEarlierPlace(
     // Files with the same bytes are one item, and an empty one has nothing but its name.
     const isOtherFile = item.kind === 'file' && item.size === 0 && record.name !== item.name.normalize()
     if ((record.circle ?? circle.id) !== circle.id || isElsewhere || isOtherFile) continue
-    if (await isStillThere(record)) return record
+    if (await isStillThere(record)) return record.disk_path
   }
-  return undefined
+  return item.kind === 'folder' ? begunFolder(parts, request) : undefined
 }

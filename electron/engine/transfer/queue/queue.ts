@@ -64,7 +64,7 @@ export class Queue {
       return this.runner.update(underWay.number, { state: 'queued', reason: null })
     if (underWay) return underWay
 
-    const inPlace = earlier.filter(({ path }) => path === place?.disk_path)
+    const inPlace = earlier.filter(({ path }) => path === place)
     // A whole file needs nothing more to be had in private. A folder may have gained files, which must be private too.
     const same = inPlace.find(({ is_private, share, kind }) =>
       request.isPrivate ? is_private || kind === 'file' : shelf.downloads.has(share),
@@ -74,9 +74,8 @@ export class Queue {
     const row = core.store.transaction(() => {
       const added = rows.add(request)
       if (!place) return added
-      const path = place.disk_path
-      const share = request.isPrivate ? null : shelf.downloads.reclaim(circle, added.kind, path)
-      return rows.update(added.number, { path, folder: dirname(path), has_run: 1, share })
+      const share = request.isPrivate ? null : shelf.downloads.reclaim(circle, added.kind, place)
+      return rows.update(added.number, { path: place, folder: dirname(place), has_run: 1, share })
     })
     if (this.runner.hasRoom)
       circle.lifetime.run('finding holders', () => this.#parts.holders.connect(request))

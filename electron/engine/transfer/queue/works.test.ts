@@ -63,6 +63,8 @@ test('works of one folder each arrive once, in a folder of their own, and each h
   expect((await taker.download(done.link)).number).toBe(done.number)
 
   await taker.api.downloads.clear({})
+  const photo = parseItemLink((await owner.file('a.JPG')).link)
+  await taker.download(formatItemLink({ ...photo, within: 'Home' }))
   const box = workIn(folder, 'Box', FILES.slice(-2))
   for (const { link } of [longer, moor, box, workIn(folder, 'Home', [filesIn('', 'jpg')])])
     await taker.download(link)

@@ -16,6 +16,12 @@ export interface RangeRequest {
   readonly length: number
 }
 
+/** So many bytes, and so many seconds of the peer's speed. */
+interface Allowance {
+  readonly leastBytes: number
+  readonly seconds: number
+}
+
 interface Answer {
   /** How much of the range has been asked for, and how much of that answered. */
   asked: number
@@ -28,8 +34,9 @@ interface PullParts<Request> {
   readonly circle: Circle
   readonly throttle: RateLimiter
   readonly slabs: Slabs
-  /** What is asked for ahead: so many bytes, and so many seconds of the peer's speed. */
-  readonly depth: { readonly leastBytes: number; readonly seconds: number }
+  /** How much is queued here, and how much of that the peer is told of. What it has been told cannot be taken back. */
+  readonly depth: Allowance
+  window?(): Allowance
   onData?(request: Request, bytes: number): void
   /** With no data, the peer does not have it. The listener gives the data back to the slabs. */
   onAnswer(request: Request, data: Uint8Array | undefined): void
@@ -52,6 +59,8 @@ export class Pull<Request extends RangeRequest> {
   #isAsking = false
   #isClosed = false
   #pendingBytes = 0
+  /** Of those, the ones that the peer has been asked for. */
+  #askedBytes = 0
   #receivedBytes = 0
   /** Of the range that is arriving; 0 between two. */
   #bytesToCome = 0
@@ -64,8 +73,7 @@ export class Pull<Request extends RangeRequest> {
   }
 
   get hasRoom(): boolean {
-    const { leastBytes, seconds } = this.#parts.depth
-    const depth = Math.min(MAX_DEPTH_BYTES, leastBytes + this.#meter.perSecond() * seconds)
+    const depth = Math.min(MAX_DEPTH_BYTES, this.#bytesOf(this.#parts.depth))
     return this.#pendingBytes < depth && this.requests.length < MAX_RANGES
   }
 
@@ -93,7 +101,10 @@ export class Pull<Request extends RangeRequest> {
     try {
       while (this.#stream && this.#unasked.length > 0) {
         const stream = this.#stream
-        const ranges = this.#takeRanges(throttle.chunkBytes(Infinity))
+        const window = this.#parts.window ? this.#bytesOf(this.#parts.window()) : Infinity
+        // Otherwise each packet that arrives would be answered with a request of its own size.
+        if (this.#askedBytes > 0.75 * window) break
+        const ranges = this.#takeRanges(throttle.chunkBytes(window - this.#askedBytes))
         if (throttle.isOn) await throttle.take(ranges.reduce((sum, range) => sum + range[3], 0))
         if (stream !== this.#stream) continue
         const message = encode([this.#receivedBytes, ranges])
@@ -114,7 +125,7 @@ export class Pull<Request extends RangeRequest> {
     for (const request of this.requests) request.asked = request.answered
     this.#unasked = [...this.requests]
     this.#ranges = []
-    this.#receivedBytes = this.#bytesToCome = 0
+    this.#askedBytes = this.#receivedBytes = this.#bytesToCome = 0
     const { signal } = (this.#use = new AbortController())
     this.#parts.circle.lifetime.run('opening a pull stream', () =>
       this.#open(signal).catch(() => signal.aborted || this.close()),
@@ -127,6 +138,10 @@ export class Pull<Request extends RangeRequest> {
     this.#dropStream()
     for (const { data } of this.requests) if (data) this.#parts.slabs.give(data)
     this.#parts.onClose(this.requests)
+  }
+
+  #bytesOf({ leastBytes, seconds }: Allowance): number {
+    return leastBytes + Math.floor(this.#meter.perSecond() * seconds)
   }
 
   #dropStream(): void {
@@ -146,6 +161,7 @@ export class Pull<Request extends RangeRequest> {
       this.#meter.add(data.byteLength)
       if (this.requests[0]) this.#parts.onData?.(this.requests[0], data.byteLength)
       for (const chunk of data instanceof Uint8Array ? [data] : data) this.#receive(chunk)
+      if (this.#unasked.length > 0) void this.ask()
     })
     for (const event of ['close', 'remoteCloseWrite'] as const)
       stream.addEventListener(event, () => dropped.aborted || this.close())
@@ -163,6 +179,7 @@ export class Pull<Request extends RangeRequest> {
       ranges.push([request.file.id, request.file.size, request.offset + request.asked, length])
       this.#ranges.push(length)
       room -= length
+      this.#askedBytes += length
       if ((request.asked += length) === request.length) this.#unasked.shift()
     }
     return ranges
@@ -199,6 +216,7 @@ export class Pull<Request extends RangeRequest> {
 
   #advance(request: Request & Answer, bytes: number): void {
     this.#pendingBytes -= bytes
+    this.#askedBytes -= bytes
     if ((request.answered += bytes) < request.length) return
     this.requests.shift()
     const { data, isMissing } = request

@@ -13,6 +13,9 @@ import { Source } from './source.ts'
 import type { Tracker } from './tracker.ts'
 
 const DEPTH = { leastBytes: 2 ** 18, seconds: 1 }
+const WINDOW = { leastBytes: 2 ** 18, seconds: 0.4 }
+/** While a player waits for the same holder. */
+const TRICKLE = { leastBytes: 2 ** 14, seconds: 0 }
 const TICK_MS = 250
 const TICKS_PER_REFRESH = 8
 const STALLED_MS = 60_000
@@ -34,6 +37,8 @@ export interface SwarmParts {
 /** Fetches the running files of one circle from everyone who holds them. */
 export class Swarm {
   readonly metadata: Metadata
+  /** Whether a player waits for this holder. Previews set it. */
+  givesWayAt = (_peerId: string): boolean => false
   readonly #circle: Circle
   readonly #parts: SwarmParts
   readonly #fetches = new Set<Fetch>()
@@ -120,8 +125,9 @@ export class Swarm {
       throttle: this.#parts.downThrottle,
       slabs: this.#parts.disk.slabs,
       depth: DEPTH,
+      window: () => (this.givesWayAt(peerId) ? TRICKLE : WINDOW),
       onData: ({ fetch }, bytes) => fetch.owner.onData(bytes, peerId),
-      onAnswer: (request, data) => this.#onAnswer(peerId, request, data),
+      onAnswer: (request, data) => this.take(peerId, request, data),
       onClose: (unanswered) => {
         if (this.#sources.get(peerId) === source) this.#forget(peerId)
         for (const request of unanswered) this.#release(request)
@@ -129,7 +135,8 @@ export class Swarm {
     })
   }
 
-  #onAnswer(peerId: string, request: PieceRequest, data: Uint8Array | undefined): void {
+  /** Checks and writes a piece that has arrived, here or in a preview. With no data, the peer does not have it. */
+  take(peerId: string, request: PieceRequest, data: Uint8Array | undefined): void {
     const { fetch, piece } = request
     const { disk } = this.#parts
     this.pumpSoon()
