@@ -27,11 +27,11 @@ async function viewerOf(files: Record<string, string | Uint8Array>) {
 const bytesOf = async (response: Response) => digest(new Uint8Array(await response.arrayBuffer()))
 
 test('any part of a film can be read long before the rest arrives, and all of it across the finish', async () => {
-  const film = noise(40 * MIB)
+  const film = noise(16 * MIB)
   const { owner, api, open } = await viewerOf({ 'film.mp4': film })
-  await owner.api.settings.update({ upLimit: 2048 })
+  await owner.api.settings.update({ upLimit: 64 })
   const { number, get } = await open('film.mp4')
-  for (const start of [31 * MIB + 5, 9 * MIB]) {
+  for (const start of [13 * MIB + 5, 4 * MIB]) {
     const response = await get(`bytes=${start}-${start + 99}`)
     expect([response.status, response.headers.get('content-range')]).toEqual([
       206,
@@ -39,7 +39,7 @@ test('any part of a film can be read long before the rest arrives, and all of it
     ])
     expect(await bytesOf(response)).toBe(digest(film.subarray(start, start + 100)))
   }
-  expect((await api.downloads.get({ number })).bytesDone).toBeLessThan(20 * MIB)
+  expect((await api.downloads.get({ number })).bytesDone).toBeLessThan(8 * MIB)
   const whole = get()
   await owner.api.settings.update({ upLimit: 0 })
   expect(await bytesOf(await whole)).toBe(digest(film))

@@ -3,14 +3,20 @@ import { reasonOf } from '../../lib/files/user-fs.ts'
 import { PIECE_BYTES } from '../../lib/merkle.ts'
 import { unlessAborted } from '../../lib/waiting.ts'
 import type { CircleParts } from '../parts.ts'
-import { Pull, type RangeRequest } from '../swarm/pull.ts'
+import { Pull, type Allowance, type RangeRequest } from '../swarm/pull.ts'
 import { BLOCK_BYTES } from './block-cache.ts'
 import type { RemoteFile } from './remote-file.ts'
 
 export const PIECES_AHEAD = 2
 const BLOCKS_AHEAD = (PIECES_AHEAD * PIECE_BYTES) / BLOCK_BYTES
 /** Nothing that was asked for can be taken back, so a seek waits for this much. */
-const DEPTH = { leastBytes: 2 * BLOCK_BYTES, seconds: 0.15 }
+const DEPTH = { leastBytes: 2 * BLOCK_BYTES, seconds: 0.08, roundTrips: 1.5 }
+/** What downloads may ask of a holder while a player waits for it, and while a player is open and may seek. */
+const WINDOWS = {
+  waiting: { leastBytes: 2 ** 14, seconds: 0 },
+  open: { leastBytes: 2 ** 18, seconds: 0.2, roundTrips: 2 },
+}
+const OPEN_MS = 300_000
 /** A player that opens a film reads its start, its end and its start again, with pauses between. */
 const BUSY_MS = 500
 const TICK_MS = 1000
@@ -36,12 +42,13 @@ export class Previews {
   readonly #diskFaults = new WeakMap<RemoteFile, unknown>()
   #changed = Promise.withResolvers<void>()
   #searches = 0
+  #readAt = -Infinity
   #ticker: NodeJS.Timeout | undefined
 
   constructor(parts: CircleParts) {
     const { circle } = parts
     this.#parts = parts
-    parts.swarm.givesWayAt = (peerId) => this.#isBusyWith(peerId)
+    parts.swarm.windowAt = (peerId) => this.#downloadWindowAt(peerId)
     circle.on('online', () => this.#cursors.forEach(({ file }) => file.forgetRefusals()))
     circle.on('offline', (peerId) => this.#pulls.get(peerId)?.close())
     circle.on('rerouted', (peerId) => this.#pulls.get(peerId)?.reopen())
@@ -55,6 +62,7 @@ export class Previews {
     const block = Math.floor(offset / BLOCK_BYTES)
     if (!this.#cursors.has(cursor) && file.holder === undefined) file.forgetRefusals()
     this.#cursors.add(cursor)
+    this.#readAt = performance.now()
     this.#diskFaults.delete(file)
     for (;;) {
       const changed = this.#changed.promise
@@ -74,9 +82,11 @@ export class Previews {
     this.#cursors.delete(cursor)
   }
 
-  #isBusyWith(peerId: string): boolean {
+  #downloadWindowAt(peerId: string): Allowance | undefined {
     const pull = this.#pulls.get(peerId)
-    return this.#searches > 0 || (pull !== undefined && (pull.requests.length > 0 || pull.silentMs < BUSY_MS))
+    const isBusy = pull !== undefined && (pull.requests.length > 0 || pull.silentMs < BUSY_MS)
+    if (isBusy || this.#searches > 0) return WINDOWS.waiting
+    return performance.now() - this.#readAt < OPEN_MS ? WINDOWS.open : undefined
   }
 
   async #findHolder({ file, offset }: Cursor, signal: AbortSignal): Promise<void> {

@@ -8,6 +8,7 @@ import { FOUND, MISSING } from '../upload/reply-marks.ts'
 import type { Slabs } from '../disk/slabs.ts'
 
 const MAX_DEPTH_BYTES = 2 ** 24
+const MAX_ROUND_TRIP_MS = 500
 
 /** A range that lies within one piece. */
 export interface RangeRequest {
@@ -16,10 +17,11 @@ export interface RangeRequest {
   readonly length: number
 }
 
-/** So many bytes, and so many seconds of the peer's speed. */
-interface Allowance {
+/** So many bytes, and the peer's speed for so many seconds and round trips. */
+export interface Allowance {
   readonly leastBytes: number
   readonly seconds: number
+  readonly roundTrips?: number
 }
 
 interface Answer {
@@ -36,7 +38,7 @@ interface PullParts<Request> {
   readonly slabs: Slabs
   /** How much is queued here, and how much of that the peer is told of. What it has been told cannot be taken back. */
   readonly depth: Allowance
-  window?(): Allowance
+  window?(): Allowance | undefined
   onData?(request: Request, bytes: number): void
   /** With no data, the peer does not have it. The listener gives the data back to the slabs. */
   onAnswer(request: Request, data: Uint8Array | undefined): void
@@ -65,6 +67,9 @@ export class Pull<Request extends RangeRequest> {
   /** Of the range that is arriving; 0 between two. */
   #bytesToCome = 0
   #heardAt = performance.now()
+  /** When it last asked with nothing outstanding, and the shortest wait for an answer to that. */
+  #probedAt = 0
+  #roundTripMs = MAX_ROUND_TRIP_MS
 
   constructor(peerId: string, parts: PullParts<Request>) {
     this.peerId = peerId
@@ -101,9 +106,11 @@ export class Pull<Request extends RangeRequest> {
     try {
       while (this.#stream && this.#unasked.length > 0) {
         const stream = this.#stream
-        const window = this.#parts.window ? this.#bytesOf(this.#parts.window()) : Infinity
+        const allowed = this.#parts.window?.()
+        const window = allowed ? this.#bytesOf(allowed) : Infinity
         // Otherwise each packet that arrives would be answered with a request of its own size.
         if (this.#askedBytes > 0.75 * window) break
+        if (this.#askedBytes === 0) this.#probedAt = performance.now()
         const ranges = this.#takeRanges(throttle.chunkBytes(window - this.#askedBytes))
         if (throttle.isOn) await throttle.take(ranges.reduce((sum, range) => sum + range[3], 0))
         if (stream !== this.#stream) continue
@@ -140,8 +147,10 @@ export class Pull<Request extends RangeRequest> {
     this.#parts.onClose(this.requests)
   }
 
-  #bytesOf({ leastBytes, seconds }: Allowance): number {
-    return leastBytes + Math.floor(this.#meter.perSecond() * seconds)
+  #bytesOf({ leastBytes, seconds, roundTrips = 0 }: Allowance): number {
+    return (
+      leastBytes + Math.floor(this.#meter.perSecond() * (seconds + (roundTrips * this.#roundTripMs) / 1000))
+    )
   }
 
   #dropStream(): void {
@@ -158,6 +167,7 @@ export class Pull<Request extends RangeRequest> {
     stream.addEventListener('message', ({ data }) => {
       if (dropped.aborted) return
       this.#heardAt = performance.now()
+      this.#roundTripMs = Math.min(this.#roundTripMs, this.#heardAt - this.#probedAt)
       this.#meter.add(data.byteLength)
       if (this.requests[0]) this.#parts.onData?.(this.requests[0], data.byteLength)
       for (const chunk of data instanceof Uint8Array ? [data] : data) this.#receive(chunk)

@@ -7,15 +7,12 @@ import type { Fetch, FetchOwner, PiecePull, PieceRequest } from './fetch.ts'
 import { Metadata } from './metadata.ts'
 import { doubtProtocol } from '../messages.ts'
 import type { Holding } from './picker.ts'
-import { Pull } from './pull.ts'
+import { Pull, type Allowance } from './pull.ts'
 import type { RateLimiter } from '../../lib/rate-limit.ts'
 import { Source } from './source.ts'
 import type { Tracker } from './tracker.ts'
 
 const DEPTH = { leastBytes: 2 ** 18, seconds: 1 }
-const WINDOW = { leastBytes: 2 ** 18, seconds: 0.4 }
-/** While a player waits for the same holder. */
-const TRICKLE = { leastBytes: 2 ** 14, seconds: 0 }
 const TICK_MS = 250
 const TICKS_PER_REFRESH = 8
 const STALLED_MS = 60_000
@@ -37,8 +34,8 @@ export interface SwarmParts {
 /** Fetches the running files of one circle from everyone who holds them. */
 export class Swarm {
   readonly metadata: Metadata
-  /** Whether a player waits for this holder. Previews set it. */
-  givesWayAt = (_peerId: string): boolean => false
+  /** How little a holder may be asked for at a time, to leave room for a player. Previews set it. */
+  windowAt = (_peerId: string): Allowance | undefined => undefined
   readonly #circle: Circle
   readonly #parts: SwarmParts
   readonly #fetches = new Set<Fetch>()
@@ -125,7 +122,7 @@ export class Swarm {
       throttle: this.#parts.downThrottle,
       slabs: this.#parts.disk.slabs,
       depth: DEPTH,
-      window: () => (this.givesWayAt(peerId) ? TRICKLE : WINDOW),
+      window: () => this.windowAt(peerId),
       onData: ({ fetch }, bytes) => fetch.owner.onData(bytes, peerId),
       onAnswer: (request, data) => this.take(peerId, request, data),
       onClose: (unanswered) => {
