@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
-import { formatInvite, parseInvite } from '../shared/links.ts'
+import { join } from 'node:path'
+import { formatInvite, formatItemLink, parseInvite, parseItemLink } from '../shared/links.ts'
 import { CIRCLE, expect, test } from './support/test.ts'
 
 function wrapped(link: string) {
@@ -60,4 +61,12 @@ test('a pasted link only ever opens a confirmation', async ({ cast }) => {
   await expect(person.row('Coast.pdf')).toContainText('Done')
   await expect(person.row('Hills.pdf')).toContainText('Done')
   expect(readdirSync(downloadsDir)).toEqual(['Coast.pdf', 'Hills.pdf'])
+
+  const folder = parseItemLink((await holder.api.shelf.browse({})).rows[0]!.link)
+  const item = { ...folder.item, name: 'Atlas' }
+  await person.paste(wrapped(formatItemLink({ ...folder, item, only: ['Hills.pdf'], within: 'Survey' })))
+  await expect(person.dialog).toContainText('Atlas')
+  await person.confirm('Download')
+  await expect(person.row('Atlas')).toContainText('Done')
+  expect(readdirSync(join(downloadsDir, 'Survey', 'Atlas'))).toEqual(['Hills.pdf'])
 })

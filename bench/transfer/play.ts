@@ -79,10 +79,7 @@ export async function playing(dir: string): Promise<void> {
     const { rows } = await owner.api.shelf.files({})
     const page = await browser.newPage()
     await page.goto((await viewer.call<{ ui: string }>('ui')).ui)
-    await page
-      .getByRole('navigation')
-      .getByRole('link', { name: /Members|Peers/ })
-      .click()
+    await page.getByRole('navigation').getByRole('link', { name: 'Members' }).click()
     await page.getByRole('button', { name: 'Browse shelf' }).click()
     await page.getByRole('button', { name: 'Open Samples' }).click()
     console.log(

@@ -61,7 +61,7 @@ export function DownloadRow({ download }: Props): ReactNode {
       note={[isPartOfFolder && 'Part of the folder', finishedAt && timeAgo(finishedAt)]
         .filter(Boolean)
         .join(' · ')}
-      onOpen={openerOf(item, circle)}
+      onOpen={download.isWork ? undefined : openerOf(item, circle)}
       entries={entriesFor(download)}
     >
       {state !== 'done' && priority !== 'normal' && (
