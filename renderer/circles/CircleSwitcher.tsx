@@ -52,7 +52,7 @@ export function CircleSwitcher({ circles }: { readonly circles: readonly CircleI
             leftSection={current ? <IconCheck size={17} /> : <IconCircle size={17} opacity={0.3} />}
             onClick={() => attempt('The circle did not open', () => api.circles.use({ circle: id }))}
           >
-            <Text truncate maw={190}>
+            <Text truncate maw="min(11.75rem, 60vw)">
               <Name>{name}</Name>
             </Text>
           </Menu.Item>

@@ -5,6 +5,7 @@ import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { OpenInvite } from '../../shared/api/invites.ts'
 import { listSome } from '../../shared/format.ts'
 import { EARLIER_INVITES_TEXT, termsText } from '../../shared/wording/invite-text.ts'
+import { LEFT, useHeldOrder } from '../components/lists/hold-order.ts'
 import { notifyFailure } from '../components/notify.ts'
 import { Name } from '../components/text/Name.tsx'
 import { timeAgo } from '../components/text/time.ts'
@@ -18,9 +19,10 @@ interface RowProps {
   readonly circle: CircleInfo
   readonly invite: OpenInvite
   readonly isShown: boolean
+  readonly hasLeft: boolean
 }
 
-function InviteRow({ circle, invite, isShown }: RowProps): ReactNode {
+function InviteRow({ circle, invite, isShown, hasLeft }: RowProps): ReactNode {
   const { id, author, madeAt, usedBy } = invite
   const cancel = useTask(() =>
     api.circles
@@ -29,7 +31,13 @@ function InviteRow({ circle, invite, isShown }: RowProps): ReactNode {
   )
   const names = usedBy.map(({ name }) => name)
   return (
-    <Group component="li" wrap="nowrap" justify="space-between" aria-labelledby={`invite-${id}`}>
+    <Group
+      component="li"
+      wrap="nowrap"
+      justify="space-between"
+      aria-labelledby={`invite-${id}`}
+      {...(hasLeft && LEFT)}
+    >
       <div style={{ minWidth: 0, overflowWrap: 'anywhere' }}>
         <Text id={`invite-${id}`} fw={600}>
           {madeAt === null ? (
@@ -83,15 +91,22 @@ export function OpenInvites({
   const { data: invites = [] } = useQuery(
     queries.circles.invites.queryOptions({ input: { circle: circle.id } }),
   )
-  if (invites.length === 0) return null
+  const [rows, hold] = useHeldOrder(invites, ({ id }) => id)
+  if (rows.length === 0) return null
   return (
     <Stack gap="xs">
       <Title order={3} size="1rem">
         Open invites
       </Title>
-      <Stack component="ul" gap="xs" m={0} p={0}>
-        {invites.map((invite) => (
-          <InviteRow key={invite.id} circle={circle} invite={invite} isShown={invite.id === shownId} />
+      <Stack component="ul" gap="xs" m={0} p={0} onClickCapture={hold}>
+        {rows.map(({ row: invite, index }) => (
+          <InviteRow
+            key={invite.id}
+            circle={circle}
+            invite={invite}
+            isShown={invite.id === shownId}
+            hasLeft={index === undefined}
+          />
         ))}
       </Stack>
     </Stack>

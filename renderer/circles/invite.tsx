@@ -60,10 +60,10 @@ function AskAnywhere({ circle }: { readonly circle: CircleInfo }): ReactNode {
   return (
     <Form onSend={task.run}>
       <AnywhereField value={on} onChange={setOn} />
-      <ErrorNote error={task.error} />
       <Button type="submit" ml="auto" loading={task.busy}>
         Continue
       </Button>
+      <ErrorNote error={task.error} />
     </Form>
   )
 }

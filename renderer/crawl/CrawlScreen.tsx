@@ -59,7 +59,7 @@ function Overview({ crawls }: { readonly crawls: TopicCrawl[] }): ReactNode {
             Say what you want to read about, and then come back here to collect pages on it.
           </EmptyState>
         ) : (
-          <VirtualList label="Crawls" rows={crawls} keyOf={({ topic }) => topic.id}>
+          <VirtualList label="Crawls" holdsStill rows={crawls} keyOf={({ topic }) => topic.id}>
             {(crawl) => <CrawlRow {...crawl} />}
           </VirtualList>
         )}

@@ -5,6 +5,7 @@ import type { ReactNode } from 'react'
 import { plural } from '../../shared/format.ts'
 import { Answered } from '../components/Answered.tsx'
 import { askToConfirm, openDialog } from '../components/forms/dialog.tsx'
+import { LEFT, useHeldOrder } from '../components/lists/hold-order.ts'
 import { RowButton } from '../components/lists/Row.tsx'
 import { attempt, notify } from '../components/notify.ts'
 import type { MenuEntry } from '../components/popup-menu.tsx'
@@ -42,15 +43,13 @@ export function pageMenu(topic: number, url: string): MenuEntry[] {
 
 function Blocked({ topic }: { readonly topic: number }): ReactNode {
   const answer = useQuery(queries.crawl.blocked.queryOptions({ input: { topic } }))
+  const [rows, hold] = useHeldOrder(answer.data ?? [], (site) => site)
   return (
     <Answered answer={answer}>
       {(sites) => (
-        <Stack gap="xs">
-          {sites.length === 0 && (
-            <Text c="dimmed">None. You can block a site from the menu beside any of its pages.</Text>
-          )}
-          {sites.map((site) => (
-            <Group key={site} justify="space-between" wrap="nowrap">
+        <Stack gap="xs" onClickCapture={hold}>
+          {rows.map(({ row: site, index }) => (
+            <Group key={site} {...(index === undefined && LEFT)} justify="space-between" wrap="nowrap">
               <Text truncate>{site}</Text>
               <RowButton
                 label={`Unblock ${site}`}
@@ -60,6 +59,9 @@ function Blocked({ topic }: { readonly topic: number }): ReactNode {
               </RowButton>
             </Group>
           ))}
+          {sites.length === 0 && (
+            <Text c="dimmed">None. You can block a site from the menu beside any of its pages.</Text>
+          )}
         </Stack>
       )}
     </Answered>

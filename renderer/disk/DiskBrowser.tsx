@@ -104,7 +104,6 @@ export function DiskBrowser({ kind, onChosen }: Props): ReactNode {
           )}
         </Panel>
       </Group>
-      <ErrorNote error={error?.message} />
       <Group justify="flex-end" gap="xs">
         <Text size="xs" c="dimmed" flex={1}>
           {folder?.truncated && 'This folder holds more than is listed. Type a path to go further.'}
@@ -117,6 +116,7 @@ export function DiskBrowser({ kind, onChosen }: Props): ReactNode {
           {kind === 'folder' ? 'this folder' : chosen.length > 0 ? plural(chosen.length, 'file') : 'files'}
         </Button>
       </Group>
+      <ErrorNote error={error?.message} />
     </Stack>
   )
 }

@@ -122,11 +122,11 @@ export function SetupForm({ settings, existing, onProgress }: SetupProps): React
         </Text>
       )}
       <DownloadFolderField settings={settings} />
-      <ErrorNote error={task.error} />
-      {start === 'join' && <ReplyOffer invite={invite} error={task.error} onJoined={arrive} />}
       <Button type="submit" size="md" mt={4} loading={task.busy}>
         {SUBMIT_LABELS[start]}
       </Button>
+      <ErrorNote error={task.error} />
+      {start === 'join' && <ReplyOffer invite={invite} error={task.error} onJoined={arrive} />}
     </Form>
   )
 }

@@ -9,7 +9,7 @@ import { FindSomething } from '../circles/FindSomething.tsx'
 import { Answered } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
 import { fileTypeOf } from '../components/icons/file-types.ts'
-import { holdOrder } from '../components/lists/hold-order.ts'
+import { useHeldOrder } from '../components/lists/hold-order.ts'
 import { attempt } from '../components/notify.ts'
 import { api } from '../connection/client.ts'
 import { queries } from '../connection/queries.ts'
@@ -36,10 +36,9 @@ function SuggestionList({ listed }: { readonly listed: Recommendation[] }): Reac
   const [params, setParams] = useParams()
   const { type: chosenType = ALL } = params
   // Once one is used, each keeps its place: taken, hidden or outranked. Refresh lets them go.
-  const [held, setHeld] = useState<Recommendation[]>([])
+  const [held, hold] = useHeldOrder(listed, itemKey)
   const [hidden, setHidden] = useState<Record<string, boolean>>({})
-  const offers = holdOrder(held, listed, itemKey).map(({ row }) => row)
-  const hold = (): void => setHeld(offers)
+  const offers = held.map(({ row }) => row)
 
   function dismiss(item: Recommendation, undo: boolean): void {
     attempt(undo ? 'It was not brought back' : 'It was not hidden', async () => {

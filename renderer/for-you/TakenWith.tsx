@@ -113,7 +113,7 @@ function Table({ item, view, onOpen }: TableProps): ReactNode {
 
 function BuddyList({ buddies, onOpen }: Pick<Buddies, 'buddies'> & Pick<TableProps, 'onOpen'>): ReactNode {
   return (
-    <VirtualList label="Taken with this" rows={buddies} keyOf={itemKey}>
+    <VirtualList label="Taken with this" holdsStill rows={buddies} keyOf={itemKey}>
       {(buddy) => (
         <Row
           icon={<FileIcon item={buddy} />}

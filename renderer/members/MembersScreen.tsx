@@ -65,7 +65,13 @@ export function MembersScreen(): ReactNode {
                 up here.
               </EmptyState>
             ) : (
-              <VirtualList label="Members" rows={peers} rowHeight={ROW_HEIGHT} keyOf={({ peerId }) => peerId}>
+              <VirtualList
+                label="Members"
+                holdsStill
+                rows={peers}
+                rowHeight={ROW_HEIGHT}
+                keyOf={({ peerId }) => peerId}
+              >
                 {(peer) => (
                   <MemberRow
                     peer={peer}

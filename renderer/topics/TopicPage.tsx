@@ -50,9 +50,10 @@ export function TopicPage({ topic, isPublished }: Props): ReactNode {
     >
       <Group justify="space-between" mt={-6}>
         <Tabs tabs={TABS} aria-label="View" />
-        <Group gap="lg">
+        {/* The room for progress is kept, so that a label that starts a training moves nothing. */}
+        <Group gap="lg" flex="1 1 22rem" justify="flex-end" wrap="nowrap" miw={0} mih="1.5rem">
           <TopicProgress topic={topic} />
-          <Anchor href={hrefOf('crawl', String(topic.id))} size="sm" underline="always">
+          <Anchor href={hrefOf('crawl', String(topic.id))} size="sm" flex="none" underline="always">
             Open its crawl
           </Anchor>
         </Group>

@@ -21,12 +21,17 @@ export function TopicProgress({
       }
     : { text: 'Learning', share: training ?? 0, stop: () => api.topics.cancelTraining({ topic: id }) }
   return (
-    <Group gap="xs" wrap="nowrap" className={classes.working}>
-      <Text size="xs" c="dimmed">
+    <Group gap="xs" wrap="nowrap" miw={0} className={classes.working}>
+      <Text size="xs" c="dimmed" truncate>
         {text}
       </Text>
-      <Progress flex={1} miw={90} value={100 * share} aria-label={text} />
-      <Button size="compact-xs" variant="default" onClick={() => attempt('It was not stopped', stop)}>
+      <Progress flex="0 1 6rem" miw="2rem" w="6rem" value={100 * share} aria-label={text} />
+      <Button
+        size="compact-xs"
+        variant="default"
+        flex="none"
+        onClick={() => attempt('It was not stopped', stop)}
+      >
         Stop
       </Button>
     </Group>

@@ -7,7 +7,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react'
-import { holdOrder, type Held } from './hold-order.ts'
+import { holdOrder, LEFT, type Held } from './hold-order.ts'
 import { ROW_HEIGHT } from './Row.tsx'
 import { RowSelection, type Selection } from './selection.ts'
 import { useRowHeight } from './use-row-height.ts'
@@ -171,8 +171,7 @@ export function VirtualList<Row>(props: Props<Row>): ReactNode {
             <li
               key={row === undefined ? `loading ${index}` : keyOf(row)}
               aria-busy={row === undefined || undefined}
-              inert={hasLeft}
-              aria-hidden={hasLeft || undefined}
+              {...(hasLeft && LEFT)}
               aria-setsize={total}
               aria-posinset={index + 1}
               style={{ top: index * rowHeight - shift, height: rowHeight }}

@@ -1,3 +1,5 @@
+import { useState } from 'react'
+
 export interface Held<Row> {
   readonly row: Row
   /** Its place in the list as that is now. A row that has left has none. */
@@ -15,3 +17,16 @@ export function holdOrder<Row>(
   for (const row of before) current.delete(keyOf(row))
   return [...kept, ...current.values()]
 }
+
+/** Once `hold` is called, as on a click, the rows keep their places for as long as they are shown. */
+export function useHeldOrder<Row>(
+  rows: readonly Row[],
+  keyOf: (row: Row) => string | number,
+): [rows: Held<Row>[], hold: () => void] {
+  const [before, setBefore] = useState<Row[]>([])
+  const held = holdOrder(before, rows, keyOf)
+  return [held, () => setBefore(held.map(({ row }) => row))]
+}
+
+/** The attributes of a row that only keeps its place. */
+export const LEFT = { inert: true, 'aria-hidden': true, 'data-left': true }

@@ -27,7 +27,7 @@ export function Hubs({ topic: { id: topic } }: TopicCrawl): ReactNode {
               A hub is a page that links to many relevant ones. The crawl favours its links.
             </EmptyState>
           ) : (
-            <VirtualList label="Top hubs" rows={hubs} keyOf={({ url }) => url}>
+            <VirtualList label="Top hubs" holdsStill rows={hubs} keyOf={({ url }) => url}>
               {({ url, title, strength, relevantLinks }) => (
                 <Row
                   icon={<IconTile icon={IconSitemap} hue={70} size={36} />}

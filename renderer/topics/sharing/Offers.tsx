@@ -85,7 +85,12 @@ export function Offers(): ReactNode {
             No member who is online has published a topic. To publish one of yours, open it and use its menu.
           </EmptyState>
         ) : (
-          <VirtualList label="Topics from the circle" rows={offers} keyOf={({ id, peerId }) => id + peerId}>
+          <VirtualList
+            label="Topics from the circle"
+            holdsStill
+            rows={offers}
+            keyOf={({ id, peerId }) => id + peerId}
+          >
             {(offer) => {
               const action = offer.adoptedAs === null ? 'Adopt' : 'Open yours'
               return (
