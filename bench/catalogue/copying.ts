@@ -1,7 +1,9 @@
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { chromium } from '@playwright/test'
+import { ensureChromium } from '../../scripts/lib/chromium.ts'
 import { tryReading } from '../../electron/engine/lib/databases.ts'
 import { cpuSeconds, flushDisks, median, peakMegabytes, seconds } from '../transfer/measure.ts'
 import { withNodes, type Node, type Serve } from '../transfer/nodes.ts'
@@ -12,6 +14,8 @@ import { cataloguePath, seedMember, seedShelf, untilIdle } from './seed.ts'
 const NEW_FILES = 5
 /** Longer than the threads that write stay. */
 const REST_MS = 25_000
+
+const FILE_BYTES = 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size'
 
 const inSeconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`
 const counted = (count: number): string => count.toLocaleString('en')
@@ -48,12 +52,15 @@ async function firstCopy(owner: Node, member: Node, files: number): Promise<Figu
   const stopWatching = member.watchLoop()
   await member.api.circles.join(invite)
   const path = await catalogueOf(member)
-  const holds = (sql: string) => (): unknown => tryReading(path, (db) => db.prepare(sql).get())
+  const holds = (sql: string) => (): unknown => tryReading(path, (db) => db.prepare(sql).pluck().get())
   const browsed = await until(holds('SELECT 1 FROM lists WHERE is_copied'), 100)
-  const done = await untilIdle(member)
+  const searched = await until(holds('SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM name_marks)'), 100)
+  await member.api.library.settle({})
+  const done = performance.now()
   const cpu = [owner, member].map(({ pid }, at) => (cpuSeconds(pid) - cpuBefore[at]!).toFixed(1))
   return [
     [`First copy of ${counted(files)} files, until all can be browsed`, inSeconds(browsed - began)],
+    ['The same, until all can be searched', inSeconds(searched - began), '6 s'],
     ['The same, until the works are grouped too', inSeconds(done - began)],
     ['Processor time of its owner and of the member', `${cpu.join(' and ')} s`],
     ['Sent for it', `${Math.round((await bytesThrough(owner)) / 1e6)} MB`],
@@ -61,7 +68,7 @@ async function firstCopy(owner: Node, member: Node, files: number): Promise<Figu
       "The member's event-loop delay at p99, and its peak memory",
       `${await stopWatching()} ms, ${peakMegabytes(member.pid)} MB`,
     ],
-    ["The member's catalogue file", `${Math.round(statSync(path).size / 1e6)} MB`],
+    ["The member's catalogue file", `${Math.round(Number(holds(FILE_BYTES)()) / 1e6)} MB`],
   ]
 }
 
@@ -72,28 +79,32 @@ async function newFiles(owner: Node, member: Node, files: number): Promise<Figur
   writeFileSync(join(folder, 'First.txt'), 'The first talk')
   await owner.call('share', path)
   const [{ peerId: peer } = { peerId: '' }] = await member.api.circles.peers({})
-  let id: string | undefined
-  for (const name of ['Recent', 'Talks', '2026']) {
-    const find = async (): Promise<string | undefined> =>
-      (await member.api.shelf.browse({ peer, folder: id })).rows.find((row) => row.name === name)?.id
-    await until(find, 100)
-    id = await find()
-  }
   const [times, bytes]: [number[], number[]] = [[], []]
-  for (let file = 1; file <= NEW_FILES; file++) {
-    await untilIdle(owner, 1000)
-    const before = await bytesThrough(owner)
-    writeFileSync(join(folder, `Talk ${file}.txt`), `Notes for talk number ${file}`)
-    const isListed = async (): Promise<boolean> =>
-      (await member.api.shelf.browse({ peer, folder: id })).total > file
-    times.push(await seconds(() => until(isListed, 20)))
-    // Its details follow in a second change.
-    await sleep(2000)
-    bytes.push((await bytesThrough(owner)) - before)
+  const browser = await chromium.launch({ executablePath: await ensureChromium() })
+  try {
+    const page = await browser.newPage()
+    await page.goto((await member.call<{ ui: string }>('ui')).ui)
+    await page.getByRole('navigation').first().waitFor()
+    await page.evaluate(`location.hash = '#/members/${peer}'`)
+    for (const name of ['Recent', 'Talks', '2026'])
+      await page.getByRole('button', { name: `Open ${name}` }).click()
+    for (let file = 1; file <= NEW_FILES; file++) {
+      await untilIdle(owner, 1000)
+      const before = await bytesThrough(owner)
+      writeFileSync(join(folder, `Talk ${file}.txt`), `Notes for talk number ${file}`)
+      times.push(
+        await seconds(() => page.waitForFunction(`document.body.textContent.includes('Talk ${file}')`)),
+      )
+      // Its details follow in a second change.
+      await sleep(2000)
+      bytes.push((await bytesThrough(owner)) - before)
+    }
+  } finally {
+    await browser.close()
   }
   return [
     [
-      `From saving a file until a member's view has it, median of ${NEW_FILES}`,
+      `From saving a file until a member's open view shows it, median of ${NEW_FILES}`,
       inSeconds(1000 * median(times)),
       '1.5 s',
     ],
@@ -109,10 +120,12 @@ export function copying(scale: number): Promise<Figure[]> {
     const member = await serve('member')
     const owner = await serve('owner')
     const began = performance.now()
-    const published = inSeconds((await untilIdle(owner)) - began)
+    await owner.api.library.settle({})
+    const published = inSeconds(performance.now() - began)
+    await untilIdle(owner)
     flushDisks()
     return [
-      [`Building the catalogue of an own shelf of ${counted(files)} files`, published],
+      [`Building the catalogue of an own shelf of ${counted(files)} files, works included`, published],
       ...(await firstCopy(owner, member, files)),
       ...(await newFiles(owner, member, files)),
     ]
@@ -132,7 +145,7 @@ export function memory(scale: number): Promise<Figure[]> {
     for (let member = 1; member <= 10; member++)
       await seedMember(profileDir, `Member ${member}`, madeUpShelf(member, files))
     const indexing = await serve('user')
-    await untilIdle(indexing)
+    await indexing.api.library.settle({})
     await sleep(REST_MS)
     const afterIndexing = residentMegabytes(indexing)
     await indexing.stop()

@@ -8,6 +8,7 @@ import { messageOf } from '../../../../shared/errors.ts'
 import { formatOf, type Db } from '../../lib/databases.ts'
 import { rememberStatements } from '../../store/in-worker.ts'
 import { deleteCache, isDamage, SCREEN_IDLE_MS, WorkerPool, workerUrl } from '../../store/index.ts'
+import type { Draft } from '../names/drafts.ts'
 import type * as tasks from './catalogue.worker.ts'
 import { FORMAT } from './indexes.ts'
 import { SHELF_UNREAD, type List } from './schema.ts'
@@ -16,7 +17,10 @@ import type { Written } from './tasks.ts'
 /** Up to this many entries, writes are short enough for reads to share their thread. */
 const FEW_ENTRIES = 2000
 /** How long indexing that was put off gives way to other writes. */
-const GIVE_WAY_MS = 500
+const GIVE_WAY_MS = 3000
+/** Large writes that come closer together than this count as one run of them. */
+const PAUSE_MS = 200
+const DRAFTS_PER_WRITE = 4
 
 type Tasks = typeof tasks
 type WriteName = {
@@ -33,11 +37,16 @@ export type RunTask = <Name extends ReadName>(
 interface Threads {
   readonly writer: WorkerPool<Tasks>
   readonly reader: WorkerPool<Tasks>
+  readonly drafter: WorkerPool<Tasks>
 }
 
 function newThreads(): Threads {
   const url = workerUrl('catalogue', import.meta.url)
-  return { writer: new WorkerPool(url, 1), reader: new WorkerPool(url, 1, { idleMs: SCREEN_IDLE_MS }) }
+  return {
+    writer: new WorkerPool(url, 1),
+    drafter: new WorkerPool(url, 1),
+    reader: new WorkerPool(url, 1, { idleMs: SCREEN_IDLE_MS }),
+  }
 }
 
 function inodeAt(path: string): number | undefined {
@@ -57,6 +66,7 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
   #indexing: Promise<void> | undefined
   /** An earlier run may have left some. */
   #hasMoreToIndex = true
+  #bulkUntil = 0
   #isClosed = false
 
   constructor(path: string, log: Logger) {
@@ -102,7 +112,13 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
     input: InputOf<Name>,
   ): Promise<ReturnType<Tasks[Name]>['result']> {
     return this.#inTurn(async () => {
-      const { result, hasMoreToIndex } = await this.#run<Written<never>>('writer', name, input)
+      const isBulk = name !== 'keep' && input.isBulk === true
+      if (isBulk) this.#bulkUntil = Infinity
+      const { result, hasMoreToIndex } = await this.#run<Written<never>>('writer', name, input).finally(
+        () => {
+          if (isBulk) this.#bulkUntil = performance.now() + PAUSE_MS
+        },
+      )
       await this.#orEmpty(async () => this.#readLists())
       this.#hasMoreToIndex = hasMoreToIndex
       this.emit('changed')
@@ -146,12 +162,29 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
     try {
       while (this.#hasMoreToIndex) {
         await sleep(0)
-        if (this.#inTurn.activeCount > 0) await sleep(GIVE_WAY_MS)
-        await this.write('index', {})
+        await this.#draftDuringBulk()
+        await this.write('index', { isIndexing: true })
       }
     } catch (err) {
       if (!this.#isClosed) this.#log.warn({ err }, 'indexing a catalogue failed')
     }
+  }
+
+  /** While the writer stores batch after batch, another thread builds their index of names. */
+  async #draftDuringBulk(): Promise<void> {
+    const ends = performance.now() + GIVE_WAY_MS
+    const drafts: Draft[] = []
+    const keep = (): Promise<void> => this.write('keep', { drafts: drafts.splice(0), isBulk: true })
+    const kept: Promise<void>[] = []
+    let after = -1
+    while (performance.now() < Math.min(ends, this.#bulkUntil)) {
+      const draft = await this.#run<Draft | undefined>('drafter', 'draft', { after })
+      if (!draft) await sleep(PAUSE_MS / 4)
+      after = draft?.last ?? after
+      if (draft && drafts.push(draft) >= DRAFTS_PER_WRITE) kept.push(keep().catch(() => {}))
+    }
+    await Promise.all(kept)
+    if (drafts.length > 0) await keep()
   }
 
   async #run<Result>(thread: keyof Threads, name: keyof Tasks, input: unknown): Promise<Result> {
@@ -185,10 +218,10 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
   }
 
   async #release(): Promise<void> {
-    const opened = this.#opened
+    const [opened, { writer, reader, drafter }] = [this.#opened, this.#threads]
     this.#opened = undefined
     this.#lists = new Map()
-    await Promise.all([this.#threads.writer.close(), this.#threads.reader.close()])
+    await Promise.all([writer.close(), reader.close(), drafter.close()])
     opened?.db.close()
   }
 }

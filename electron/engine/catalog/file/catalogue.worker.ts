@@ -1,6 +1,7 @@
 import * as names from '../names/find.ts'
 import { selectedFiles } from '../holders/selected-files.ts'
 import { unlistedAmong } from '../pictures/unlisted.ts'
+import { draftNames, keepDraft, type Draft } from '../names/drafts.ts'
 import { browseList, filesOfList } from '../shelves/read-list.ts'
 import { dropList, markUsed, storeBatch } from '../sync/copies.ts'
 import { readBatch } from '../sync/differences.ts'
@@ -15,6 +16,7 @@ export const browse = reading(browseList)
 export const files = reading(filesOfList)
 export const selected = reading(selectedFiles)
 export const unlisted = reading(unlistedAmong)
+export const draft = reading(draftNames)
 export const differences = reading(readBatch)
 
 export const findNames = reading(names.findNames)
@@ -40,4 +42,7 @@ export const store = writing(storeBatch)
 export const carryOver = writing(carryShelfOver)
 export const drop = writing(dropList)
 export const use = writing(markUsed)
-export const index = writing((_db, _input: object) => {})
+export const keep = writing((db, { drafts }: { readonly drafts: Draft[] }) =>
+  drafts.forEach((one) => keepDraft(db, one)),
+)
+export const index = writing((_db, _input: { readonly isIndexing: true }) => {})

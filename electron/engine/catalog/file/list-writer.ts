@@ -1,3 +1,4 @@
+import type { Statement } from 'better-sqlite3'
 import type { Db } from '../../lib/databases.ts'
 import { ENTRY_COLUMNS, entryOf, pathOf, type EntryRow } from './entries.ts'
 import { indexEntries } from './indexes.ts'
@@ -16,6 +17,8 @@ export type NewEntry = Omit<Entry, 'key' | 'folder'> & { readonly number: number
 type Writable<Fields> = { -readonly [Field in keyof Fields]: Fields[Field] }
 type Texts = Pick<EntryRow, 'kind' | 'name' | 'folder' | 'details'>
 
+const INSERT = 'INSERT INTO entries VALUES (?, ?, ?, ?, ?, unhex(?), ?, ?, ?, ?, ?, ?, ?, ?)'
+const DELETE = 'DELETE FROM entries WHERE key = ?'
 const SAVE_LIST = `UPDATE lists SET entries = @entries, bytes = @bytes, checksum = @checksum, epoch = @epoch,
   head = @head, since = @since, target = @target, after = @after, extent = @extent, last_number = @last_number,
   is_copied = @is_copied, used_at = @used_at, source = @source WHERE list = @list`
@@ -49,6 +52,7 @@ export class ListWriter {
   /** How many rows were written or deleted. */
   changes = 0
   readonly #db: Db
+  readonly #insert: Statement
   readonly #top: number
   readonly #highestKey: number
   /** By key, the path of a folder that may hold entries, or else nothing. */
@@ -59,6 +63,7 @@ export class ListWriter {
   /** The own list's `peerId` is empty. */
   constructor(db: Db, peerId: string) {
     this.#db = db
+    this.#insert = db.prepare(INSERT)
     this.list = listOfPeer(db, peerId)
     this.#top = topOf(this.list.list)
     const highest = 'SELECT key FROM entries WHERE key < ? ORDER BY key DESC LIMIT 1'
@@ -92,24 +97,24 @@ export class ListWriter {
     if (old) this.#count(old, old.seq, -1)
     this.#count({ kind, name, folder, details: json }, seq, 1)
     const path = kind === 'folder' ? pathOf({ folder, name }) : null
-    this.#db
-      .prepare('REPLACE INTO entries VALUES (?, ?, ?, ?, ?, unhex(?), ?, ?, ?, ?, ?, ?, ?, ?)')
-      .run(
-        key,
-        this.list.list,
-        parent,
-        seq,
-        kind,
-        id,
-        size,
-        files,
-        version,
-        name,
-        path,
-        modifiedAt,
-        addedAt,
-        json,
-      )
+    // REPLACE would journal every page that each row touches.
+    if (old) this.#db.prepare(DELETE).run(key)
+    this.#insert.run(
+      key,
+      this.list.list,
+      parent,
+      seq,
+      kind,
+      id,
+      size,
+      files,
+      version,
+      name,
+      path,
+      modifiedAt,
+      addedAt,
+      json,
+    )
     if (isSameContent) return false
     if (old) this.#removed.push(entryOf(old))
     this.#added.push({
@@ -173,7 +178,7 @@ export class ListWriter {
         for (const child of some) this.#removeTree(child)
       this.#paths.delete(entry.key)
     }
-    this.#db.prepare('DELETE FROM entries WHERE key = ?').run(entry.key)
+    this.#db.prepare(DELETE).run(entry.key)
     this.#count(entry, entry.seq, -1)
     if (this.#removed.push(entryOf(entry)) >= REMOVED_PER_STEP) this.#index()
   }

@@ -26,6 +26,17 @@ function indexForAWhile(db: Db): boolean {
   return true
 }
 
+/** A fault in an index must not keep a change from members. The indexing that follows reports it. */
+function tryIndexing(db: Db): boolean {
+  try {
+    return db.transaction(indexForAWhile)(db)
+  } catch (error) {
+    // A full disk can undo the whole transaction.
+    if (!db.inTransaction) throw error
+    return true
+  }
+}
+
 /** Makes a task of the catalogue's worker that sees the file as of one moment. */
 export function reading<Input, Result>(
   read: (db: Db, input: Input) => Result,
@@ -39,7 +50,7 @@ export function reading<Input, Result>(
 /** Makes a task that is one transaction. */
 export function writing<Input, Result>(
   write: (db: Db, input: Input) => Result,
-): (call: Call<Input & { readonly isBulk?: boolean }>) => Written<Result> {
+): (call: Call<Input & { readonly isBulk?: boolean; readonly isIndexing?: boolean }>) => Written<Result> {
   return ({ file, input }) => {
     const db = (connection ??= openCatalogue(file))
     if (!hasWritten) db.exec('PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000')
@@ -47,7 +58,7 @@ export function writing<Input, Result>(
     // A small change is indexed with it. Many in a row are stored first, so that they can be browsed sooner.
     const run = (): Written<Result> => ({
       result: write(db, input),
-      hasMoreToIndex: input.isBulk === true || indexForAWhile(db),
+      hasMoreToIndex: input.isBulk === true || (input.isIndexing ? indexForAWhile(db) : tryIndexing(db)),
     })
     return db.transaction(run).immediate()
   }

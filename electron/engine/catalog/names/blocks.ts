@@ -21,7 +21,7 @@ type Row = [key: number, parent: number, kind: ItemKind, name: string, size: num
 
 const MARK = 'INSERT INTO name_marks VALUES (?, ?) ON CONFLICT DO UPDATE SET last = max(last, excluded.last)'
 
-function markRange(db: Db, first: number, last: number): void {
+export function markRange(db: Db, first: number, last: number): void {
   db.prepare(MARK).run(first, last)
 }
 
@@ -36,10 +36,20 @@ export function markNames(db: Db, keys: number[]): void {
   }
 }
 
-function store(db: Db, rows: Row[]): void {
+/** A block's worth of entries from this key on, or fewer. */
+export function rowsFrom(db: Db, from: number): Row[] {
+  return db
+    .prepare<[number, number], Row>(
+      `SELECT key, parent, kind, name, size, details FROM entries WHERE key >= ? AND key < ? ORDER BY key LIMIT ${BLOCK_ENTRIES}`,
+    )
+    .raw()
+    .all(from, from - (from % SPAN) + SPAN)
+}
+
+export function blockOf(db: Db, rows: Row[]): Block {
   const pathOf = db.prepare<[number], { path: string }>('SELECT path FROM entries WHERE key = ?')
   const folders = new Map<number, string>()
-  const block = buildBlock(
+  return buildBlock(
     rows.map(([key, parent, kind, name, size, details]) => ({
       key,
       kind,
@@ -49,10 +59,13 @@ function store(db: Db, rows: Row[]): void {
       details: details === null ? undefined : (JSON.parse(details) as Details),
     })),
   )
+}
+
+export function saveBlock(db: Db, block: Block, last: number): void {
   db.prepare(
     `INSERT INTO name_blocks
      VALUES (NULL, @first, @last, @count, @words, @keys, @lengths, @runs, @wordStarts, @postingStarts, @postings)`,
-  ).run({ ...block, last: rows.at(-1)![0], count: rows.length })
+  ).run({ ...block, last, count: block.keys.length })
 }
 
 /** Builds the first outdated block again, with any small ones after it. Returns whether there was one. */
@@ -66,12 +79,7 @@ export function updateNames(db: Db): boolean {
   const before = blockAt.get(marked)
   const joins = before && before.first >= spanStart && (before.last >= marked || before.count < BLOCK_ENTRIES)
   const from = joins ? before.first : marked
-  const rows = db
-    .prepare<[number, number], Row>(
-      `SELECT key, parent, kind, name, size, details FROM entries WHERE key >= ? AND key < ? ORDER BY key LIMIT ${BLOCK_ENTRIES}`,
-    )
-    .raw()
-    .all(from, spanStart + SPAN)
+  const rows = rowsFrom(db, from)
   let to = rows.length < BLOCK_ENTRIES ? spanStart + SPAN - 1 : rows.at(-1)![0]
   const cut = blockAt.get(to)
   if (cut && cut.last > to) {
@@ -87,7 +95,7 @@ export function updateNames(db: Db): boolean {
   const last = ends.reduce((most, end) => Math.max(most, end), 0)
   if (last > to) markRange(db, to + 1, last)
   const covered = rows.filter(([key]) => key <= to)
-  if (covered.length > 0) store(db, covered)
+  if (covered.length > 0) saveBlock(db, blockOf(db, covered), covered.at(-1)![0])
   return true
 }
 

@@ -98,7 +98,7 @@ export class Puller {
       if (this.#changesNothing(batch, to)) return true
       ahead = batch.last === null ? undefined : { from: to, batch: this.#ask(to) }
       ahead?.batch.catch(() => {})
-      const isBulk = batch.last !== null
+      const isBulk = batch.last !== null || batch.after > 0
       // A batch that cannot be stored costs as much as the largest that can.
       const cost = await this.#file
         .write('store', { peerId, from, batch, bounds, isBulk })
