@@ -80,6 +80,7 @@ async function newFiles(owner: Node, member: Node, files: number): Promise<Figur
   await owner.call('share', path)
   const [{ peerId: peer } = { peerId: '' }] = await member.api.circles.peers({})
   const [times, bytes]: [number[], number[]] = [[], []]
+  await member.api.settings.update({ name: 'Member' })
   const browser = await chromium.launch({ executablePath: await ensureChromium() })
   try {
     const page = await browser.newPage()

@@ -127,6 +127,11 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
     })
   }
 
+  /** Another large write is due in so many milliseconds, so indexing gives way until then. */
+  expectMore(ms: number): void {
+    this.#bulkUntil = Math.max(this.#bulkUntil, performance.now() + ms + PAUSE_MS)
+  }
+
   /** Settles once the indexing that was put off is done, or has failed. */
   async indexed(): Promise<void> {
     if (!this.#hasMoreToIndex || this.#lists.size === 0) return

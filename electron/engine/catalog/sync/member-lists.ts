@@ -24,7 +24,7 @@ export class MemberLists {
     this.#file = file
     this.#changes = changes
     circle.answer(noticeProtocol, (_notice, peerId) => {
-      void this.pull(peerId)
+      this.#pullSoon(peerId)
       return null
     })
     for (const event of ['online', 'offline'] as const)
@@ -32,13 +32,13 @@ export class MemberLists {
         const puller = this.#pullers.get(peerId)
         if (puller?.standing === 'current') puller.standing = 'behind'
       })
-    circle.on('online', (peerId) => void this.pull(peerId))
+    circle.on('online', (peerId) => this.#pullSoon(peerId))
     for (const event of ['left', 'blocked'] as const) circle.on(event, (peerId) => this.#forget(peerId))
     circle.on('refused', (peerId) => this.isMember(peerId) || this.#forget(peerId))
-    file.on('emptied', () => void this.pullAll())
+    file.on('emptied', () => circle.lifetime.run('copying shelves', () => this.pullAll()))
     circle.lifetime.every(POLL_MS, 'checking the catalogue', () => {
       this.forgetStrangers()
-      void this.pullAll()
+      return this.pullAll()
     })
     this.forgetStrangers()
   }
@@ -68,7 +68,10 @@ export class MemberLists {
   pullerOf(peerId: string): Puller {
     let puller = this.#pullers.get(peerId)
     if (!puller) {
-      puller = new Puller(this.#circle, this.#file, peerId, () => this.#isWanted(peerId))
+      puller = new Puller(this.#circle, this.#file, peerId, {
+        isWanted: () => this.#isWanted(peerId),
+        pullAgain: () => this.#pullSoon(peerId),
+      })
       this.#pullers.set(peerId, puller)
     }
     return puller
@@ -98,6 +101,10 @@ export class MemberLists {
       !members.isBlocked(peerId) &&
       members.refusals().get(peerId) !== 'blocked'
     )
+  }
+
+  #pullSoon(peerId: string): void {
+    this.#circle.lifetime.run('copying a shelf', () => this.pull(peerId))
   }
 
   #isWanted(peerId: string): boolean {

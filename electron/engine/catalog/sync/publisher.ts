@@ -9,6 +9,9 @@ import { ENTRIES_PER_STEP, type Step } from './own-list.ts'
 
 /** Changes are gathered for this long, unless somebody waits for them. */
 const GATHER_MS = 100
+/** More changes than this in one round are a scan of small files, which the catalogue must not slow down. */
+const MANY_CHANGES = 200
+export const BUSY_GATHER_MS = 1000
 const RETRY_MS = [2000, 60_000] as const
 
 interface Round {
@@ -20,12 +23,15 @@ interface Round {
 
 /** Keeps the own list in line with what the circle may learn of the shelf. */
 export class Publisher extends EventEmitter<{ published: [] }> {
+  /** Whether the last round had many changes, and left their indexing for later. */
+  isBusy = false
   readonly #circle: Circle
   readonly #shelf: Shelf
   readonly #file: CatalogueFile
   readonly #epoch = randomInt(1, 2 ** 47)
   readonly #retry = new Backoff(...RETRY_MS)
   readonly #soon: () => void
+  readonly #later: () => void
   #changed = new Set<number>()
   /** The rules that the list is in line with. With none, all of it is compared, and meanwhile this is empty. */
   #rules: string | undefined
@@ -37,7 +43,9 @@ export class Publisher extends EventEmitter<{ published: [] }> {
     this.#circle = circle
     this.#shelf = shelf
     this.#file = file
-    this.#soon = circle.lifetime.coalesced(GATHER_MS, 'publishing the shelf', () => this.caughtUp())
+    const name = 'publishing the shelf'
+    this.#soon = circle.lifetime.coalesced(GATHER_MS, name, () => (this.isBusy ? undefined : this.caughtUp()))
+    this.#later = circle.lifetime.coalesced(BUSY_GATHER_MS, name, () => this.caughtUp())
     if (file.lists.get('')?.source === this.#source()) this.#rules = this.#rulesNow()
     file.on('emptied', () => {
       this.#rules = undefined
@@ -60,13 +68,13 @@ export class Publisher extends EventEmitter<{ published: [] }> {
   /** Settles once the list has every change made so far, or with false if it cannot be written. */
   async caughtUp(): Promise<boolean> {
     await this.#running?.done
-    return this.#round()?.done ?? !this.#isFailing
+    return this.#round(true)?.done ?? !this.#isFailing
   }
 
   /** Likewise, but it does not wait for a large amount of work. */
   async current(): Promise<void> {
     await this.#running?.doneOrLong
-    await this.#round()?.doneOrLong
+    await this.#round(false)?.doneOrLong
   }
 
   #rulesNow(): string {
@@ -79,11 +87,13 @@ export class Publisher extends EventEmitter<{ published: [] }> {
     return hash('sha256', [peerId, this.#shelf.view.version(number), this.#rulesNow()].join())
   }
 
-  #round(): Round | undefined {
+  #round(mayPutOffIndexing: boolean): Round | undefined {
     const source = this.#file.lists.get('')?.source
     const isBehind = this.#changed.size > 0 || (source !== undefined && source !== this.#source())
-    const isDue = (isBehind || this.rulesFollowed === undefined) && this.#retry.isDue
+    const isDue = (isBehind || this.isBusy || this.rulesFollowed === undefined) && this.#retry.isDue
     if (this.#running || !isDue || this.#circle.lifetime.ended) return this.#running
+    this.isBusy = mayPutOffIndexing && this.#changed.size > MANY_CHANGES
+    if (this.isBusy) this.#later()
     const long = Promise.withResolvers<void>()
     const done = this.#tryPublishing(long.resolve).finally(() => (this.#running = undefined))
     return (this.#running = { done, doneOrLong: Promise.race([done, long.promise]) })
@@ -100,6 +110,7 @@ export class Publisher extends EventEmitter<{ published: [] }> {
       if (lifetime.ended) return false
       log.warn({ err }, 'publishing the shelf failed')
       this.#isFailing = true
+      this.isBusy = false
       this.#rules = undefined
       const waitMs = this.#retry.next() + GATHER_MS
       lifetime.run('publishing again', () => sleep(waitMs, undefined, lifetime).then(this.#soon))
@@ -132,8 +143,8 @@ export class Publisher extends EventEmitter<{ published: [] }> {
   async #publishEntries(step: Step, changed: number[], onLong: () => void): Promise<void> {
     // Parents have the lower numbers.
     const sorted = new Float64Array(changed).toSorted()
-    const isBulk = sorted.length > ENTRIES_PER_STEP
-    if (isBulk) onLong()
+    const isBulk = this.isBusy || sorted.length > ENTRIES_PER_STEP
+    if (sorted.length > ENTRIES_PER_STEP) onLong()
     let further: number[] = []
     for (let at = 0; at === 0 || at < sorted.length; at += ENTRIES_PER_STEP) {
       this.#circle.lifetime.signal.throwIfAborted()
@@ -143,6 +154,7 @@ export class Publisher extends EventEmitter<{ published: [] }> {
         await this.#file.write('publish', { ...step, source: isLast ? step.source : '', numbers, isBulk }),
       )
     }
+    if (this.isBusy) this.#file.expectMore(BUSY_GATHER_MS)
     if (further.length > 0) await this.#publishEntries(step, further, onLong)
   }
 }

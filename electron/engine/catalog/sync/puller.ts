@@ -21,6 +21,11 @@ const QUICK_MS = 3000
 /** `behind`: the last pull failed, or none has ended since the member came online. `outdated`: it speaks no such protocol. */
 export type Standing = 'current' | 'behind' | 'outdated'
 
+interface Hooks {
+  isWanted(): boolean
+  pullAgain(): void
+}
+
 function isSame(a: Position, b: Position): boolean {
   return a.epoch === b.epoch && a.head === b.head && a.since === b.since && a.after === b.after
 }
@@ -32,7 +37,7 @@ export class Puller {
   readonly #circle: Circle
   readonly #file: CatalogueFile
   readonly #peerId: string
-  readonly #isWanted: () => boolean
+  readonly #hooks: Hooks
   readonly #churn = new RateLimiter(() => this.bounds.churn)
   readonly #pulls = new RateLimiter(() => PULLS)
   readonly #retry = new Backoff(...RETRY_MS)
@@ -41,11 +46,11 @@ export class Puller {
   #next: Promise<void> | undefined
   #timer: NodeJS.Timeout | undefined
 
-  constructor(circle: Circle, file: CatalogueFile, peerId: string, isWanted: () => boolean) {
+  constructor(circle: Circle, file: CatalogueFile, peerId: string, hooks: Hooks) {
     this.#circle = circle
     this.#file = file
     this.#peerId = peerId
-    this.#isWanted = isWanted
+    this.#hooks = hooks
   }
 
   /** Settles once a pull that began after this call has ended, well or not. */
@@ -62,7 +67,7 @@ export class Puller {
   }
 
   get #mayPull(): boolean {
-    return !this.#circle.lifetime.ended && this.#circle.isOnline(this.#peerId) && this.#isWanted()
+    return !this.#circle.lifetime.ended && this.#circle.isOnline(this.#peerId) && this.#hooks.isWanted()
   }
 
   async #tryPulling(): Promise<void> {
@@ -77,7 +82,7 @@ export class Puller {
       // A member's going away is no fault.
       if (!(error instanceof UserError)) this.#circle.log.warn({ err: error }, 'copying a shelf failed')
       this.#limit = Math.max(LEAST_LIMIT, Math.floor(this.#limit / 4))
-      this.#timer = setTimeout(() => void this.pull(), this.#retry.next()).unref()
+      this.#timer = setTimeout(() => this.#hooks.pullAgain(), this.#retry.next()).unref()
     }
   }
 
@@ -88,7 +93,7 @@ export class Puller {
     while (this.#mayPull) {
       const from = this.#list ?? START
       const batch = await (ahead && isSame(ahead.from, from) ? ahead.batch : this.#ask(from))
-      if (!this.#isWanted()) return false
+      if (!this.#hooks.isWanted()) return false
       if (!batch) {
         // What the member has withdrawn cannot be told from the rest.
         if (this.#list) this.#churn.spend(await this.#file.write('drop', { peerId }))

@@ -3,7 +3,7 @@ import type { CatalogueFile } from '../file/catalogue-file.ts'
 import type { Batch } from './batch.ts'
 import { emptyBatch, type Pull } from './differences.ts'
 import { noticeProtocol, pullProtocol } from './messages.ts'
-import type { Publisher } from './publisher.ts'
+import { BUSY_GATHER_MS, type Publisher } from './publisher.ts'
 
 /** Answers pulls of the own list, and tells those who have pulled it when it changes. */
 export function serveOwnList(circle: Circle, file: CatalogueFile, publisher: Publisher): void {
@@ -32,9 +32,12 @@ export function serveOwnList(circle: Circle, file: CatalogueFile, publisher: Pub
     circle.lifetime.run('telling of a change', () =>
       circle.ask(peerId, noticeProtocol, null).catch(() => circle.isOnline(peerId) && waiting.add(peerId)),
     )
-  publisher.on('published', () => {
+  const tellAll = (): void => {
     for (const peerId of waiting) if (waiting.delete(peerId) && circle.isOnline(peerId)) tell(peerId)
-  })
+  }
+  // Each pull starts a round, so during a scan two members would keep each other pulling.
+  const tellLater = circle.lifetime.coalesced(BUSY_GATHER_MS, 'telling of changes', tellAll)
+  publisher.on('published', () => (publisher.isBusy ? tellLater() : tellAll()))
   circle.on('offline', (peerId) => waiting.delete(peerId))
   // The member may not have seen this peer go, and would then not pull by itself.
   circle.on('online', (peerId) => circle.isLarge || tell(peerId))
