@@ -38,3 +38,22 @@ test('the founder notices newcomers, tells namesakes apart, shares the right to 
   await expect(ann.page.getByRole('group', { name: 'Members' }).getByRole('listitem')).toHaveCount(1)
   await expect(row('Cy')).toContainText('on an invite from Bo, who is no longer a member')
 })
+
+test("a member's open shelf follows what they share and keep back, and stays when they go", async ({
+  cast,
+}) => {
+  const [ann, bo] = await Promise.all([cast.person('Ann'), cast.headless('Bo')])
+  await bo.join(ann.home)
+  await bo.share('Maps', { 'Coast/harbour.txt': 'Harbour', 'Hills/peak.txt': 'Peak' })
+  await ann.browse('Bo', 'Maps', 'Coast')
+  await bo.share('Maps', { 'Coast/reef.txt': 'Reef' })
+  await expect(ann.row('reef.txt')).toBeVisible()
+  await bo.api.settings.update({ excluded: ['Coast'] })
+  await expect(ann.page.getByText('This folder is no longer on the shelf.')).toBeVisible()
+  await expect(ann.row('reef.txt')).toBeHidden()
+
+  await bo.stop()
+  await ann.browse('Bo', 'Maps', 'Hills')
+  await expect(ann.page.getByText('Their shelf (saved copy)')).toBeVisible()
+  await expect(ann.row('peak.txt')).toBeVisible()
+})
