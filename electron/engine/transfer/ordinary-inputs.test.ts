@@ -64,6 +64,8 @@ test('of 50,000 queued downloads only a few are in memory, and any page of them 
     circle: taker.circle.number,
     hints: [],
     chosen: null,
+    isWork: false,
+    within: null,
     isPrivate: false,
     folder: taker.downloadsDir,
   }

@@ -2,8 +2,10 @@ import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { parseItemLink } from '../../../../shared/links.ts'
+import { fromHex } from '../../lib/hex.ts'
 import { digest, MIB, noise } from '../../testing/content.ts'
 import { circleOf, type Peer } from '../../testing/engines.ts'
+import { leavesProtocol } from '../messages.ts'
 
 const FILM = noise(12 * MIB + 77)
 const never = new AbortController().signal
@@ -38,6 +40,13 @@ test('a preview fetches what is read and a little more, leaves no trace, is neve
   expect((await viewer.api.downloads.list({})).total).toBe(0)
   expect(viewer.parts.transfers.cart.has(viewer.circle.number, film)).toBe(false)
   expect([await viewer.copyOf(film), await owner.pull(viewer, film)]).toEqual([{ state: 'none' }, [0]])
+
+  const leaves = (from: Peer, to: Peer) =>
+    from.circle.ask(to.circle.peerId, leavesProtocol, { id: fromHex(note.id), size: note.size, piece: 0 })
+  expect([await leaves(owner, viewer), await leaves(viewer, owner)]).toEqual([null, expect.anything()])
+  await owner.api.settings.update({ excluded: ['note.txt'] })
+  await owner.parts.shelf.whenInForce()
+  expect(await leaves(viewer, owner)).toBeNull()
 
   expect(digest(readFileSync((await viewer.download(film.link)).path))).toBe(digest(FILM))
   for (let next; !(next = await player.next()).done;) played.push(next.value)
