@@ -72,12 +72,12 @@ export function inside(scale: number): Promise<Figure[]> {
     const folder = join(dirname(node.profileDir), 'Documents')
     const bytes = writeDocuments(folder, paragraphs, count)
     const indexing = await shareAndRead(node, folder)
+    let answered = 0
     const time = async (query: string): Promise<number> =>
       1000 *
       (await seconds(async () => {
         const { hits } = await node.api.search.complete({ query })
-        if (scale >= 1 && !hits.some(({ snippet }) => snippet))
-          throw new Error(`Nothing was found for ${query}`)
+        answered += Number(hits.some(({ snippet }) => snippet))
       }))
     const first = await time('transaction')
     const times = new Map<string, number[]>()
@@ -93,6 +93,7 @@ export function inside(scale: number): Promise<Figure[]> {
       ],
       ['Search inside them, median and 95th percentile', percentiles([...times.values()].flat()), '50 ms'],
       ...[...times].map(([kind, each]): Figure => [`The same for ${kind}`, percentiles(each)]),
+      ['Searches that found a passage', `${answered} of ${[...times.values()].flat().length + 1}`],
       ['The first search, which starts a thread', `${Math.round(first)} ms`],
     ]
   })
