@@ -2,6 +2,7 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import manifest from './package.json' with { type: 'json' }
 import { bundleWorkers, FOR_NODE, sharpAsWebAssembly } from './scripts/lib/bundle-workers.ts'
+import { pdfAssets } from './scripts/lib/pdf-assets.ts'
 
 // Packages in `dependencies` are loaded from node_modules at run time. All others are bundled, which starts faster.
 export default defineConfig({
@@ -27,7 +28,7 @@ export default defineConfig({
   },
   renderer: {
     root: 'renderer',
-    plugins: [react()],
+    plugins: [react(), pdfAssets],
     build: {
       minify: true,
       license: { fileName: 'LICENSES.md' },

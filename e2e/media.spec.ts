@@ -53,7 +53,7 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
     'huge.log': `<b>first line</b>\n${'filler\n'.repeat(500_000)}last line`,
     'one.wav': song('One', 'Test tones', 1),
     'two.wav': song('Two', 'Test tones', 60, picture),
-    'ticket.pdf': 'for another program',
+    'ticket.zip': 'for another program',
   })
   await person.open('Shelf')
   await person.button('Open Mixed').click()
@@ -80,8 +80,8 @@ test('own files open in the viewer and the player, and pictures get thumbnails',
   await expect(dialog.getByText('This is the first 200 KB')).toBeVisible()
   await person.dismiss()
 
-  await person.button('Open ticket.pdf').click()
-  await expect(dialog).toContainText(join(person.home.dir, 'Mixed', 'ticket.pdf'))
+  await person.button('Open ticket.zip').click()
+  await expect(dialog).toContainText(join(person.home.dir, 'Mixed', 'ticket.zip'))
   await person.dismiss()
 
   const player = page.getByRole('region', { name: 'Player' })

@@ -51,6 +51,10 @@ export function typeOfName(name: string): FileType | undefined {
   return TYPES.get(extensionOf(name))
 }
 
+export function isRawPhoto(name: string): boolean {
+  return RAW_PHOTOS.split(' ').includes(extensionOf(name))
+}
+
 export function documentFormatOf(name: string): DocumentFormat | undefined {
   return FORMATS.get(extensionOf(name))
 }

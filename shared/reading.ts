@@ -27,6 +27,12 @@ export type Block =
   /** The next page, slide or sheet starts here. */
   | { readonly kind: 'page' }
 
+export interface Reading {
+  readonly blocks: Block[]
+  /** The document is longer than what is read of one. */
+  readonly isCut: boolean
+}
+
 export function textOfSpans(spans: Span[]): string {
   return spans.reduce((text, span) => text + span.text, '')
 }

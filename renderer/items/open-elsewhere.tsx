@@ -25,7 +25,7 @@ export function LocateButton({
   )
 }
 
-/** For what is on this computer but cannot be shown in the app, such as a PDF. */
+/** For what is on this computer but cannot be shown in the app, such as an archive. */
 export function openElsewhere(item: RowItem, circle: CircleInfo): void {
   openDialog(
     'Open it with another program',

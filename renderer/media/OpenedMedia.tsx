@@ -2,7 +2,8 @@ import { useQuery } from '@tanstack/react-query'
 import { useEffect, type ReactNode } from 'react'
 import { CurrentCircle } from '../circles/current-circle.ts'
 import { queries } from '../connection/queries.ts'
-import { closeViewer, useOpenedMedia } from './open-media.ts'
+import { Reader } from '../reading/Reader.tsx'
+import { closeViewer, mediaKindOf, useOpenedMedia } from './open-media.ts'
 import { closePlayer, currentTrack, usePlayer } from './player/player-state.ts'
 import { Player } from './player/Player.tsx'
 import { Viewer } from './viewer/Viewer.tsx'
@@ -28,7 +29,8 @@ export function OpenedMedia(): ReactNode {
           <Player track={track} />
         </CurrentCircle>
       )}
-      {viewed && <Viewer opened={viewed} />}
+      {viewed &&
+        (mediaKindOf(viewed.item) === 'document' ? <Reader opened={viewed} /> : <Viewer opened={viewed} />)}
     </>
   )
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import { documentFormatOf } from '../../shared/file-types.ts'
 import type { Item } from '../../shared/items.ts'
 import { mediaTypeOf, type MediaKind } from '../../shared/media-types.ts'
 import type { Load } from '../components/lists/selection.ts'
@@ -14,21 +15,31 @@ export interface ListPosition {
   readonly index: number
 }
 
+/** Where a search found its words in a document. */
+export interface Found {
+  /** From 1. */
+  readonly page?: number
+  readonly words: readonly string[]
+  /** The text from the first of them on. */
+  readonly passage: string
+}
+
 export interface Opened {
   readonly item: RowItem
   readonly circleId: string
   readonly place?: ListPosition
   /** The key of the work that it was opened from. */
   readonly work?: string
+  readonly found?: Found
 }
 
 /** Music has its own state, so that it keeps playing while other files are viewed. */
 export const useOpenedMedia = create<{ viewed?: Opened }>(() => ({}))
 
 export function mediaKindOf({ kind, name }: Item): MediaKind | undefined {
-  const media = kind === 'file' ? mediaTypeOf(name)?.kind : undefined
-  // The viewer has no reader for these.
-  return media === 'document' ? undefined : media
+  if (kind !== 'file') return undefined
+  // HTML and Markdown are served as their source, but read as documents.
+  return documentFormatOf(name) ? 'document' : mediaTypeOf(name)?.kind
 }
 
 export function verbFor(kind: MediaKind): 'Play' | 'View' {

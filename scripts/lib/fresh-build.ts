@@ -6,7 +6,7 @@ import { root, runTool } from './project.ts'
 const SOURCES = [
   '{electron,renderer,shared,resources}/**',
   'electron.vite.config.ts',
-  'scripts/lib/bundle-workers.ts',
+  'scripts/lib/{bundle-workers,pdf-assets}.ts',
   '{package,tsconfig}*.json',
 ]
 const PARTS = ['main', 'preload', 'renderer']

@@ -28,4 +28,6 @@ export const mediaContract = {
    * kept nor shared. A download of it gets high priority, and fetches first what is being read.
    */
   open: oc.input(z.object({ link: linkInput })).output(type<{ url: string; kind: MediaKind }>()),
+  /** A document other than a PDF, as the JSON of a `Reading`. One that is not on this disk is previewed, as by `open`. */
+  read: oc.input(z.object({ link: linkInput })).output(type<string>()),
 }

@@ -13,6 +13,9 @@ export const damaged = (cause?: unknown): Error => new Error('it is damaged', { 
 export const locked = (): Error => new Error('it is protected by a password')
 export const unpacksTooMuch = (cause?: unknown): Error => new Error('it unpacks to too much data', { cause })
 
+/** The disk's fault, and not the file's. */
+export const isSystemError = (error: unknown): boolean => error instanceof Error && 'syscall' in error
+
 export function inMemory(bytes: Uint8Array): Bytes {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
   return { size: buffer.length, read: (at, length) => buffer.subarray(at, at + length) }

@@ -1,5 +1,5 @@
 import { MAX_OPENING_CHARS } from '../../../shared/details.ts'
-import { documentFormatOf, extensionOf, RAW_PHOTOS } from '../../../shared/file-types.ts'
+import { documentFormatOf, isRawPhoto } from '../../../shared/file-types.ts'
 import { explained, readWhole, withFile, type Bytes } from './bytes.ts'
 import { decodeText } from './decode.ts'
 import { describerOf } from './describable.ts'
@@ -36,10 +36,7 @@ async function read(file: Bytes, path: string, name: string): Promise<RawDetails
     case 'video':
       return (await import('./media/video.ts')).readVideo(file, path, name)
     case 'picture':
-      return (await import('./media/photo.ts')).readPhoto(
-        file,
-        RAW_PHOTOS.split(' ').includes(extensionOf(name)),
-      )
+      return (await import('./media/photo.ts')).readPhoto(file, isRawPhoto(name))
     case 'document': {
       const { details, pages } = await readPages(file, name)
       const text = pages.join('\f')

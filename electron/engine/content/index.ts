@@ -17,7 +17,7 @@ export type { Description } from './details.ts'
 export { ROBOT_NAME } from './html/directives.ts'
 export type { Sitemap } from './sitemap.ts'
 
-/** A thread that turns the bytes of a web page, a PDF or a text file into its title, text and links. */
+/** A thread that turns a web page, a PDF or a text file into its title, text and links, and a document into blocks. */
 export function extractionPool(): WorkerPool<typeof tasks> {
   return new WorkerPool(workerUrl('extract', import.meta.url), 1)
 }

@@ -15,6 +15,7 @@ import { linesOf, wantedOf, type DownloadRows } from './queue/download-rows.ts'
 import type { Core } from '../store/index.ts'
 import type { MediaParts } from './media/item-reader.ts'
 import type { Media } from './media/media.ts'
+import type { Readings } from './media/readings.ts'
 import { defaultFolder } from './queue/save-folder.ts'
 import type { Uploads } from './upload/uploads.ts'
 
@@ -27,6 +28,7 @@ interface ApiParts {
   readonly circles: Circles
   readonly rows: DownloadRows
   readonly media: Media
+  readonly readings: Readings
   readonly inCircle: (circle: Circle) => CircleTransfers
 }
 
@@ -72,7 +74,7 @@ function describe({ circle, queue }: CircleTransfers, stored: DownloadRow): Down
 export function transfersApi(
   parts: ApiParts,
 ): Pick<Handlers<typeof contract>, 'downloads' | 'uploads' | 'media'> {
-  const { core, circles, rows, media, inCircle } = parts
+  const { core, circles, rows, media, readings, inCircle } = parts
   const named = (input: { circle?: string }): CircleTransfers => inCircle(circles.resolve(input.circle))
   const find = (number: number): CircleTransfers & { row: DownloadRow } => {
     const stored = rows.get(number)
@@ -190,5 +192,6 @@ export function transfersApi(
     if (download) within.queue.prioritise(download, 1)
     return { url: `${routes.media}/${key}`, kind: type.kind }
   })
-  return { downloads, uploads: { list }, media: { open } }
+  const read = procedures.media.read.handler(({ input, signal }) => readings.read(input.link, signal))
+  return { downloads, uploads: { list }, media: { open, read } }
 }

@@ -8,6 +8,7 @@ import { Disk } from './disk/disk.ts'
 import { LocalCopies } from './local-copies.ts'
 import { Media } from './media/media.ts'
 import { Previews } from './media/previews.ts'
+import { Readings } from './media/readings.ts'
 import { Cart } from './queue/cart.ts'
 import { DownloadRows } from './queue/download-rows.ts'
 import { Queue } from './queue/queue.ts'
@@ -51,15 +52,16 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
   )
   const media = new Media(core.profileDir, (circleId) => inCircle(circles.ofLink(circleId)))
   const { blocks } = media
+  const readings = new Readings(media)
 
   return {
-    api: transfersApi({ core, circles, rows, media, inCircle }),
+    api: transfersApi({ core, circles, rows, media, readings, inCircle }),
     cart,
     media,
     have: (circle, item) => inCircle(circle).copies.isWhole(item),
     in: inCircle,
     async stop() {
-      await Promise.all([disk.close(), media.close()])
+      await Promise.all([disk.close(), media.close(), readings.close()])
     },
     attach(circle) {
       const { holders, listed, lists } = catalog.in(circle)

@@ -4,7 +4,7 @@ import { extract } from '../extract.ts'
 import { described } from '../testing/described.ts'
 import { photoOf } from '../testing/photo.ts'
 import { docxOf, epubOf, relationshipsOf, zipOf } from '../testing/zipped.ts'
-import { epubCover } from './epub.ts'
+
 import { readDocument } from './read.ts'
 
 const textOf = async (name: string, bytes: Uint8Array | string) => (await described(name, bytes)).text
@@ -93,7 +93,7 @@ test('pages that do not add up to the stated number are not divided', async () =
   ])
 })
 
-test('reads a book and its cover', async () => {
+test('reads a book', async () => {
   const book = epubOf(['<h1>One</h1><p>Emma</p>', '<p>Two</p>'], {
     title: 'Emma',
     authors: ['Jane Austen'],
@@ -104,7 +104,6 @@ test('reads a book and its cover', async () => {
     details: { title: 'Emma', creators: ['Jane Austen'], year: 1815, hasCover: true },
     text: 'One\n\nEmma\n\nTwo',
   })
-  expect(epubCover(inMemory(book))).toEqual(photoOf())
 })
 
 test.each([

@@ -3,7 +3,7 @@ import { MAX_DOCUMENT_CHARS } from '../content.ts'
 import { plainText } from '../plain-text.ts'
 
 const MAX_BLOCKS = 200_000
-const MAX_PICTURE_BYTES = 24e6
+const MAX_PICTURE_BYTES = 16e6
 const MAX_TABLE_DEPTH = 32
 const PARAGRAPH: TextShape = { kind: 'paragraph' }
 const PICTURE_TYPES: [type: string, signature: RegExp][] = [

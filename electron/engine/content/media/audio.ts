@@ -1,7 +1,7 @@
-import { parseFile, type IAudioMetadata } from 'music-metadata'
+import { parseFile, selectCover, type IAudioMetadata } from 'music-metadata'
 
 import { extensionOf } from '../../../../shared/file-types.ts'
-import { damaged } from '../bytes.ts'
+import { damaged, isSystemError } from '../bytes.ts'
 import type { RawDetails } from '../details.ts'
 import { codecName } from './codecs.ts'
 import { readCueSheet } from './cue.ts'
@@ -14,9 +14,14 @@ const PLACEHOLDER = /^[<[(]?unknown( (artist|album|title|genre))?[>\])]?$/i
 export function parseTags(path: string, name: string): Promise<IAudioMetadata> {
   return parseFile(path, { duration: OGG.has(extensionOf(name)), mkvUseIndex: true }).catch(
     (cause: unknown) => {
-      throw cause instanceof Error && 'syscall' in cause ? cause : damaged(cause)
+      throw isSystemError(cause) ? cause : damaged(cause)
     },
   )
+}
+
+export async function taggedCover(path: string): Promise<Buffer | undefined> {
+  const cover = selectCover((await parseTags(path, '')).common.picture)
+  return cover ? Buffer.from(cover.data) : undefined
 }
 
 /** The text values of the tags whose own names match, in any of the file's tag formats. */

@@ -9,22 +9,33 @@ export interface Exif {
 }
 
 const TAGS = {
+  panasonicWidth: 2,
+  panasonicHeight: 3,
+  panasonicJpeg: 0x2e,
   width: 0x100,
   height: 0x101,
   make: 0x10f,
+  strip: 0x111,
   orientation: 0x112,
+  stripBytes: 0x117,
   changed: 0x132,
   pictures: 0x14a,
+  jpeg: 0x201,
+  jpegBytes: 0x202,
   exif: 0x8769,
   taken: 0x9003,
   digitized: 0x9004,
   exifWidth: 0xa002,
   exifHeight: 0xa003,
-  panasonicWidth: 2,
-  panasonicHeight: 3,
 }
 const SHORT = 3
 const MAX_PICTURES = 8
+const MAX_ENTRIES = 512
+/** A JPEG that starts with its quantisation tables or a note. The sensor's own data is a lossless one, which has neither. */
+const PLAIN_JPEG = /^\xff\xd8\xff[\xdb\xe0-\xef]/
+
+/** Each tag's value, or where that is if it is long, and how many values it has. */
+type Directory = Map<number, { readonly value: number; readonly count: number }>
 
 /** A camera's date and time, read as UTC. A camera whose clock was never set writes zeros. */
 export function cameraTime(text: string): number | undefined {
@@ -32,48 +43,77 @@ export function cameraTime(text: string): number | undefined {
   return Date.parse(`${year}-${month}-${day}T${time}Z`) || undefined
 }
 
-/** Reads a TIFF structure that starts at `start`. The directory that holds the location is never opened. */
-export function readExif(file: Bytes, start: number): Exif {
+/** Of a TIFF structure that starts at `start`. The directory that holds the location is never opened. */
+function directoriesOf(
+  file: Bytes,
+  start: number,
+): { main: Directory; exif: Directory; pictures: Directory[] } {
   const isLittleEndian = file.read(start, 1)[0] === 0x49
   const uint = (at: number, length: number): number => {
     const bytes = file.read(start + at, length)
     if (bytes.length < length) return 0
     return isLittleEndian ? bytes.readUIntLE(0, length) : bytes.readUIntBE(0, length)
   }
-  /** Where each tag's entry is. */
-  const directory = (at = 0): Map<number, number> => {
-    const entries = Array.from(
-      { length: at && Math.min(uint(at, 2), 512) },
-      (_, index) => at + 2 + 12 * index,
+  const directory = (at = 0): Directory =>
+    new Map(
+      Array.from({ length: at && Math.min(uint(at, 2), MAX_ENTRIES) }, (_, index) => {
+        const entry = at + 2 + 12 * index
+        const value = uint(entry + 8, uint(entry + 2, 2) === SHORT ? 2 : 4)
+        return [uint(entry, 2), { value, count: uint(entry + 4, 4) }]
+      }),
     )
-    return new Map(entries.map((entry) => [uint(entry, 2), entry]))
-  }
-  const number = (entry: number | undefined): number | undefined =>
-    entry && uint(entry + 8, uint(entry + 2, 2) === SHORT ? 2 : 4)
-  const time = (entry: number | undefined): number | undefined =>
-    entry && cameraTime(file.read(start + uint(entry + 8, 4), 19).toString('latin1'))
-
   const main = directory(uint(4, 4))
-  const exif = directory(number(main.get(TAGS.exif)))
   // A raw file's first picture is a small preview.
-  const list = main.get(TAGS.pictures) ?? 0
-  const count = list && Math.min(uint(list + 4, 4), MAX_PICTURES)
-  const offsets = count > 1 ? uint(list + 8, 4) : list + 8
-  const others = Array.from({ length: count }, (_, index) => directory(uint(offsets + 4 * index, 4)))
-  const sizes = [
-    ...[main, ...others].map((each) => [each.get(TAGS.width), each.get(TAGS.height)]),
-    [exif.get(TAGS.exifWidth), exif.get(TAGS.exifHeight)],
-    [main.get(TAGS.panasonicWidth), main.get(TAGS.panasonicHeight)],
-  ].map((entries) => entries.map(number))
-  const [width, height] = sizes.reduce((best, size) => ((size[0] ?? 0) > (best[0] ?? 0) ? size : best))
-  const orientation = number(main.get(TAGS.orientation)) ?? 0
+  const { value = 0, count = 0 } = main.get(TAGS.pictures) ?? {}
+  const others = Array.from({ length: Math.min(count, MAX_PICTURES) }, (_, index) =>
+    directory(count > 1 ? uint(value + 4 * index, 4) : value),
+  )
+  return { main, exif: directory(main.get(TAGS.exif)?.value), pictures: [main, ...others] }
+}
+
+const valuesOf = (directory: Directory, ...tags: number[]): number[] =>
+  tags.map((tag) => directory.get(tag)?.value ?? 0)
+
+export function readExif(file: Bytes, start: number): Exif {
+  const { main, exif, pictures } = directoriesOf(file, start)
+  const time = (directory: Directory, tag: number): number | undefined => {
+    const at = directory.get(tag)?.value
+    return at && cameraTime(file.read(start + at, 19).toString('latin1'))
+  }
+  const [width, height] = [
+    ...pictures.map((each) => valuesOf(each, TAGS.width, TAGS.height)),
+    valuesOf(exif, TAGS.exifWidth, TAGS.exifHeight),
+    valuesOf(main, TAGS.panasonicWidth, TAGS.panasonicHeight),
+  ].reduce((best, size) => (size[0]! > best[0]! ? size : best))
+  const [orientation = 0] = valuesOf(main, TAGS.orientation)
   return {
     takenAt:
-      time(exif.get(TAGS.taken) ?? main.get(TAGS.taken)) ??
-      time(exif.get(TAGS.digitized)) ??
-      (main.has(TAGS.make) ? time(main.get(TAGS.changed)) : undefined),
+      time(exif, TAGS.taken) ??
+      time(main, TAGS.taken) ??
+      time(exif, TAGS.digitized) ??
+      (main.has(TAGS.make) ? time(main, TAGS.changed) : undefined),
     orientation: orientation >= 1 && orientation <= 8 ? orientation : undefined,
     width,
     height,
   }
+}
+
+/** The largest JPEG that a camera has put into its raw file. */
+export function rawPreview(file: Bytes, maxBytes: number): Buffer | undefined {
+  const { main, pictures } = directoriesOf(file, 0)
+  const panasonic = main.get(TAGS.panasonicJpeg)
+  const [at = 0, length] =
+    [
+      ...pictures.flatMap((each) => [
+        valuesOf(each, TAGS.jpeg, TAGS.jpegBytes),
+        valuesOf(each, TAGS.strip, TAGS.stripBytes),
+      ]),
+      [panasonic?.value ?? 0, panasonic?.count ?? 0],
+    ]
+      .filter(
+        ([start = 0, bytes = 0]) =>
+          bytes <= maxBytes && PLAIN_JPEG.test(file.read(start, 4).toString('latin1')),
+      )
+      .sort((a, b) => b[1]! - a[1]!)[0] ?? []
+  return length ? file.read(at, length) : undefined
 }

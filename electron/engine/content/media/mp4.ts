@@ -23,6 +23,16 @@ function tagsIn(file: Bytes, movie: Box): Map<string, Box> {
   return tags
 }
 
+export function isMp4(file: Bytes): boolean {
+  return /^(ftyp|moov|mdat|wide|free|skip)$/.test(signatureAt(file, 4))
+}
+
+export function mp4Cover(file: Bytes, maxBytes: number): Buffer | undefined {
+  const movie = isMp4(file) ? boxAt(file, wholeOf(file), 'moov') : undefined
+  const cover = movie && tagsIn(file, movie).get('covr')
+  return cover && contentOf(file, cover, maxBytes)
+}
+
 function trackOf(file: Bytes, track: Box): { kind: string; codec: string; size: number[] } {
   const kind = contentOf(file, boxAt(file, track, 'mdia', 'hdlr'), 12).toString('latin1', 8)
   const samples = contentOf(file, boxAt(file, track, 'mdia', 'minf', 'stbl', 'stsd'), 16)

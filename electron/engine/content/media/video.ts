@@ -3,7 +3,7 @@ import type { RawDetails } from '../details.ts'
 import { decodeText } from '../decode.ts'
 import { chunksIn, contentOf, wholeOf, type Box } from './boxes.ts'
 import { codecName } from './codecs.ts'
-import { readMp4 } from './mp4.ts'
+import { isMp4, readMp4 } from './mp4.ts'
 
 const WAVE_FORMATS: Record<number, string> = {
   1: 'PCM',
@@ -71,8 +71,7 @@ async function readTagged(path: string, name: string): Promise<RawDetails> {
 }
 
 export async function readVideo(file: Bytes, path: string, name: string): Promise<RawDetails> {
-  const isMp4 = /^(ftyp|moov|mdat|wide|free|skip)$/.test(signatureAt(file, 4))
-  const details = isMp4
+  const details = isMp4(file)
     ? readMp4(file)
     : signatureAt(file, 8) === 'AVI '
       ? readAvi(file)

@@ -89,7 +89,7 @@ test('reads the letters of old TeX fonts', () => {
 
 test('a scan says so, even with a scanner’s stamp, and a short note does not', async () => {
   const scan = (page: string) => described('a.pdf', pdfOf([page, page], { hasPicture: true }))
-  expect(await scan('')).toEqual({ details: { pages: 2, isScan: true } })
+  expect(await scan('')).toEqual({ details: { pages: 2, hasCover: true, isScan: true } })
   expect((await scan('Scanned with CamScanner')).details.isScan).toBe(true)
   expect((await scan(BODY.join('\n'))).details.isScan).toBeUndefined()
   expect((await described('a.pdf', pdfOf('Back at six'))).details.isScan).toBeUndefined()

@@ -78,6 +78,7 @@ function detailsOf(pdf: Pdf, pages: string[]): RawDetails {
     year: front.year ?? (isScan ? undefined : yearIn(pdf.info('CreationDate'))),
     doi: doiIn(pdf.info('doi')) ?? front.doi ?? doiIn(subject.length < MAX_IMPRINT_CHARS ? subject : ''),
     pages: pdf.pageCount,
+    hasCover: pdf.pageCount > 0,
     isScan,
   }
 }
