@@ -19,12 +19,12 @@ export type FileType = keyof typeof EXTENSIONS
 /** The documents whose text is read, by the reader that they need. */
 const DOCUMENT_FORMATS = {
   pdf: 'pdf',
-  word: 'docx docm',
+  word: 'docx docm doc rtf',
   slides: 'pptx ppsx',
   sheets: 'xlsx xlsm',
   openDocument: 'odt odp ods',
   epub: 'epub',
-  rtf: 'rtf',
+
   html: 'html htm xhtml shtml',
   markdown: 'md markdown',
   text: 'txt text rst tex',

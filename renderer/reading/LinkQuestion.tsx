@@ -1,4 +1,5 @@
 import { Button, Code, Group, Modal, Stack, Text } from '@mantine/core'
+import { useHotkeys } from '@mantine/hooks'
 import type { ReactNode } from 'react'
 
 /** Over the viewer. */
@@ -14,10 +15,11 @@ export function LinkQuestion({
   readonly url: URL
   readonly onClose: () => void
 }): ReactNode {
+  useHotkeys([['Escape', onClose]])
   return (
     <Modal.Root opened centered radius="lg" padding="lg" zIndex={Z_INDEX} onClose={onClose}>
       <Modal.Overlay />
-      <Modal.Content {...OWN_ESCAPE} onKeyDown={({ key }) => key === 'Escape' && onClose()}>
+      <Modal.Content {...OWN_ESCAPE}>
         <Stack p="lg">
           <Modal.Title>Open this link in your browser?</Modal.Title>
           <Text style={{ overflowWrap: 'anywhere' }}>

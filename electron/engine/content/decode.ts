@@ -23,6 +23,21 @@ export function decodeText(bytes: Uint8Array, charset = ''): string {
   return legacyHookDecode(bytes, normalizeEncoding(charset) ?? undeclared(bytes))
 }
 
+const CODE_PAGES: Record<number, string> = {
+  932: 'shift_jis',
+  936: 'gbk',
+  949: 'euc-kr',
+  950: 'big5',
+  1200: 'utf-16le',
+  10_000: 'macintosh',
+  65_001: 'utf-8',
+}
+
+/** By Windows' number for an encoding. */
+export function decodeCodePage(bytes: Uint8Array, codePage: number): string {
+  return decodeText(bytes, CODE_PAGES[codePage] ?? `windows-${codePage}`)
+}
+
 export function decodeHtml(bytes: Uint8Array, charset?: string): string {
   const declared = sniffEncoding(bytes, {
     transportLayerEncodingLabel: charset,

@@ -17,9 +17,7 @@ export interface Description {
 }
 
 const line = (text: string, maxChars = MAX_DETAIL_CHARS): string =>
-  oneLine(plainText(text.slice(0, 8 * maxChars)), maxChars)
-    .trimEnd()
-    .normalize()
+  oneLine(plainText(text.slice(0, 8 * maxChars)).normalize(), maxChars).trimEnd()
 
 function tidy(key: string, value: RawDetails[keyof Details]): unknown {
   if (typeof value === 'string') return line(value, key === 'opening' ? MAX_OPENING_CHARS : undefined)

@@ -6,7 +6,8 @@ import classes from '../Reader.module.css'
 import type { Find } from './use-find.ts'
 
 function countOf({ text, total, position, isCounting }: Find): string {
-  if (total > 0) return position > 0 ? `${position} of ${total}` : `${total} found`
+  const count = `${total}${isCounting ? '+' : ''}`
+  if (total > 0) return position > 0 ? `${position} of ${count}` : `${count} found`
   return text.trim() && !isCounting ? 'Not found' : ''
 }
 

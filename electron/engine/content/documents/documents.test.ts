@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { inMemory } from '../bytes.ts'
 import { extract } from '../extract.ts'
@@ -28,6 +30,29 @@ test('reads a Word file, with its pages', async () => {
     authors: ['Microsoft Office User'],
   })
   expect((await described('a.docx', untitled)).details).toEqual({ title: 'Spring Feeding', opening: 'Syrup' })
+})
+
+test('reads Word 97, and RTF under its ending', async () => {
+  const file = gunzipSync(readFileSync(new URL('../testing/word-97.doc.gz', import.meta.url)))
+  expect(await described('a.doc', file)).toMatchObject({
+    details: { title: 'Hive Notes', creators: ['Zoë Müller'] },
+    text: 'Shivering пчёлы, see notes.\n\nMonth\tWeight\n\nMarch\t29',
+  })
+  expect(await textOf('a.doc', '{\\rtf1 Wax}')).toBe('Wax')
+  await expect(described('a.doc', file.subarray(0, 3000))).rejects.toThrow('it is damaged')
+})
+
+test('a Word list is numbered as Word numbers it', async () => {
+  const item = (depth: number) =>
+    `<w:p><w:pPr><w:numPr><w:ilvl w:val="${depth}"/><w:numId w:val="7"/></w:numPr><w:pStyle w:val="x"/></w:pPr>${run('Wax')}</w:p>`
+  const file = office('word/document.xml', {
+    'word/document.xml': [0, 1, 0].map(item).join(''),
+    'word/_rels/document.xml.rels': relationshipsOf({ a: ['numbering', 'numbering.xml'] }),
+    'word/numbering.xml': `<w:abstractNum w:abstractNumId="1"><w:lvl><w:numFmt w:val="decimal"/></w:lvl>
+      <w:lvl><w:numFmt w:val="bullet"/></w:lvl></w:abstractNum><w:num w:numId="7"><w:abstractNumId w:val="1"/></w:num>`,
+  })
+  const { blocks } = await readDocument(inMemory(file), 'word')
+  expect(blocks).toMatchObject([{ marker: 1 }, { depth: 1, marker: 'bullet' }, { marker: 2 }])
 })
 
 test('nothing that a reader looks past splits a word', async () => {
@@ -111,7 +136,7 @@ test.each([
     'a.html',
     '<title>Site</title><meta name=citation_title content=Bees><meta name=citation_author content="Hale, Tom"><meta name=citation_date content=2019/05/01><nav>Menu</nav><p>Wax',
   ],
-  ['a.md', '---\r\ntitle: "Bees"\r\nauthor:\r\n  - Hale, Tom\r\ndate: 2019-05-01\r\n---\r\n*Wax*'],
+  ['a.md', '--- \rtitle: "Bees"\r\nauthor:\r\n  - Hale, Tom\r\ndate: 2019-05-01\r\n---\r\n*Wax*'],
   [
     'a.rtf',
     '{\\rtf1{\\info{\\title Bees}{\\author Hale, Tom}{\\creatim\\yr2019}}{\\*\\generator X;}Wax\\par}',
@@ -156,7 +181,7 @@ test.each([
   ['a.docx', claiming(2e9), 'it unpacks to too much data'],
   ['a.docx', claiming(100), 'it unpacks to too much data'],
   ['a.docx', docxOf(['<a>'.repeat(1000)]), 'nested more than 500 deep'],
-  ['a.txt', Buffer.of(1, 0, 2), 'it is not text'],
+  ['a.txt', Buffer.of(1, 0, 2, 0), 'it is not text'],
   ['a.html', Buffer.alloc(31e6), 'it is larger than 30 MB'],
 ])('%s that cannot be read fails with a cause (%#)', async (name, bytes, message) => {
   await expect(described(name, bytes)).rejects.toThrow(message)

@@ -1,9 +1,10 @@
 import type { DocumentFormat } from '../../../../shared/file-types.ts'
 import { textOfBlock, type Block } from '../../../../shared/reading.ts'
-import { readWhole, type Bytes } from '../bytes.ts'
+import { readWhole, signatureAt, type Bytes } from '../bytes.ts'
 import { decodeHtml, decodeText } from '../decode.ts'
 import type { RawDetails } from '../details.ts'
 import { readEpub } from './epub.ts'
+import { readOldWord } from './old-word.ts'
 import { readOpenDocument } from './open-document.ts'
 import { readRtf } from './rtf.ts'
 import { readSheets } from './sheets.ts'
@@ -12,7 +13,7 @@ import { readMarkdown, readPage, readText } from './text.ts'
 import { realTitle } from './titles.ts'
 import { readWord } from './word.ts'
 import { BlockWriter } from './writer.ts'
-import { Zip } from './zip.ts'
+import { COMPOUND_FILE, Zip } from './zip.ts'
 
 /** Of the formats that must be read whole. */
 const MAX_FILE_BYTES = 30e6
@@ -20,13 +21,22 @@ const MAX_TITLE_CHARS = 150
 
 export type BlockFormat = Exclude<DocumentFormat, 'pdf'>
 
+/** Word opens all of these under any of its endings, and programs save them so. */
+function readWordFile(file: Bytes, writer: BlockWriter): RawDetails {
+  const start = signatureAt(file, 0, 8)
+  if (start.startsWith('PK')) return readWord(new Zip(file), writer)
+  const bytes = readWhole(file, MAX_FILE_BYTES)
+  if (start.startsWith(COMPOUND_FILE)) return readOldWord(bytes, writer)
+  return start.includes('<') ? readPage(decodeHtml(bytes), writer) : readRtf(bytes.toString('latin1'), writer)
+}
+
 const READERS: Record<BlockFormat, (file: Bytes, writer: BlockWriter) => RawDetails | Promise<RawDetails>> = {
-  word: (file, writer) => readWord(new Zip(file), writer),
+  word: readWordFile,
   slides: (file, writer) => readSlides(new Zip(file), writer),
   sheets: (file, writer) => readSheets(new Zip(file), writer),
   openDocument: (file, writer) => readOpenDocument(new Zip(file), writer),
   epub: (file, writer) => readEpub(new Zip(file), writer),
-  rtf: (file, writer) => readRtf(readWhole(file, MAX_FILE_BYTES).toString('latin1'), writer),
+
   html: (file, writer) => readPage(decodeHtml(readWhole(file, MAX_FILE_BYTES)), writer),
   markdown: (file, writer) => readMarkdown(decodeText(readWhole(file, MAX_FILE_BYTES)), writer),
   text: (file, writer) => readText(decodeText(readWhole(file, MAX_FILE_BYTES)), writer),

@@ -1,5 +1,5 @@
 import { damaged } from '../bytes.ts'
-import { decodeText } from '../decode.ts'
+import { decodeCodePage } from '../decode.ts'
 import type { RawDetails } from '../details.ts'
 import { authorsIn, realTitle } from './titles.ts'
 import type { BlockWriter } from './writer.ts'
@@ -41,7 +41,7 @@ const CODE_PAGES: Record<number, number> = {
   204: 1251,
   238: 1250,
 }
-const MULTIBYTE: Record<number, string> = { 932: 'shift_jis', 936: 'gbk', 949: 'euc-kr', 950: 'big5' }
+
 const MAX_DEPTH = 500
 
 interface Group {
@@ -73,8 +73,7 @@ export function readRtf(source: string, writer: BlockWriter): RawDetails {
   }
   const flush = (): void => {
     const page = fonts.get(group.font) ?? codePage
-    if (/[\x80-\xff]/.test(bytes))
-      write(decodeText(Buffer.from(bytes, 'latin1'), MULTIBYTE[page] ?? `windows-${page}`))
+    if (/[\x80-\xff]/.test(bytes)) write(decodeCodePage(Buffer.from(bytes, 'latin1'), page))
     else if (bytes) write(bytes)
     bytes = ''
   }

@@ -6,13 +6,13 @@ import type { BlockWriter } from './writer.ts'
 const HEAD_CHARS = 4000
 /** Markdown's parser takes seconds on more, which is then read as plain text. */
 const MAX_MARKDOWN_CHARS = 1_000_000
-const FRONT_MATTER = /^---\r?\n(\w[\w-]*:[\s\S]{0,4000}?)\n(?:---|\.\.\.)\r?\n/
+const FRONT_MATTER = /^---[ \t]*\n(\w[\w-]*:[\s\S]{0,4000}?)\n(?:---|\.\.\.)[ \t]*\n/
 
 /** Lines such as `Title: Emma`, which start Project Gutenberg's books and Markdown's front matter. */
 function headerDetails(head: string): RawDetails {
   const field = (name: string): string[] => {
     const [, value = '', list = ''] =
-      new RegExp(`^${name}:[ \\t]*(.*)((?:\\r?\\n *- .*)*)`, 'im').exec(head) ?? []
+      new RegExp(`^${name}:[ \\t]*(.*)((?:\\n *- .*)*)`, 'im').exec(head) ?? []
     const values = value.startsWith('[')
       ? value.slice(1, -1).split(',')
       : [value, ...list.split(/\n *- (?:name:)?/)]
@@ -26,9 +26,14 @@ function headerDetails(head: string): RawDetails {
   }
 }
 
+function linesOf(source: string): string {
+  // One stray zero is not yet a binary file.
+  if (source.slice(0, 1024).split('\0').length > 2) throw new Error('it is not text')
+  return source.replace(/\r\n?/g, '\n')
+}
+
 export function readText(source: string, writer: BlockWriter): RawDetails {
-  if (source.slice(0, 1024).includes('\0')) throw new Error('it is not text')
-  const text = source.replace(/\r\n?/g, '\n')
+  const text = linesOf(source)
   for (const paragraph of text.split(/\n[ \t]*\n/, 1e6)) writer.paragraph(paragraph)
   const head = text.slice(0, HEAD_CHARS)
   const details = headerDetails(head)
@@ -39,8 +44,9 @@ export function readText(source: string, writer: BlockWriter): RawDetails {
   }
 }
 
-export async function readMarkdown(text: string, writer: BlockWriter): Promise<RawDetails> {
-  if (text.length > MAX_MARKDOWN_CHARS || text.includes('\0')) return readText(text, writer)
+export async function readMarkdown(source: string, writer: BlockWriter): Promise<RawDetails> {
+  if (source.length > MAX_MARKDOWN_CHARS) return readText(source, writer)
+  const text = linesOf(source)
   const { marked } = await import('marked')
   const [frontMatter = '', fields = ''] = FRONT_MATTER.exec(text) ?? []
   writeHtml(marked(text.slice(frontMatter.length), { async: false }), writer)

@@ -109,7 +109,8 @@ export function readWord(zip: Zip, writer: BlockWriter): RawDetails {
     else if (name === 'p') {
       writer.end()
       paragraph = { name: '' }
-    } else if (name === 'pStyle') paragraph = { name: '', ...styles.get(value) }
+    } else if (name === 'pStyle')
+      paragraph = { ...styles.get(value), ...paragraph, name: styles.get(value)?.name ?? '' }
     else if (name === 'numId') paragraph.list = value
     else if (name === 'ilvl') paragraph.depth = Math.max(0, Math.min(8, Number.parseInt(value ?? '') || 0))
     else if (name === 'hyperlink') link = linked({}, part.target(attributes['r:id']))

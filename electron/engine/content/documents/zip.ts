@@ -7,6 +7,8 @@ const MAX_DIRECTORY_BYTES = 16e6
 /** The last record, with the longest comment. */
 const END_BYTES = 22 + 65_535
 const IN_ZIP64 = 0xffffffff
+/** How Office's older container starts. */
+export const COMPOUND_FILE = '\xd0\xcf\x11\xe0'
 
 interface Entry {
   readonly isLocked: boolean
@@ -73,7 +75,7 @@ export class Zip {
 
   constructor(file: Bytes) {
     // Office puts a file with a password into its older container.
-    if (signatureAt(file, 0) === '\xd0\xcf\x11\xe0') throw locked()
+    if (signatureAt(file, 0) === COMPOUND_FILE) throw locked()
     this.#file = file
     this.#entries = new Map(entriesIn(readDirectory(file)))
   }
