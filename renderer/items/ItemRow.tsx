@@ -9,6 +9,7 @@ import { plainText } from '../components/text/plain-text.ts'
 import { AudioFacts } from '../media/AudioFacts.tsx'
 import { MediaIcon } from '../media/MediaIcon.tsx'
 import { mediaKindOf, openMedia, verbFor, type ListPosition } from '../media/open-media.ts'
+import { openDocument } from '../reading/open-document.ts'
 import { menuOf } from './ItemMenu.tsx'
 import { useLocalCopy } from './local-copy.ts'
 import { openElsewhere } from './open-elsewhere.tsx'
@@ -53,7 +54,8 @@ export function ItemRow({
   const name = plainText(item.name)
   const kind = mediaKindOf(item)
   const verb = kind ? verbFor(kind) : 'Open'
-  const inApp = kind && (() => openMedia({ item, circleId: circle.id, place }))
+  const opened = { item, circleId: circle.id, place }
+  const inApp = kind && (() => (kind === 'document' ? openDocument(opened, item) : openMedia(opened)))
   const elsewhere = diskPathOf(item) ? () => openElsewhere(item, circle) : undefined
   const run = onOpen ?? inApp ?? elsewhere
   const menu = (): MenuEntry[] => [

@@ -1,6 +1,7 @@
 import type { Icon } from '@tabler/icons-react'
 import type { CircleInfo } from '../../shared/api/circles.ts'
 import type { LocalCopy } from '../../shared/api/downloads.ts'
+import type { SearchHit } from '../../shared/api/search.ts'
 import type { BrowsedEntry } from '../../shared/api/shelf.ts'
 import { formatBytes, plural } from '../../shared/format.ts'
 import type { Item, LinkedItem } from '../../shared/items.ts'
@@ -8,7 +9,8 @@ import { fileTypeOf } from '../components/icons/file-types.ts'
 
 /** An item with whatever its list knows of it. `localPath` is that of a row of the own shelf, and `copy` is from `useLocalCopy`. */
 export type RowItem = LinkedItem &
-  Partial<Pick<BrowsedEntry, 'details' | 'files' | 'have' | 'localPath' | 'origin' | 'path' | 'version'>> & {
+  Partial<Pick<BrowsedEntry, 'details' | 'files' | 'have' | 'localPath' | 'origin' | 'path' | 'version'>> &
+  Pick<SearchHit, 'page' | 'snippet'> & {
     readonly copy?: LocalCopy
   }
 
