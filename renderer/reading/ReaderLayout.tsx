@@ -79,7 +79,9 @@ export function ReaderLayout({
   )
   // After the viewer has put the focus on its first button.
   useEffect(() => {
-    const timer = setTimeout(() => scroller.current?.focus({ preventScroll: true }), 50)
+    const timer = setTimeout(() => {
+      if (!document.activeElement?.matches('input')) scroller.current?.focus({ preventScroll: true })
+    }, 50)
     return () => clearTimeout(timer)
   }, [scroller])
 

@@ -7,6 +7,7 @@ import { ASSETS } from './use-pdf.ts'
 
 /** The page's width, up to 125%. */
 const USUAL_SIZE = 'auto'
+const NARROW_PIXELS = 600
 const ZOOM_DRAWING_MS = 250
 
 export interface ShownPdf {
@@ -51,7 +52,8 @@ export async function showPdf(pdf: PDFDocumentProxy, options: Options): Promise<
     eventBus,
     linkService,
     abortSignal: signal,
-    removePageBorders: true,
+    // This also takes away the room beside the pages.
+    removePageBorders: container.clientWidth < NARROW_PIXELS,
     annotationMode: AnnotationMode.ENABLE,
     annotationEditorMode: AnnotationEditorType.DISABLE,
     imageResourcesPath: ASSETS,

@@ -7,7 +7,7 @@ const tags = (names: string): Set<string> => new Set(names.split(' '))
 const UNSEEN = tags(
   'script style template svg noscript iframe select textarea button object canvas title rt rp rtc',
 )
-export const BLOCKS = tags(
+const BLOCKS = tags(
   'address article aside blockquote body caption dd details div dl dt fieldset figcaption figure footer form ' +
     'h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table tr ul',
 )
