@@ -5,19 +5,19 @@ import { expect, test } from './support/test.ts'
 
 test('a private download stays off the shelf and the card', async ({ cast }) => {
   const holder = await cast.headless('holder')
-  await holder.share('Books', { 'Open.epub': 'for all to see', 'Secret.epub': 'for me alone' })
+  await holder.share('Books', { 'Open.epub': 'for all to see', 'Secret.mobi': 'for me alone' })
   const person = await cast.person('first', holder)
 
   await person.browse('holder', 'Books')
   // A click on what cannot be opened yet offers what can be done with it.
-  await person.row('Secret.epub').click()
+  await person.row('Secret.mobi').click()
   await person.page.getByRole('menuitem', { name: 'Download privately' }).click()
   await expect(person.dialog).toContainText('The members who hold it still see your request')
   await person.confirm('Download')
   await person.button('Download Open.epub').press('Enter')
   await expect(person.button('More for Open.epub')).toBeFocused()
   await person.open('Transfers')
-  await expect(person.row('Secret.epub')).toContainText('PrivateDone')
+  await expect(person.row('Secret.mobi')).toContainText('PrivateDone')
   await expect(person.row('Open.epub')).toContainText('Done')
 
   for (const screen of ['Shelf', 'Settings']) {
