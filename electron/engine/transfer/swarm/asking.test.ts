@@ -19,6 +19,11 @@ test('only holders are asked, a private download asks one, and a stale catalogue
   }
   expect((await askedFor('b.txt', true)).toSorted((a, b) => a - b)).toEqual([0, 0, 1])
   expect(spies[2]).not.toHaveBeenCalled()
+  const gone = parseItemLink((await one.file('a.txt')).link)
+  await taker.waitFor(formatItemLink({ ...gone, item: { ...gone.item, size: 2 } }), 'withdrawn', {
+    isPrivate: true,
+  })
+  expect(spies[2]).not.toHaveBeenCalled()
   await askedFor('a.txt', false)
   expect(spies[2]).not.toHaveBeenCalled()
 
