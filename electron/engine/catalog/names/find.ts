@@ -5,14 +5,12 @@ import { ENTRY_COLUMNS, entryOf, pathOf, type EntryRow } from '../file/entries.t
 import { HAS_ID, listOf, topOf, type Entry, type List } from '../file/schema.ts'
 import type { Block } from './block.ts'
 import { readBlocks } from './blocks.ts'
-import { likeliestKeys, type Likely } from './matching.ts'
+import { likeliestKeys, MAX_TRIED, type Likely } from './matching.ts'
 import { Merger, type Place } from './merger.ts'
 import type { NameQuery } from './query.ts'
 import { namedOf, scoreOf, shareAfter } from './score.ts'
 import { correctionsOf, type Correction } from './typos.ts'
 
-/** Of the index's matches. Most of the excess are further tracks of an album, or have a phrase's words apart. */
-const MAX_TRIED = 4000
 const WITH_TEXT: NameQuery = {
   groups: [],
   excluded: [],

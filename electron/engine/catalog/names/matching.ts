@@ -19,8 +19,10 @@ import { COVER_BONUS } from './score.ts'
 /** Strengths and scores are counted in hundredths here. */
 const FULL = 100
 const STARTED = Math.round(FULL * START_WEIGHT)
-/** Of one list and one score. */
-const MAX_KEPT = 5000
+/** A search reads so many matches at most. The excess are further tracks of an album, or have a phrase's words apart. */
+export const MAX_TRIED = 4000
+/** Of one list. One more shows that there are others. */
+const MAX_KEPT = MAX_TRIED + 1
 
 /** The words from `least` to `most`. Any but `least` itself counts as a word that was only begun. */
 interface Span {
@@ -176,21 +178,51 @@ export function countMatches(blocks: Block[], query: NameQuery): number {
   return blocks.reduce((sum, block) => sum + matchBlock(block, conditions), 0)
 }
 
-/** Files the block's `count` matches by their scores. `bonuses` goes by a name's length. */
-function sortInto(
-  byScore: number[][],
-  block: Block,
-  count: number,
-  groups: number,
-  bonuses: Uint8Array,
-): void {
+/** Keys by their rough scores. Once MAX_KEPT are at `least` or above, nothing lower is wanted. */
+interface Ranking {
+  readonly byScore: (number[] | undefined)[]
+  least: number
+  kept: number
+}
+
+/** Adds the block's `count` matches. `typed` is the length of the query's words. */
+function rank(ranking: Ranking, block: Block, count: number, groups: number, typed: number): void {
   const { first, keys, lengths } = block
+  const { byScore } = ranking
   const share = 1 / groups
+  const mostBonus = FULL * COVER_BONUS
+  let { least, kept } = ranking
   for (let at = 0; at < count; at++) {
     const place = places[at]!
-    const equals = byScore[((sums[place]! * share) | 0) + isNamed[place]! * bonuses[lengths[place]!]!]!
-    if (equals.length < MAX_KEPT) equals.push(first + keys[place]!)
+    const bonus = isNamed[place] === 0 ? 0 : mostBonus * Math.min(1, typed / lengths[place]!)
+    const score = (sums[place]! * share + bonus) | 0
+    if (score < least || (score === least && kept >= MAX_KEPT)) continue
+    ;(byScore[score] ??= []).push(first + keys[place]!)
+    kept++
+    while (kept - (byScore[least]?.length ?? 0) >= MAX_KEPT) kept -= byScore[least++]?.length ?? 0
   }
+  Object.assign(ranking, { least, kept })
+}
+
+function rankingOf(blocks: Block[], query: NameQuery): Ranking {
+  const { groups } = query
+  const typed = groups.map(([term]) => term!.words).join(' ')
+  const ranking = { byScore: Array<number[] | undefined>(2 * FULL).fill(undefined), least: 0, kept: 0 }
+  let conditions = conditionsOf(query)
+  let isBarelyBegun = /^\w{1,2}$/.test(typed)
+  for (const block of blocks) {
+    rank(ranking, block, matchBlock(block, conditions), groups.length || 1, typed.length)
+    if (ranking.kept < MAX_KEPT) continue
+    if (typed === '') break
+    // A letter or two start a word of most entries. With so many found, only whole words can still do better.
+    if (isBarelyBegun)
+      conditions = conditionsOf({
+        ...query,
+        groups: [groups[0]!.map((term) => ({ ...term, isExact: true }))],
+      })
+    isBarelyBegun = false
+  }
+  return ranking
 }
 
 export interface Likely {
@@ -200,24 +232,7 @@ export interface Likely {
 
 /** The keys of entries that may match, about in the order of `scoreOf`, which has the last word. */
 export function* likeliestKeys(blocks: Block[], query: NameQuery): Generator<Likely, undefined> {
-  const { groups } = query
-  const typed = groups.map(([term]) => term!.words).join(' ')
-  const byScore = Array.from({ length: 2 * FULL }, (): number[] => [])
-  const bonuses = Uint8Array.from(
-    { length: 256 },
-    (_, length) => FULL * COVER_BONUS * Math.min(1, typed.length / length),
-  )
-  let conditions = conditionsOf(query)
-  let [matches, isSampled] = [0, /^\w{0,2}$/.test(typed)]
-  for (const block of blocks) {
-    const count = matchBlock(block, conditions)
-    sortInto(byScore, block, count, groups.length || 1, bonuses)
-    if (!isSampled || (matches += count) < MAX_KEPT) continue
-    if (typed === '') break
-    // A letter or two start a word of most entries. With so many found, only whole words can still do better.
-    conditions = conditionsOf({ ...query, groups: [groups[0]!.map((term) => ({ ...term, isExact: true }))] })
-    isSampled = false
-  }
-  for (let score = byScore.length - 1; score >= 0; score--)
-    for (const key of byScore[score]!) yield { key, score }
+  const { byScore, least } = rankingOf(blocks, query)
+  for (let score = byScore.length - 1; score >= least; score--)
+    for (const key of byScore[score] ?? []) yield { key, score }
 }
