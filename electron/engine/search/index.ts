@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { searchContract, SearchResults } from '../../../shared/api/search.ts'
 import { UserError } from '../../../shared/errors.ts'
-import { holderOf } from '../catalog/index.ts'
+import { holderOf, withCorrections } from '../catalog/index.ts'
 import type { Circle, CircleService } from '../network/index.ts'
 import { procedures, type Handlers } from '../lib/procedures.ts'
 import { answerMembers } from './answering.ts'
@@ -10,6 +10,7 @@ import { pageProtocol } from './messages.ts'
 import { OwnSummary } from './overlay/own-summary.ts'
 import type { SearchParts } from './parts.ts'
 import { planOf, type Plan, type SearchInput } from './plan.ts'
+import { isWithinLimits } from './query.ts'
 import { searchHere } from './search-here.ts'
 import { forgivingTypos } from './typos.ts'
 
@@ -69,13 +70,18 @@ export function createSearch(parts: SearchParts): Search {
   ): AsyncGenerator<SearchResults> {
     const circle = circles.resolve(input.circle)
     const plan = planOf(parts, circle, input)
+    const { names } = catalog.in(circle)
     return forgivingTypos(
       plan.query,
       (query) =>
         further === undefined
           ? searchTyped(circle, { ...plan, query })
           : searchCircle(circle, { ...plan, query }, further, signal),
-      () => catalog.in(circle).names.corrections(plan.query, plan.from),
+      async () => {
+        const corrections = await names.corrections(plan.query, plan.from)
+        return isWithinLimits(withCorrections(plan.query, corrections)) ? corrections : []
+      },
+      () => names.pull(plan.from ?? circle.onlinePeers()),
     )
   }
 

@@ -1,6 +1,6 @@
 import type { SearchResults } from '../../../shared/api/search.ts'
 import { withCorrections, type Correction } from '../catalog/index.ts'
-import { isWithinLimits, type Query } from './query.ts'
+import type { Query } from './query.ts'
 
 /** With fewer results than this, a word may have been mistyped. */
 const FEW = 3
@@ -8,6 +8,8 @@ const FEW = 3
 const AS_TYPED_BONUS = 2
 
 const countOf = ({ hits, pages, hidden }: SearchResults): number => hits.length + pages.length + hidden
+
+const isLittle = (results: SearchResults): boolean => countOf(results) < FEW && results.problem === null
 
 function corrected(typed: SearchResults, wider: SearchResults, corrections: Correction[]): SearchResults {
   if (countOf(wider) <= countOf(typed)) return { ...wider, hits: typed.hits, pages: typed.pages }
@@ -28,24 +30,24 @@ function corrected(typed: SearchResults, wider: SearchResults, corrections: Corr
   }
 }
 
-/** Searches as typed, and only if that ends with few results, again with the words that were likely meant. */
+/**
+ * Searches as typed, and only if that ends with few results, again with the words that were likely meant. `catchUp` brings
+ * the catalogue up to date, for a word that was shared a moment ago.
+ */
 export async function* forgivingTypos(
   query: Query,
   search: (query: Query) => AsyncIterable<SearchResults>,
   findCorrections: () => Promise<Correction[]>,
+  catchUp: () => Promise<void>,
 ): AsyncGenerator<SearchResults> {
-  let known: Promise<Correction[]> | undefined
-  let [typed, corrections] = [undefined as SearchResults | undefined, [] as Correction[]]
+  let [typed, corrections] = [undefined as SearchResults | undefined, undefined as Correction[] | undefined]
   for await (typed of search(query)) {
-    corrections =
-      countOf(typed) < FEW && typed.problem === null
-        ? await (known ??= findCorrections().then((found) =>
-            isWithinLimits(withCorrections(query, found)) ? found : [],
-          ))
-        : []
-    if (corrections.length === 0) yield typed
+    // The screen has the corrected results of typing, and should keep them meanwhile.
+    if (!isLittle(typed) || (corrections ??= await findCorrections()).length === 0) yield typed
   }
-  if (!typed || corrections.length === 0) return
-  for await (const wider of search(withCorrections(query, corrections)))
-    yield corrected(typed, wider, corrections)
+  if (!typed || !isLittle(typed)) return
+  if (corrections!.length === 0 && typed.answered > 0) corrections = await catchUp().then(findCorrections)
+  if (corrections!.length === 0) return
+  for await (const wider of search(withCorrections(query, corrections!)))
+    yield corrected(typed, wider, corrections!)
 }

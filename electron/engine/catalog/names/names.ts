@@ -43,6 +43,14 @@ export class Names {
     await Promise.race([this.#described.then(() => publisher.caughtUp()).then(() => file.indexed()), late])
   }
 
+  /** Waits briefly for what some members have changed to be fetched and indexed. */
+  async pull(peerIds: string[]): Promise<void> {
+    const { file, members } = this.#lists
+    const online = peerIds.filter((peerId) => this.#circle.isOnline(peerId))
+    const pulled = Promise.all(online.map((peerId) => members.pull(peerId))).then(() => file.indexed())
+    await Promise.race([pulled, sleep(PULL_WAIT_MS, undefined, { ref: false })])
+  }
+
   /** The user's own are checked against the shelf as it is now. With `merges`, all of a work counts once toward `limit`. */
   async find(
     query: NameQuery,
@@ -75,7 +83,7 @@ export class Names {
 
   /** For entries that a member sent, or that were found by their text. Those just shared are first fetched, so that they merge. */
   async place(query: NameQuery, entries: Listed[], member: string): Promise<Placement[]> {
-    const { file, members, run } = this.#lists
+    const { run } = this.#lists
     const peerId = member === this.#circle.peerId ? '' : member
     const place = async (): Promise<(Placement & { isKnown: boolean })[]> =>
       this.#isEmpty || entries.length === 0
@@ -83,8 +91,7 @@ export class Names {
         : run('placeEntries', { query, entries, peerId })
     let placed = await place()
     if (peerId !== '' && !this.#circle.isLarge && placed.some(({ isKnown }) => !isKnown)) {
-      const pulled = members.pull(peerId).then(() => file.indexed())
-      await Promise.race([pulled, sleep(PULL_WAIT_MS, undefined, { ref: false })])
+      await this.pull([peerId])
       placed = await place()
     }
     return placed.map(({ place: at, listedBy }) => ({ place: at, listedBy: listedBy.filter(Boolean) }))

@@ -40,7 +40,7 @@ function isWithin(value: number | undefined, range: Range | null): boolean {
 }
 
 /** Whether an entry is of the types, size and years that are asked for. */
-export function passesFilters(entry: Named, query: NameQuery): boolean {
+function passesFilters(entry: Named, query: NameQuery): boolean {
   const { kind, name, size } = entry
   if (!isWithin(size, query.size) || (query.years && !isWithin(yearOf(entry), query.years))) return false
   if (query.types.length === 0 || query.types.includes(kind)) return true
