@@ -1,6 +1,7 @@
 import { IconBooks } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import type { Holder, SearchHit } from '../../shared/api/search.ts'
+import { documentFormatOf } from '../../shared/file-types.ts'
 import { formatBytes } from '../../shared/format.ts'
 import { factsOf } from '../../shared/search-results.ts'
 import { goToHref } from '../app/address.ts'
@@ -62,10 +63,12 @@ function Facts({ facts }: { readonly facts: (string | number | false | undefined
 }
 
 /** A file's name stands for it unless its title says more, as that of 2104.01234v2.pdf does. */
-function titleOf({ title, name, work, details }: SearchHit): string | undefined {
-  return work?.isWhole || ((details?.title ?? work?.kind === 'film') && !name.startsWith(title))
-    ? title
-    : undefined
+function titleOf(hit: SearchHit): string | undefined {
+  const { title, name, work, details } = hit
+  if (work?.isWhole) return title
+  // A member could give a program a harmless title.
+  const isTitled = (details?.title ?? work?.kind === 'film') && (mediaKindOf(hit) ?? documentFormatOf(name))
+  return isTitled && !name.startsWith(title) ? title : undefined
 }
 
 function factsOfHit(hit: SearchHit): (string | number | false | undefined)[] {
