@@ -22,12 +22,12 @@ test('the demo fills every screen, each fits a phone and large text, axe finds n
   await check('first run')
 
   await person.button('Try the demo').click()
-  // Six engines start, share and download first.
+  // Three engines start, share and download first.
   await expect(page.getByText('This is a demo')).toBeVisible({ timeout: 90_000 })
   await expect(rows.first()).toContainText('Because you downloaded')
 
   for (const screen of ['For you', 'Library', 'Search', 'Shelf', 'Transfers', 'Members', 'Settings']) {
-    await (screen === 'Search' ? person.askCircle('mountain') : person.open(screen))
+    await (screen === 'Search' ? person.askCircle('bread') : person.open(screen))
     await expect(rows.first()).toBeVisible()
     await check(screen)
   }

@@ -4,22 +4,30 @@ import sharp from 'sharp'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { parseInvite } from '../../shared/links.ts'
 import { describeFile } from '../engine/content/in-worker.ts'
-import { PEERS, VISITOR } from './members.ts'
+import { FIRST_MEMBERS, LATER_MEMBERS, VISITOR } from './members.ts'
 import { startDemo, type Demo } from './index.ts'
 
 let demo: Demo
-beforeAll(async () => void (demo = await startDemo()))
+beforeAll(async () => {
+  demo = await startDemo()
+  await demo.filled
+}, 180_000)
 afterAll(() => demo.stop())
 
 test('every screen has something to show', async () => {
   const { api } = demo.engine
   const peers = await api.circles.peers({})
-  expect(peers).toMatchObject(PEERS.map(() => ({ online: true, name: expect.stringMatching(/^Demo: /) })))
+  expect(peers).toMatchObject(
+    [...FIRST_MEMBERS, ...LATER_MEMBERS].map(() => ({
+      online: true,
+      name: expect.stringMatching(/^Demo: /),
+    })),
+  )
   for (const { peerId } of peers) expect((await api.shelf.browse({ peer: peerId })).total).toBeGreaterThan(0)
   expect(await api.downloads.summary({})).toMatchObject({ done: VISITOR.takes.length, unfinished: 0 })
-  expect(await api.uploads.list({})).toMatchObject([{ name: 'Compost notes.txt' }])
+  const taken = (await api.uploads.list({})).flatMap(({ files }) => files.map(({ name }) => name))
+  expect(taken).toContain('Compost notes.txt')
 
-  await demo.filled
   expect(await api.shelf.shares({})).toMatchObject([
     { name: 'Garden', state: 'ready', files: 2 },
     { name: 'Snapshots', state: 'ready', files: 4 },
@@ -43,26 +51,25 @@ test('For you gives reasons that make sense', async () => {
   const offers = (await demo.engine.api.recommend.list({})).filter(({ reason }) => reason === 'downloaded')
   expect(Object.fromEntries(offers.map(({ name, because }) => [name, because]))).toMatchObject({
     'Low Tide Letters': ['Windfall'],
-    'The Slow Harbour (2024)': ['The Lamp on Gull Rock.epub'],
+    'The Lamp on Gull Rock.epub': ['Overnight bread.txt'],
     'Crème brûlée.txt': ['Overnight bread.txt'],
   })
 })
 
 test('the samples are real songs, photos and papers', async () => {
-  await demo.filled
   const at = (path: string) => join(demo.profileDir, '../..', path)
   const described = (path: string) => describeFile(at(path), path, statSync(at(path)).size)
 
   for (const path of [
     'music room/Music/Signal Meadow/Night Ferry/02 Harbour Lights.flac',
-    'kitchen/Records/Signal Meadow - Night Ferry [WAV]/02 Harbour Lights.wav',
+    'film club/Records/Signal Meadow - Night Ferry [WAV]/02 Harbour Lights.wav',
   ]) {
     const { details } = await described(path)
     expect(details).toMatchObject({ album: 'Night Ferry', creators: ['Signal Meadow'], track: 2, year: 2022 })
     expect(details.seconds).toBeGreaterThan(10)
   }
   const photo = await sharp(at('kitchen/Holidays/Summer by the sea/IMG_0312.jpg')).metadata()
-  expect(photo).toMatchObject({ format: 'jpeg', width: 720, height: 1080 })
+  expect(photo).toMatchObject({ format: 'jpeg', width: 640, height: 960 })
   expect(photo.exif!.toString('latin1')).toContain('2025:07:19 06:00:00')
   const paper = await described('reading room/Reading/Papers/gs-2024-0117v2.pdf')
   expect(paper.details.title).toBe('Which Garden Flowers Do Bumblebees Visit First?')

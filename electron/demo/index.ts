@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url'
 import type { Api } from '../../shared/api/contract.ts'
 import { createEngine, type Engine } from '../engine/index.ts'
 import { WorkerPool, workerUrl } from '../engine/store/index.ts'
-import { CIRCLE_NAME, PEERS, VISITOR, type SampleMember } from './members.ts'
+import { CIRCLE_NAME, FIRST_MEMBERS, LATER_MEMBERS, VISITOR, type SampleMember } from './members.ts'
 import type * as Samples from './samples.worker.ts'
 import { serveSite, type Site } from './samples/site.ts'
 import { publishTopic, teachAndCrawl } from './topics.ts'
@@ -19,7 +19,7 @@ export interface Demo {
   /** The visitor's engine and profile. */
   readonly engine: Engine
   readonly profileDir: string
-  /** Settles once the photos, the topics and the crawl are there too. The demo opens before that. */
+  /** Settles once the later members, the photos, the topics and the crawl are there too. The demo opens before that. */
   readonly filled: Promise<unknown>
   /** Stops every peer and deletes all that the demo wrote. */
   readonly stop: () => Promise<void>
@@ -30,7 +30,7 @@ interface Member {
   readonly engine: Engine
   readonly profileDir: string
   /** Generates a top folder of the samples, unless that has begun already, and shares it. */
-  readonly share: (folder: string) => Promise<void>
+  readonly share: (circle: string, folder: string) => Promise<void>
 }
 
 /** Unlike Promise.all, leaves nothing running when it fails, so that cleaning up cannot race with it. */
@@ -46,33 +46,31 @@ async function linksOn(api: Api, folder?: string): Promise<[string, string][]> {
   return [...rows.map(({ path, link }): [string, string] => [path, link]), ...below.flat()]
 }
 
-async function shareSamples({ engine, sample, share }: Member): Promise<[string, string][]> {
-  await allOf(sample.shares.map(share))
-  return linksOn(engine.api)
-}
-
 async function download(api: Api, link: string): Promise<void> {
   const { number } = await api.downloads.add({ link })
   await api.downloads.finished({ number }, { signal: AbortSignal.timeout(DOWNLOAD_DEADLINE_MS) })
 }
 
-/** Nothing is written straight to a database: the histories come from real downloads. */
-async function playHistory(visitor: Member, peers: Member[]): Promise<void> {
-  await visitor.engine.api.circles.create({ name: CIRCLE_NAME })
-  for (const peer of peers) await peer.engine.api.circles.join(await visitor.engine.api.circles.invite({}))
-
-  const links = new Map((await allOf([visitor, ...peers].map(shareSamples))).flat())
-  const take = async ({ engine, sample }: Member): Promise<void> => {
-    await allOf(sample.takes.map((path) => download(engine.api, links.get(path) ?? '')))
-    await engine.api.recommend.refresh({})
-  }
-  await allOf(peers.map(take))
-  await take(visitor)
+/** Nothing is written straight to a database: the histories come from real downloads. `links` gains what they share. */
+async function shareAndTake(members: Member[], circle: string, links: Map<string, string>): Promise<void> {
+  await allOf(
+    members.map(async ({ engine, sample, share }) => {
+      await allOf(sample.shares.map((folder) => share(circle, folder)))
+      for (const [path, link] of await linksOn(engine.api)) links.set(path, link)
+    }),
+  )
+  await allOf(
+    members.map(async ({ engine: { api }, sample }) => {
+      await allOf(sample.takes.map((path) => download(api, links.get(path) ?? '')))
+      await api.recommend.refresh({})
+    }),
+  )
 }
 
 export async function startDemo(): Promise<Demo> {
   const root = await mkdtemp(join(tmpdir(), 'shelfmate-demo-'))
   const running: (Engine | Site)[] = []
+  let starting: Promise<Member[]> | undefined
   const samples = new WorkerPool<typeof Samples>(workerUrl('samples', import.meta.url), 1)
   const clipsDir = join(dirname(fileURLToPath(import.meta.url)), CLIPS_DIR)
 
@@ -91,15 +89,17 @@ export async function startDemo(): Promise<Demo> {
     })
     running.push(engine)
     await engine.api.settings.update({ name: sample.name })
-    const share = async (folder: string): Promise<void> => {
+    const share = async (circle: string, folder: string): Promise<void> => {
       await (written.get(folder) ?? write(folder))
-      await engine.api.shelf.indexed(await engine.api.shelf.share({ path: join(home, folder) }))
+      const path = join(home, folder)
+      await engine.api.shelf.share({ circle, path })
+      await engine.api.shelf.indexed({ circle, path })
     }
     return { sample, engine, profileDir, share }
   }
   const stop = async (): Promise<void> => {
     try {
-      await samples.close()
+      await Promise.allSettled([samples.close(), starting])
       await allOf(running.splice(0).map((part) => part.stop()))
     } finally {
       await rm(root, { recursive: true, force: true })
@@ -107,20 +107,34 @@ export async function startDemo(): Promise<Demo> {
   }
 
   try {
-    const members = await allOf([VISITOR, ...PEERS].map(startMember))
-    const [visitor, ...peers] = members as [Member, ...Member[]]
-    await playHistory(visitor, peers)
+    const first = await allOf([VISITOR, ...FIRST_MEMBERS].map(startMember))
+    const [visitor, ...others] = first as [Member, ...Member[]]
+    const { api } = visitor.engine
+    const { id: circle } = await api.circles.create({ name: CIRCLE_NAME })
+    const links = new Map<string, string>()
+    const admit = async (members: Member[]): Promise<void> => {
+      for (const { engine } of members) await engine.api.circles.join(await api.circles.invite({ circle }))
+    }
+    await admit(others)
+    await shareAndTake(first, circle, links)
+    await api.recommend.refresh({})
     const site = await serveSite()
     running.push(site)
-    const cook = peers.find(({ sample }) => sample.shares.includes('Recipes'))!
-    const photos = allOf(
-      members.flatMap(({ sample, share }) => (sample.photos ? [share(sample.photos)] : [])),
-    )
-    const filled = allOf<unknown>([
-      photos.then(() => samples.close()),
-      teachAndCrawl(visitor.engine.api, site),
-      publishTopic(cook.engine.api),
-    ])
+
+    const addTheRest = async (): Promise<void> => {
+      const later = await (starting = allOf(LATER_MEMBERS.map(startMember)))
+      await admit(later)
+      await allOf([
+        shareAndTake(later, circle, links),
+        ...[...later, ...first].flatMap(({ sample, share }) =>
+          sample.photos ? [share(circle, sample.photos)] : [],
+        ),
+      ])
+      await samples.close()
+      await api.recommend.refresh({ circle })
+    }
+    const cook = others.find(({ sample }) => sample.shares.includes('Recipes'))!
+    const filled = allOf([addTheRest(), teachAndCrawl(api, site), publishTopic(cook.engine.api)])
     // It fails when the visitor leaves early or deletes the topic, and the engine logs any other cause.
     filled.catch(() => {})
     return { engine: visitor.engine, profileDir: visitor.profileDir, filled, stop }

@@ -4,7 +4,7 @@ export interface SampleMember {
   readonly name: string
   /** Top folders of the samples. */
   readonly shares: string[]
-  /** Shared once the demo is open, since photos take longest to draw. */
+  /** Shared last, since photos take longest to draw. */
   readonly photos?: string
   /** Paths of files and folders that other members share. */
   readonly takes: string[]
@@ -21,37 +21,35 @@ export const VISITOR: SampleMember = {
   name: 'Demo visitor',
   shares: ['Garden'],
   photos: 'Snapshots',
-  takes: [WINDFALL, BOOK, BREAD],
+  takes: [WINDFALL, BREAD],
 }
 
-/** Each keeps to one taste, so that the reasons in For you make sense. */
-export const PEERS: SampleMember[] = [
+/** They are there when the demo opens. Each member keeps to one taste, so that the reasons in For you make sense. */
+export const FIRST_MEMBERS: SampleMember[] = [
+  {
+    name: 'Demo: music room',
+    shares: ['Music'],
+    takes: [BREAD, 'Recipes/Baking/Crème brûlée.txt', 'Garden/Compost notes.txt'],
+  },
+  { name: 'Demo: kitchen', shares: ['Recipes'], photos: 'Holidays', takes: [WINDFALL, LOW_TIDE] },
+]
+
+/** They join just afterwards, since every member's threads add to the wait. */
+export const LATER_MEMBERS: SampleMember[] = [
+  {
+    name: 'Demo: reading room',
+    shares: ['Reading'],
+    takes: [WINDFALL, LOW_TIDE, 'Music/Moss Telegraph/Contour Lines', FILM],
+  },
+  {
+    name: 'Demo: film club',
+    shares: ['Films', 'Records'],
+    takes: [BREAD, BOOK, 'Reading/Papers/fulltext (3).pdf'],
+  },
   {
     name: 'Demo: photo walks',
     shares: ['Walking club', 'Night sky'],
     photos: 'Walks',
-    takes: [WINDFALL, LOW_TIDE, 'Music/The Paper Orchards/Late Blossom'],
+    takes: [WINDFALL, 'Music/The Paper Orchards/Late Blossom'],
   },
-  {
-    name: 'Demo: music room',
-    shares: ['Music'],
-    takes: [
-      BREAD,
-      'Recipes/Baking/Crème brûlée.txt',
-      'Reading/Papers/fulltext (3).pdf',
-      'Garden/Compost notes.txt',
-    ],
-  },
-  {
-    name: 'Demo: kitchen',
-    shares: ['Recipes', 'Records'],
-    photos: 'Holidays',
-    takes: [BOOK, FILM, 'Reading/Papers/gs-2024-0117v2.pdf'],
-  },
-  {
-    name: 'Demo: reading room',
-    shares: ['Reading'],
-    takes: [WINDFALL, LOW_TIDE, 'Music/Moss Telegraph/Contour Lines'],
-  },
-  { name: 'Demo: film club', shares: ['Films'], takes: [BOOK, 'Reading/spring-list.md'] },
 ]

@@ -3,7 +3,7 @@ import type { Subject } from './art/subjects.ts'
 import { jpegOf } from './art/svg.ts'
 import type { Sample } from './sample.ts'
 
-const [LONG_SIDE, SHORT_SIDE] = [1080, 720]
+const [LONG_SIDE, SHORT_SIDE] = [960, 640]
 const HOUR_MS = 3_600_000
 const HOURS: Record<Light, number> = { dawn: 6, mist: 8, day: 12, golden: 18, dusk: 20, night: 23 }
 
