@@ -1,12 +1,13 @@
+import { IconAdjustmentsHorizontal } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
-import type { ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import type { Counted } from '../../shared/api/library.ts'
 import type { Section } from '../../shared/works.ts'
 import { useParams } from '../app/address.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { memberName, plainText } from '../components/text/plain-text.ts'
 import { queries } from '../connection/queries.ts'
-import { ORDERS, SHOWN } from './filters.ts'
+import { FILTER_PARAMS, ORDERS, SHOWN } from './filters.ts'
 import classes from './Library.module.css'
 
 const MAX_GENRES = 200
@@ -63,7 +64,8 @@ interface Props {
 
 export function FilterBar({ section, canSort, children }: Props): ReactNode {
   const circle = useCircle()
-  const [{ genre }] = useParams()
+  const [params] = useParams()
+  const [isOpen, setOpen] = useState(FILTER_PARAMS.some((name) => params[name]))
   const members = useQuery(queries.circles.peers.queryOptions({ input: { circle: circle.id } })).data ?? []
   const facets = useQuery(queries.library.facets.queryOptions({ input: { circle: circle.id, section } })).data
   const genres = (facets?.genres ?? [])
@@ -74,6 +76,15 @@ export function FilterBar({ section, canSort, children }: Props): ReactNode {
   return (
     <div role="group" aria-label="Filters" className={classes.filters}>
       {children}
+      <button
+        type="button"
+        className={`${classes.back} ${classes.toggle}`}
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <IconAdjustmentsHorizontal size="1.2em" />
+        Filter and sort
+      </button>
       <Choose
         name="member"
         label="Member"
@@ -90,7 +101,7 @@ export function FilterBar({ section, canSort, children }: Props): ReactNode {
         choices={Object.entries(SHOWN).map(([value, { label }]) => [value, label])}
       />
       {/* Last, so that nothing moves when it appears. */}
-      {(genres.length > 0 || genre) && (
+      {(section === 'music' || genres.length > 0 || params.genre) && (
         <Choose name="genre" label="Genre" choices={[['', 'Any genre'], ...genres]} />
       )}
       <span className={classes.spacer} />

@@ -30,6 +30,7 @@ export function WhereMark({ work }: { readonly work: Work }): ReactNode {
 function factsOf(work: Work): string {
   const { kind, creator, year } = work
   if (kind === 'album') return joinFacts(creator, year) || partsText(work)!
+  if (kind === 'season' && creator) return joinFacts(work.title.replace(`${creator}, `, ''), partsText(work))
   if (kind === 'song') return joinFacts(creator, 'Song')
   return joinFacts(SECTION_OF[kind] === 'documents' && creator, year, partsText(work))
 }
@@ -52,7 +53,7 @@ export const WorkCard = memo(({ work }: { readonly work: Work }) => {
         {work.kind === 'film' && <Watched circle={circle} work={work} />}
       </div>
       <a href={workHref(work.key)} className={classes.title} title={plainText(work.title)}>
-        <Name>{work.title}</Name>
+        <Name>{(work.kind === 'season' && work.creator) || work.title}</Name>
       </a>
       <div className={classes.facts}>
         <Name>{factsOf(work)}</Name>
