@@ -1,4 +1,5 @@
 export { KIND_LABELS, partsText } from '../../shared/work-wording.ts'
+import { MAX_OPENING_CHARS } from '../../shared/details.ts'
 
 /** "47 min" or "1 h 52 min". */
 export function lengthText(seconds: number): string {
@@ -12,3 +13,10 @@ export function joinFacts(...facts: (string | number | false | null | undefined)
 }
 
 export const SCAN_TEXT = 'A scan: its pages are pictures, so its words cannot be searched.'
+
+/** A document's first words, without the title that stands over them or a word that was cut in two. */
+export function openingText({ opening = '', title }: Pick<Work, 'opening' | 'title'>): string {
+  const text = opening.replace(/\s+/g, ' ')
+  const rest = text.startsWith(`${title} `) ? text.slice(title.length + 1) : text
+  return opening.length < MAX_OPENING_CHARS - 1 ? rest : `${rest.replace(/ \S{0,30}$/, '')}…`
+}

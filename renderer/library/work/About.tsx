@@ -4,7 +4,7 @@ import { Name } from '../../components/text/Name.tsx'
 import { ItemRow } from '../../items/ItemRow.tsx'
 import { languageName } from '../../media/film/use-subtitles.ts'
 import { partsOf, type OpenWork } from '../play.ts'
-import { joinFacts, SCAN_TEXT } from '../wording.ts'
+import { joinFacts, openingText, SCAN_TEXT } from '../wording.ts'
 import classes from './Work.module.css'
 
 const EXTRAS_SHOWN = 20
@@ -31,9 +31,7 @@ export function About({ work }: { readonly work: OpenWork }): ReactNode {
       {(work.isScan === true || work.opening) && (
         <>
           <h2>{work.isScan ? 'No text' : 'How it starts'}</h2>
-          <p className={classes.opening}>
-            {work.isScan ? SCAN_TEXT : <Name>{`${work.opening?.replace(/\s+/g, ' ')}…`}</Name>}
-          </p>
+          <p className={classes.opening}>{work.isScan ? SCAN_TEXT : <Name>{openingText(work)}</Name>}</p>
         </>
       )}
       {facts.length > 0 && (

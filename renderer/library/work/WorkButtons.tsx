@@ -14,6 +14,7 @@ import { SECTION_OF } from '../../../shared/works.ts'
 import { useCircle } from '../../circles/current-circle.ts'
 import { openMenu, type MenuEntry } from '../../components/popup-menu.tsx'
 import { formatDuration } from '../../components/text/time.ts'
+import { download } from '../../items/actions/download.ts'
 import { menuOf } from '../../items/ItemMenu.tsx'
 import { openElsewhere } from '../../items/open-elsewhere.tsx'
 import { diskPathOf, type RowItem } from '../../items/row-item.ts'
@@ -79,7 +80,9 @@ export function WorkButtons({ work, item, canOpen }: Props): ReactNode {
   const main = mainAction()
   const entries = (): MenuEntry[] => [
     ...(songs.length > 0 ? entriesToQueue((where) => enqueue(songs, where)) : []),
-    ...menuOf(item, circle).map((entry, index) => ({ ...entry, startsGroup: index === 0 })),
+    ...menuOf(item, circle)
+      .filter(({ label }) => label !== download.label)
+      .map((entry, index) => ({ ...entry, startsGroup: index === 0 })),
   ]
   return (
     <>

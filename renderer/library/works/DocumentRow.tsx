@@ -4,7 +4,7 @@ import { formatBytes } from '../../../shared/format.ts'
 import { Name } from '../../components/text/Name.tsx'
 import { Picture } from '../../pictures/Picture.tsx'
 import { workHref } from '../address.ts'
-import { joinFacts, KIND_LABELS, SCAN_TEXT } from '../wording.ts'
+import { joinFacts, KIND_LABELS, openingText, SCAN_TEXT } from '../wording.ts'
 import classes from './Cards.module.css'
 import { WhereMark } from './WorkCard.tsx'
 
@@ -20,7 +20,7 @@ export const DocumentRow = memo(({ work }: { readonly work: Work }) => (
       <div className={classes.facts}>
         <Name>{joinFacts(work.creator, work.year, KIND_LABELS[work.kind], formatBytes(work.size))}</Name>
       </div>
-      <p>{work.isScan ? <i>{SCAN_TEXT}</i> : <Name>{work.opening?.replace(/\s+/g, ' ') ?? ''}</Name>}</p>
+      <p>{work.isScan ? <i>{SCAN_TEXT}</i> : <Name>{openingText(work)}</Name>}</p>
     </div>
     <WhereMark work={work} />
   </div>
