@@ -9,7 +9,7 @@ import type { RowItem } from './row-item.ts'
 /** Rows that appear together are asked about in one call. */
 const BATCH_MS = 10
 /** Nothing reports a download that the user deletes. */
-const DISK_CHECK_MS = 5000
+export const DISK_CHECK_MS = 5000
 const COPIES_KEY = queries.downloads.copies.key()
 
 type Asked = Pick<RowItem, 'kind' | 'id' | 'size' | 'version'> & { readonly link?: string }

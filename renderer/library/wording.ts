@@ -1,5 +1,7 @@
-export { KIND_LABELS, partsText } from '../../shared/work-wording.ts'
+import type { Work } from '../../shared/api/library.ts'
 import { MAX_OPENING_CHARS } from '../../shared/details.ts'
+
+export { KIND_LABELS, partsText } from '../../shared/work-wording.ts'
 
 /** "47 min" or "1 h 52 min". */
 export function lengthText(seconds: number): string {

@@ -3,7 +3,7 @@ import { IconCloudOff } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
 import { Fragment, type MouseEvent, type ReactNode } from 'react'
 import type { Holder } from '../../../shared/api/search.ts'
-import { formatBytes, plural } from '../../../shared/format.ts'
+import { formatBytes, listSome, plural } from '../../../shared/format.ts'
 import { parseItemLink } from '../../../shared/links.ts'
 import { SECTION_OF } from '../../../shared/works.ts'
 import { hrefOf, useParams } from '../../app/address.ts'
@@ -13,7 +13,7 @@ import { Name } from '../../components/text/Name.tsx'
 import { plainText } from '../../components/text/plain-text.ts'
 import { useKeptScroll } from '../../components/use-kept-scroll.ts'
 import { queries } from '../../connection/queries.ts'
-import { useLocalCopy } from '../../items/local-copy.ts'
+import { DISK_CHECK_MS, useLocalCopy } from '../../items/local-copy.ts'
 import type { RowItem } from '../../items/row-item.ts'
 import { offlineText } from '../../media/use-source.ts'
 import { creatorHref, genreHref, sectionHref } from '../address.ts'
@@ -32,7 +32,12 @@ import { WorkButtons } from './WorkButtons.tsx'
 export function WorkPage({ workKey }: { readonly workKey: string }): ReactNode {
   const [{ copy }] = useParams()
   const input = { circle: useCircle().id, key: workKey, copy }
-  const { data: work, error } = useQuery(queries.library.work.queryOptions({ input }))
+  const { data: work, error } = useQuery(
+    queries.library.work.queryOptions({
+      input,
+      refetchInterval: ({ state }) => state.data?.have === true && DISK_CHECK_MS,
+    }),
+  )
   if (error)
     return (
       <EmptyState
@@ -77,25 +82,23 @@ function Loaded({ work }: { readonly work: OpenWork }): ReactNode {
   const keptScroll = useKeptScroll()
   const section = SECTION_OF[work.kind]
   const copy = work.copies.find(({ key }) => key === work.copy) ?? work
-  const item = useLocalCopy(circle, { ...parseItemLink(copy.link).item, link: copy.link, have: copy.have })
+  const linked = useLocalCopy(circle, { ...parseItemLink(copy.link).item, link: copy.link })
+  // The same files may be here in a folder of the user's own.
+  const item = { ...linked, have: copy.have || linked.have === true }
   const canOpen = isReachable({ have: item.have, holders: copy.holders })
   const parts = partsOf(work)
   const details = parts[0]?.details
   const seconds = parts.reduce((sum, part) => sum + (part.details?.seconds ?? 0), 0)
   const creators =
     section === 'documents' && details?.creators?.length ? details.creators : [work.creator ?? '']
+  const names = copy.holders.map(({ name }) => name)
   const facts = joinFacts(
     work.year,
     partsText({ kind: work.kind, parts: copy.parts }),
     seconds > 0 && lengthText(seconds),
     details?.pages && plural(details.pages, 'page'),
     (section === 'photos' || section === 'documents') && formatBytes(copy.size),
-    section === 'photos' &&
-      copy.holders.length > 0 &&
-      `From ${copy.holders
-        .slice(0, 3)
-        .map(({ name }) => name)
-        .join(', ')}`,
+    section === 'photos' && names.length > 0 && `From ${listSome(names.slice(0, 3), names.length)}`,
   )
   const isAlbumOfPhotos = section === 'photos'
 
