@@ -20,6 +20,11 @@ const FILE_BYTES = 'SELECT page_count * page_size FROM pragma_page_count, pragma
 const inSeconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`
 const counted = (count: number): string => count.toLocaleString('en')
 
+/** Playwright's own waits look ever more rarely, which would add to the time. */
+const untilShown = (text: string): string => `new Promise(function look(done) {
+  requestAnimationFrame(document.body.textContent.includes('${text}') ? done : () => look(done))
+})`
+
 async function until(isSo: () => unknown, everyMs: number): Promise<number> {
   while (!(await isSo())) await sleep(everyMs)
   return performance.now()
@@ -93,9 +98,7 @@ async function newFiles(owner: Node, member: Node, files: number): Promise<Figur
       await untilIdle(owner, 1000)
       const before = await bytesThrough(owner)
       writeFileSync(join(folder, `Talk ${file}.txt`), `Notes for talk number ${file}`)
-      times.push(
-        await seconds(() => page.waitForFunction(`document.body.textContent.includes('Talk ${file}')`)),
-      )
+      times.push(await seconds(() => page.evaluate(untilShown(`Talk ${file}`))))
       // Its details follow in a second change.
       await sleep(2000)
       bytes.push((await bytesThrough(owner)) - before)
