@@ -44,7 +44,9 @@ export class Publisher extends EventEmitter<{ published: [] }> {
     this.#shelf = shelf
     this.#file = file
     const name = 'publishing the shelf'
-    this.#soon = circle.lifetime.coalesced(GATHER_MS, name, () => (this.isBusy ? undefined : this.caughtUp()))
+    this.#soon = circle.lifetime.coalesced(GATHER_MS, name, () =>
+      this.isBusy || this.#changed.size > MANY_CHANGES ? this.#later() : this.caughtUp(),
+    )
     this.#later = circle.lifetime.coalesced(BUSY_GATHER_MS, name, () => this.caughtUp())
     if (file.lists.get('')?.source === this.#source()) this.#rules = this.#rulesNow()
     file.on('emptied', () => {

@@ -174,8 +174,12 @@ test('a member whose greeting is not understood is shown as newer, until this ap
   const [ann, bo] = await circleOf('Ann', 'Bo')
   await bo.circle.node.unhandle(helloProtocol.id)
   bo.circle.isLeaving = true
-  ann.circle.monitor.abort()
-  await expect.poll(() => ann.api.circles.peers({})).toMatchObject([{ online: false, refusal: 'newer' }])
+  // A request that is under way dials again at once, so that one cut may pass unseen.
+  const afterCut = () => {
+    if (ann.circle.isOnline(bo.circle.peerId)) ann.circle.monitor.abort()
+    return ann.api.circles.peers({})
+  }
+  await expect.poll(afterCut).toMatchObject([{ online: false, refusal: 'newer' }])
 
   await bo.stop()
   await ann.restart()
