@@ -81,7 +81,7 @@ export function ItemRow({
           </>
         )
       }
-      open={run && { label: `${verb} ${name}`, run }}
+      open={run && { label: `${verb} ${plainText(title ?? item.name)}`, run }}
       onClick={run ? undefined : (event) => openMenu(event, menu())}
       menu={{ name, entries: menu }}
     >
