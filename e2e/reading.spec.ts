@@ -33,7 +33,7 @@ test('a member’s documents open where search found them, and nothing is kept o
   const { page, dialog, home } = person
 
   await person.askCircle('propolis')
-  await person.button('View 2104.01234v2.pdf').click()
+  await person.button('View Winter Losses').click()
   await expect(dialog.getByRole('heading')).toHaveText('Winter Losses')
   await expect.poll(() => chosenMatch(page)).toBe('pro-polis')
   await expect(dialog.getByRole('textbox', { name: 'Page' })).toHaveValue('30')
