@@ -49,7 +49,7 @@ test('a member’s documents open where search found them, and nothing is kept o
   await page.keyboard.press('Escape')
 
   await person.askCircle('swarm')
-  await person.button('View diary.epub').click()
+  await person.button('View A Keeper’s Diary').click()
   await expect.poll(() => chosenMatch(page)).toBe('swarm')
   await dialog.getByRole('link', { name: 'More' }).click()
   const question = page.getByRole('dialog', { name: 'Open this link in your browser?' })
