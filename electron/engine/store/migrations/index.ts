@@ -8,8 +8,8 @@ import { severalRolls } from './7-several-rolls.ts'
 import { invites } from './8-invites.ts'
 import { noticedMembers } from './9-noticed-members.ts'
 import { playbackPositions } from './10-playback-positions.ts'
-import { wordRules } from './10-word-rules.ts'
-import { workDownloads } from './11-work-downloads.ts'
+import { wordRules } from './11-word-rules.ts'
+import { workDownloads } from './12-work-downloads.ts'
 import { catalogue } from './13-catalogue.ts'
 
 /** Entry n takes a database from version n to n + 1. One that has been released is never edited: add another. */
