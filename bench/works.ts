@@ -4,7 +4,9 @@ import { basename } from 'node:path'
 import { parseArgs } from 'node:util'
 import { score, type LabelledRow } from '../electron/engine/catalog/works/testing/labelled.ts'
 
-const PRACTICE = `${import.meta.dirname}/../electron/engine/catalog/works/testing/practice.json`
+const TABLES = ['practice', 'kept-aside'].map(
+  (name) => `${import.meta.dirname}/../electron/engine/catalog/works/testing/${name}.json`,
+)
 
 const { values, positionals } = parseArgs({
   options: { mistakes: { type: 'boolean' } },
@@ -17,7 +19,7 @@ console.log(
   '| Table | Rows | Pairs joined | Of those right | Pairs to join | Of those joined | Rows misread |',
 )
 console.log('| --- | --- | --- | --- | --- | --- | --- |')
-for (const table of positionals.length > 0 ? positionals : [PRACTICE]) {
+for (const table of positionals.length > 0 ? positionals : TABLES) {
   const rows = JSON.parse(readFileSync(table, 'utf8')) as LabelledRow[]
   const { joined, precision, same, recall, wrong, missed, misread } = score(rows)
   const cells = [

@@ -20,6 +20,7 @@ const FEW_ENTRIES = 2000
 const GIVE_WAY_MS = 3000
 /** Large writes that come closer together than this count as one run of them. */
 const PAUSE_MS = 200
+const LONG_STEP_MS = 400
 const DRAFTS_PER_WRITE = 4
 
 type Tasks = typeof tasks
@@ -168,7 +169,12 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
       while (this.#hasMoreToIndex) {
         await sleep(0)
         await this.#draftDuringBulk()
+        const began = performance.now()
         await this.write('index', { isIndexing: true })
+        // A very large folder is grouped again whole, so while it keeps changing that takes a third of the time at most.
+        const tookMs = performance.now() - began
+        if (tookMs > LONG_STEP_MS && this.#inTurn.activeCount + this.#inTurn.pendingCount > 0)
+          await sleep(2 * tookMs, undefined, { ref: false })
       }
     } catch (err) {
       if (!this.#isClosed) this.#log.warn({ err }, 'indexing a catalogue failed')

@@ -21,6 +21,6 @@ export function indexEntries(db: Db, added: Entry[], removed: Entry[]): void {
 }
 
 /** Does one bounded step of the indexing that `indexEntries` put off, and returns whether more is left. */
-export function indexSomeMore(db: Db): boolean {
-  return updateNames(db) || updateWorks(db)
+export function indexSomeMore(db: Db, isHurried = false): boolean {
+  return updateNames(db) || updateWorks(db, isHurried)
 }

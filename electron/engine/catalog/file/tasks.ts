@@ -18,18 +18,21 @@ let connection: Db | undefined
 let hasWritten = false
 
 export function openCatalogue(file: string): Db {
-  return rememberStatements(openCache(file, FORMAT, SCHEMA).exec('PRAGMA cache_size = -4000'))
+  // What a member withdraws must not stay readable in the file's free pages.
+  return rememberStatements(
+    openCache(file, FORMAT, SCHEMA).exec('PRAGMA cache_size = -4000; PRAGMA secure_delete = ON'),
+  )
 }
 
-function indexForAWhile(db: Db): boolean {
-  for (let step = 0; step < INDEXING_STEPS; step++) if (!indexSomeMore(db)) return false
+function indexForAWhile(db: Db, isHurried = false): boolean {
+  for (let step = 0; step < INDEXING_STEPS; step++) if (!indexSomeMore(db, isHurried)) return false
   return true
 }
 
 /** A fault in an index must not keep a change from members. The indexing that follows reports it. */
 function tryIndexing(db: Db): boolean {
   try {
-    return db.transaction(indexForAWhile)(db)
+    return db.transaction(indexForAWhile)(db, true)
   } catch (error) {
     // A full disk can undo the whole transaction.
     if (!db.inTransaction) throw error

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs'
 import Database from 'better-sqlite3'
 import type { Logger } from 'pino'
+import { fs } from '../../lib/files/user-fs.ts'
 import { messageOf } from '../../../../shared/errors.ts'
 import { DESCRIBER_VERSION } from '../../content/index.ts'
 import type { Db } from '../../lib/databases.ts'
@@ -37,7 +37,7 @@ export class DescriptionCache {
 
   /** False for a profile that has never had anything to describe. */
   get isInUse(): boolean {
-    return this.#wasOpened || existsSync(this.files.cache)
+    return this.#wasOpened || fs.existsSync(this.files.cache)
   }
 
   /** A task that finds a new file damaged too has met damage in the profile's database, and fails with it. */
@@ -46,7 +46,7 @@ export class DescriptionCache {
     name: Name,
     input: Input<Name>,
   ): Promise<ReturnType<Tasks[Name]>> {
-    if (this.#wasOpened && !existsSync(this.files.cache)) this.#reset('it was deleted')
+    if (this.#wasOpened && !fs.existsSync(this.files.cache)) this.#reset('it was deleted')
     for (let isFirst = true; ; isFirst = false) {
       const pools = this.#pools
       await this.#resetting

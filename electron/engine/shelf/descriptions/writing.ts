@@ -1,4 +1,4 @@
-import { statfsSync } from 'node:fs'
+import { fs } from '../../lib/files/user-fs.ts'
 import { DESCRIBER_VERSION, describerOf } from '../../content/describable.ts'
 import type { Db } from '../../lib/databases.ts'
 import { openForReading } from '../../store/in-worker.ts'
@@ -27,7 +27,7 @@ export function roomIn(db: Db, { cache, maxBytes = MAX_CACHE_BYTES }: Room): num
   const [pages = 0, free = 0, size = 0] = ['page_count', 'freelist_count', 'page_size'].map((name) =>
     Number(db.pragma(name, { simple: true })),
   )
-  const { bavail, bsize } = statfsSync(cache)
+  const { bavail, bsize } = fs.statfsSync(cache)
   return Math.min(maxBytes - (pages - free) * size, bavail * bsize - MIN_FREE_BYTES)
 }
 

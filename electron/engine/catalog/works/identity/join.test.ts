@@ -353,9 +353,12 @@ test('the same bytes are one work under any name', () => {
   expect(worksOn([[film!], [{ ...film!, name: 'that one.mkv' }]])).toHaveLength(1)
 })
 
-test('on the labelled table, 98% of the pairs joined are right, and 90% of those to join are', () => {
-  const table = readFileSync(new URL('../testing/practice.json', import.meta.url), 'utf8')
-  const { precision, recall } = score(JSON.parse(table) as LabelledRow[])
-  expect(precision).toBeGreaterThanOrEqual(0.98)
-  expect(recall).toBeGreaterThanOrEqual(0.9)
-})
+test.each(['practice', 'kept-aside'])(
+  'on the %s table, 98 in 100 pairs joined are right, and 90 in 100 to join are',
+  (name) => {
+    const table = readFileSync(new URL(`../testing/${name}.json`, import.meta.url), 'utf8')
+    const { precision, recall } = score(JSON.parse(table) as LabelledRow[])
+    expect(precision).toBeGreaterThanOrEqual(0.98)
+    expect(recall).toBeGreaterThanOrEqual(0.9)
+  },
+)

@@ -8,6 +8,10 @@ import { rejoinAround } from './works.ts'
 const FILES_PER_STEP = 1500
 const COPIES_PER_STEP = 250
 
+const NEXT_FOLDER = 'SELECT folder FROM marked_folders LIMIT 1'
+const NEXT_SMALL_FOLDER = `SELECT folder FROM marked_folders
+  WHERE NOT EXISTS (SELECT 1 FROM entries WHERE parent = folder LIMIT 1 OFFSET ${FILES_PER_STEP}) LIMIT 1`
+
 const MARK_TREE = `WITH RECURSIVE below (key) AS (
     SELECT ? UNION ALL SELECT entries.key FROM entries JOIN below ON parent = below.key WHERE kind = 'folder')
   INSERT OR IGNORE INTO marked_folders SELECT key FROM below`
@@ -32,10 +36,10 @@ export function markWorks(db: Db, added: readonly Entry[], removed: readonly Ent
   for (const [folder, was] of wasTree) if (isTree(folder) !== was) db.prepare(MARK_TREE).run(folder)
 }
 
-/** Does one step, and returns whether more is left. A folder is never split between steps. */
-export function updateWorks(db: Db): boolean {
+/** Does one step, and returns whether more is left. A folder is never split, so with `isHurried` a large one waits. */
+export function updateWorks(db: Db, isHurried = false): boolean {
   const next = (sql: string): number | undefined => db.prepare<[], number>(sql).pluck().get()
-  const nextFolder = (): number | undefined => next('SELECT folder FROM marked_folders LIMIT 1')
+  const nextFolder = (): number | undefined => next(isHurried ? NEXT_SMALL_FOLDER : NEXT_FOLDER)
   const nextCopy = (): number | undefined => next('SELECT copy FROM marked_copies LIMIT 1')
   for (let files = 0, folder = nextFolder(); folder !== undefined; folder = nextFolder()) {
     if (files > FILES_PER_STEP) return true
@@ -45,5 +49,5 @@ export function updateWorks(db: Db): boolean {
     if (copies > COPIES_PER_STEP) return true
     copies += rejoinAround(db, copy)
   }
-  return false
+  return next(NEXT_FOLDER) !== undefined
 }

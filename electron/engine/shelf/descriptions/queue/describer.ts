@@ -1,6 +1,6 @@
-import { rm } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
+import { fs } from '../../../lib/files/user-fs.ts'
 import { codeOf } from '../../../../../shared/errors.ts'
 import { WorkerPool, workerUrl } from '../../../store/index.ts'
 import type * as tasks from './describe.worker.ts'
@@ -64,7 +64,7 @@ export class Describer {
     } finally {
       stopWatching()
       // Windows refuses while an ending thread has it open.
-      await rm(mark, { force: true, maxRetries: 5 })
+      await fs.promises.rm(mark, { force: true, maxRetries: 5 })
     }
   }
 
