@@ -1,8 +1,10 @@
 import { extname } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Transferable } from 'node:worker_threads'
 import { Piscina } from 'piscina'
 
 const IDLE_MS = 20_000
+const LOADED_POLL_MS = 10
 /** For threads that screens wait on, where a start would show as a delay. */
 export const SCREEN_IDLE_MS = 300_000
 
@@ -19,6 +21,8 @@ export class WorkerPool<Module extends Tasks<Module>> {
   readonly #threads: number
   readonly #tasksPerThread: number
   readonly #idleMs: number
+  /** The ids of the threads that have loaded their module. */
+  readonly #loaded = new Set<number>()
   #pool: Piscina | undefined
   #closed = false
 
@@ -67,12 +71,16 @@ export class WorkerPool<Module extends Tasks<Module>> {
       resourceLimits: { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1536 },
       recordTiming: false,
       trackUnmanagedFds: true,
-    }))
+    })
+      .on('workerCreate', ({ id }: { id: number }) => this.#loaded.add(id))
+      .on('workerDestroy', ({ id }: { id: number }) => this.#loaded.delete(id)))
   }
 
   /** Lets running tasks finish, and drops those that wait. */
   async close(): Promise<void> {
     this.#closed = true
+    // Node aborts the whole process if a thread is ended while it parses a CommonJS module.
+    while (this.#pool?.threads.some(({ threadId }) => !this.#loaded.has(threadId))) await sleep(LOADED_POLL_MS)
     await this.#pool?.close({ force: true })
   }
 }
