@@ -54,7 +54,7 @@ export class ListWriter {
   readonly #db: Db
   readonly #insert: Statement
   readonly #top: number
-  readonly #highestKey: number
+  #highestKey: number
   /** By key, the path of a folder that may hold entries, or else nothing. */
   readonly #paths = new Map<number, string | undefined>()
   #added: Entry[] = []
@@ -97,6 +97,7 @@ export class ListWriter {
     if (old) this.#count(old, old.seq, -1)
     this.#count({ kind, name, folder, details: json }, seq, 1)
     const path = kind === 'folder' ? pathOf({ folder, name }) : null
+    this.#highestKey = Math.max(this.#highestKey, key)
     // REPLACE would journal every page that each row touches.
     if (old) this.#db.prepare(DELETE).run(key)
     this.#insert.run(
