@@ -80,7 +80,8 @@ export class WorkerPool<Module extends Tasks<Module>> {
   async close(): Promise<void> {
     this.#closed = true
     // Node aborts the whole process if a thread is ended while it parses a CommonJS module.
-    while (this.#pool?.threads.some(({ threadId }) => !this.#loaded.has(threadId))) await sleep(LOADED_POLL_MS)
+    while (this.#pool?.threads.some(({ threadId }) => !this.#loaded.has(threadId)))
+      await sleep(LOADED_POLL_MS)
     await this.#pool?.close({ force: true })
   }
 }

@@ -177,7 +177,14 @@ test('entries that an earlier version stored go at the first scan', async () => 
     for (const name of ['Library', '#recycle']) {
       const entry = { id: Buffer.alloc(32, name), name, disk_path: join(share.path, name) }
       const folder = entries.add(share, root(), { ...entry, kind: 'folder' })
-      entries.add(share, folder, { ...entry, kind: 'file', name: 'secret', inode: 1, stamp: name, changed: 0 })
+      entries.add(share, folder, {
+        ...entry,
+        kind: 'file',
+        name: 'secret',
+        inode: 1,
+        stamp: name,
+        changed: 0,
+      })
     }
   })
   expect(entries.get(root().number)?.files).toBe(3)
