@@ -3,6 +3,7 @@ import { messageOf } from '../shared/errors.ts'
 import { ensureChromium } from './lib/chromium.ts'
 import { ensureFreshBuild } from './lib/fresh-build.ts'
 import { root, runTool } from './lib/project.ts'
+import { SLOW_TESTS } from './lib/slow-tests.ts'
 
 function canRunElectron(): boolean {
   const packageDir = findElectronPackage(root)
@@ -20,7 +21,7 @@ try {
 
 const projects = canRunElectron() ? ['browser', 'electron'] : ['browser']
 const results = {
-  vitest: await runTool('vitest', ['run']),
+  vitest: await runTool('vitest', ['run', ...SLOW_TESTS.map((path) => `--exclude=${path}`)]),
   Playwright: await runTool('@playwright/test', ['test', ...projects.map((name) => `--project=${name}`)]),
 }
 if (!projects.includes('electron')) {

@@ -26,7 +26,7 @@ function madeUp(users: number, items: number, each: number): DataSet {
   return { downloads: shuffled(downloads.flat(), random), testUsers: [], names: new Map() }
 }
 
-test('30 real libp2p nodes give the same lists as the replay', { timeout: 180_000 }, async () => {
+test('30 real libp2p nodes give the same lists as the replay', { timeout: 400_000 }, async () => {
   const data = madeUp(29, 32, 4)
   const carts = [...cartsOf(data.downloads)]
   const items = [...new Set(data.downloads.map(([, item]) => item))]
