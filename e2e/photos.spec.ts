@@ -33,6 +33,12 @@ test("a member's photos are looked through by date without a download, and sever
   await dialog.getByRole('button', { name: 'Slideshow' }).click()
   await expect(dialog.getByRole('img', { name: 'IMG_4.jpg' })).toBeVisible()
   await person.dismiss()
+
+  await person.button('View IMG_0.jpg').click()
+  await expect(dialog.getByRole('img', { name: 'IMG_0.jpg' })).toBeVisible()
+  await person.paste((await holder.api.shelf.files({})).rows[0].link)
+  await expect(page.getByRole('img', { name: 'IMG_0.jpg' })).toBeHidden()
+  await dialog.getByRole('button', { name: 'Cancel' }).click()
   expect((await home.api.downloads.list({})).total).toBe(0)
   expect(readdirSync(home.downloadsDir)).toEqual([])
 

@@ -1,3 +1,4 @@
+import { useModals } from '@mantine/modals'
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, type ReactNode } from 'react'
 import { CurrentCircle } from '../circles/current-circle.ts'
@@ -14,6 +15,9 @@ export function OpenedMedia(): ReactNode {
   const circles = useQuery(queries.circles.list.queryOptions()).data
   // Music plays on after a switch of circles, and must ask only its own for pictures.
   const circle = circles?.find(({ id }) => id === track?.circleId)
+  // A dialog that opens later, as for a pasted link, would lie unseen beneath the viewer.
+  const dialog = useModals().modals.at(-1)?.id
+  useEffect(() => (dialog === undefined ? undefined : closeViewer()), [dialog])
   // What was open belongs to an engine that is no longer on screen, as when the demo ends.
   useEffect(
     () => () => {
