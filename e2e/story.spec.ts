@@ -91,7 +91,7 @@ test('three people share, find, download, get a recommendation and restart', asy
     await expectBothSongs(second)
     await expectBothSongs(third)
     await third.open('Settings')
-    await expect(third.page.getByText('your card in Listening club lists 2 items')).toBeVisible()
+    await expect(third.page.getByText('your history in Listening club lists 2 items')).toBeVisible()
     await first.browse('third')
     await expect(first.row('Rêverie du soir.flac')).toContainText('You have it')
     await second.browse('first', 'Album')
