@@ -9,7 +9,7 @@ import { ensureChromium } from './lib/chromium.ts'
 import { ensureFreshBuild } from './lib/fresh-build.ts'
 import { root } from './lib/project.ts'
 
-const PICTURE = join(root, 'docs/images/for-you.png')
+const PICTURE = join(root, 'docs/images/library.png')
 
 async function photograph(browser: Browser, url: string): Promise<void> {
   const page = await browser.newPage({
@@ -21,8 +21,11 @@ async function photograph(browser: Browser, url: string): Promise<void> {
   page.setDefaultTimeout(90_000)
   await page.goto(url)
   await page.getByRole('button', { name: 'Try the demo' }).click()
-  await page.getByText('Because you downloaded').first().waitFor()
-  await page.getByRole('button', { name: 'Refresh', disabled: false }).waitFor()
+  await page.getByText('5 others online').waitFor()
+  await page.getByRole('link', { name: 'Library' }).click()
+  await page.getByText('Four Rêveries').waitFor()
+  await page.getByRole('button', { name: 'Photos' }).waitFor()
+  await page.locator('main [data-loading]').first().waitFor({ state: 'hidden' })
   await page.mouse.move(0, 0)
   await page.screenshot({ path: PICTURE, animations: 'disabled' })
 }
