@@ -87,7 +87,11 @@ async function expectEveryModuleToLoad(expect: ExpectStatic, modules: string) {
   const built = globSync('*.js', { cwd: main }).filter((name) => name !== 'cli.js' && name !== 'desktop.js')
   const workers = globSync('electron/**/*.worker.ts', { cwd: root })
   expect(built.filter((name) => name.endsWith('.worker.js'))).toHaveLength(workers.length)
-  const imports = [...built.map((name) => `./${name}`), ...Object.keys(manifest.dependencies)]
+  // sharp's package has no main entry.
+  const packages = Object.keys(manifest.dependencies).map((name) =>
+    name.replace(/sharp-wasm32$/, '$&/sharp.node'),
+  )
+  const imports = [...built.map((name) => `./${name}`), ...packages]
   const script = `process.argv = [process.execPath, '', '--version']
     for (const name of ${JSON.stringify(imports)}) await import(name)`
   await run(main, process.execPath, '--input-type=module', '--eval', script)
