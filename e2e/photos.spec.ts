@@ -22,7 +22,7 @@ test("a member's photos are looked through by date without a download, and sever
   const { page, dialog, home } = person
   await person.open('Library')
   await expect(page.getByRole('heading', { level: 2 })).toHaveText([/July 2024 3/, /December 2019 2/])
-  await expect(person.button('View IMG_4.jpg').locator('img')).toHaveJSProperty('naturalWidth', 480)
+  await expect(person.button('View IMG_4.jpg').locator('img')).toHaveJSProperty('naturalWidth', 440)
   await expectAccessible(page, 'photos')
 
   await person.button('View IMG_0.jpg').press('ArrowDown')

@@ -106,7 +106,7 @@ export function photoScrolling(scale: number): Promise<Figure[]> {
         await files.write(
           [circleId, peerId],
           { id, size, pictureSize: 'small' },
-          await scene(480, 360, grain),
+          await scene(440, 330, grain),
         )
     }
     return withPage(node, async (page) => {

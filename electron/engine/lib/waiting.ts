@@ -1,4 +1,10 @@
 import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** Waits for the work, but no longer than `ms`, and returns whether it ended. */
+export function endsInTime(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return Promise.race([work.then(() => true), sleep(ms, false, { ref: false })])
+}
 
 /** The work goes on, for whoever else waits for it. */
 export function unlessAborted<Result>(

@@ -17,7 +17,7 @@ import type { Written } from './tasks.ts'
 /** Up to this many entries, writes are short enough for reads to share their thread. */
 const FEW_ENTRIES = 2000
 /** How long indexing that was put off gives way to other writes. */
-const GIVE_WAY_MS = 3000
+const GIVE_WAY_MS = 10_000
 /** Large writes that come closer together than this count as one run of them. */
 const PAUSE_MS = 200
 const LONG_STEP_MS = 400

@@ -1,8 +1,8 @@
 import type { Statement } from 'better-sqlite3'
 import type { Db } from '../../lib/databases.ts'
-import { ENTRY_COLUMNS, entryOf, pathOf, type EntryRow } from './entries.ts'
+import { ENTRY_COLUMNS, pathOf, type EntryRow } from './entries.ts'
 import { indexEntries } from './indexes.ts'
-import { LIST_SPAN, OWN_LIST, topOf, type Entry, type List } from './schema.ts'
+import { LIST_SPAN, OWN_LIST, topOf, type Entry, type List, type Placed } from './schema.ts'
 
 const MAX_PATH_LENGTH = 4096
 const MAX_DEPTH = 128
@@ -57,8 +57,8 @@ export class ListWriter {
   #highestKey: number
   /** By key, the path of a folder that may hold entries, or else nothing. */
   readonly #paths = new Map<number, string | undefined>()
-  #added: Entry[] = []
-  #removed: Entry[] = []
+  #added: Placed[] = []
+  #removed: Placed[] = []
 
   /** The own list's `peerId` is empty. */
   constructor(db: Db, peerId: string) {
@@ -117,21 +117,8 @@ export class ListWriter {
       json,
     )
     if (isSameContent) return false
-    if (old) this.#removed.push(entryOf(old))
-    this.#added.push({
-      key,
-      parent,
-      kind,
-      id,
-      size,
-      files,
-      version,
-      name,
-      folder,
-      modifiedAt,
-      addedAt,
-      details,
-    })
+    if (old) this.#removed.push(old)
+    this.#added.push({ key, parent, name, folder })
     return !old
   }
 
@@ -144,12 +131,15 @@ export class ListWriter {
     this.#removeTree(top)
   }
 
-  /** Removes the entries whose numbers are above `after` and at most `last`, unless they are `kept`. */
+  /** The numbers of the entries that are above `after` and at most `last`. */
+  numbersIn(after: number, last: number): Set<number> {
+    const sql = 'SELECT key - @top FROM entries WHERE key > @top + @after AND key <= @top + @last'
+    return new Set(this.#db.prepare<object, number>(sql).pluck().all({ top: this.#top, after, last }))
+  }
+
+  /** Removes those of them that are not `kept`. */
   keepOnly(after: number, last: number, kept: ReadonlySet<number>): void {
-    const sql = 'SELECT key FROM entries WHERE key > ? AND key <= ?'
-    const keys = this.#db.prepare<number[], number>(sql).pluck()
-    for (const key of keys.all(this.#top + after, this.#top + last))
-      if (!kept.has(key - this.#top)) this.remove(key - this.#top)
+    for (const number of this.numbersIn(after, last)) if (!kept.has(number)) this.remove(number)
   }
 
   finish(): void {
@@ -181,7 +171,7 @@ export class ListWriter {
     }
     this.#db.prepare(DELETE).run(entry.key)
     this.#count(entry, entry.seq, -1)
-    if (this.#removed.push(entryOf(entry)) >= REMOVED_PER_STEP) this.#index()
+    if (this.#removed.push(entry) >= REMOVED_PER_STEP) this.#index()
   }
 
   #count(entry: Texts, seq: number, sign: 1 | -1): void {

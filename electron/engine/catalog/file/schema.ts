@@ -128,5 +128,8 @@ export interface Entry {
   readonly details: Details | undefined
 }
 
+/** Where an entry is. */
+export type Placed = Pick<Entry, 'key' | 'parent' | 'name' | 'folder'>
+
 /** Starts the message of a failure to read the profile's own databases, which is no fault of the catalogue's file. */
 export const SHELF_UNREAD = 'The shelf could not be read'

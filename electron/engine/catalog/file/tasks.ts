@@ -56,7 +56,7 @@ export function writing<Input, Result>(
 ): (call: Call<Input & { readonly isBulk?: boolean; readonly isIndexing?: boolean }>) => Written<Result> {
   return ({ file, input }) => {
     const db = (connection ??= openCatalogue(file))
-    if (!hasWritten) db.exec('PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000')
+    if (!hasWritten) db.exec('PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 2000')
     hasWritten = true
     // A small change is indexed with it. Many in a row are stored first, so that they can be browsed sooner.
     const run = (): Written<Result> => ({

@@ -50,8 +50,8 @@ function isSameRun(a: Fields, b: Fields): boolean {
   )
 }
 
-/** `entries` are in the order of their keys. */
-export function buildBlock(entries: (Named & { readonly key: number })[]): Block {
+/** `entryKeys` are in order. Entries are read one at a time, so that none outlives the young heap. */
+export function buildBlock(entryKeys: number[], entryAt: (place: number) => Named): Block {
   const numbers = new Map<string, number>()
   const counts: number[] = []
   const latest: number[] = []
@@ -70,15 +70,15 @@ export function buildBlock(entries: (Named & { readonly key: number })[]): Block
     if (text !== '') for (const word of indexedWords(text).split(' ')) post(word, posting)
   }
 
-  const first = entries[0]!.key
-  const keys = new Uint32Array(entries.length)
-  const lengths = new Uint8Array(entries.length)
+  const first = entryKeys[0]!
+  const keys = Uint32Array.from(entryKeys, (key) => key - first)
+  const lengths = new Uint8Array(keys.length)
   const runs: number[] = []
   let before: Fields | undefined
-  for (const [place, entry] of entries.entries()) {
+  for (let place = 0; place < keys.length; place++) {
+    const entry = entryAt(place)
     const fields = fieldsOf(entry)
     const { name, title } = fields
-    keys[place] = entry.key - first
     lengths[place] = Math.min(255, name.length, title.length || 255)
     postText(name.includes(` ${title}.`) ? name : `${name}; ${title}`, (NAME << PLACE_BITS) | place)
     if (!before || !isSameRun(fields, before)) {
@@ -106,7 +106,7 @@ export function buildBlock(entries: (Named & { readonly key: number })[]): Block
   const postings = new Uint16Array(pairs.length / 2)
   for (let at = 0; at < pairs.length; at += 2) postings[next[pairs[at]!]!++] = pairs[at + 1]!
   const words = `${sorted.join(' ')} `
-  const ends = Uint16Array.from([...runs, entries.length])
+  const ends = Uint16Array.from([...runs, keys.length])
   return { first, keys, lengths, runs: ends, words, wordStarts, postingStarts, postings }
 }
 

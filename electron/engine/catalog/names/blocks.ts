@@ -49,16 +49,18 @@ export function rowsFrom(db: Db, from: number): Row[] {
 export function blockOf(db: Db, rows: Row[]): Block {
   const pathOf = db.prepare<[number], { path: string }>('SELECT path FROM entries WHERE key = ?')
   const folders = new Map<number, string>()
-  return buildBlock(
-    rows.map(([key, parent, kind, name, size, details]) => ({
-      key,
+  const keys = rows.map(([key]) => key)
+  return buildBlock(keys, (place) => {
+    const [, parent, kind, name, size, details] = rows[place]!
+    const folder = folders.get(parent) ?? folders.set(parent, pathOf.get(parent)?.path ?? '').get(parent)!
+    return {
       kind,
       name,
       size,
-      folder: folders.get(parent) ?? folders.set(parent, pathOf.get(parent)?.path ?? '').get(parent)!,
+      folder,
       details: details === null ? undefined : (JSON.parse(details) as Details),
-    })),
-  )
+    }
+  })
 }
 
 export function saveBlock(db: Db, block: Block, last: number): void {

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { endsInTime } from '../../lib/waiting.ts'
 import type { Circle } from '../../network/index.ts'
 import type { Listed, Shelf } from '../../shelf/index.ts'
 import type { CircleLists } from '../circle-lists.ts'
@@ -18,8 +18,8 @@ export class Names {
   readonly #circle: Circle
   readonly #shelf: Shelf
   readonly #lists: CircleLists
-  /** One for each spell of describing, so that a long one holds up only its first search. */
-  #described: Promise<unknown> | undefined
+  /** A long spell of describing or indexing holds up only its first search. */
+  #isFarBehind = false
 
   constructor(circle: Circle, shelf: Shelf, lists: CircleLists) {
     this.#circle = circle
@@ -34,13 +34,15 @@ export class Names {
 
   /** Waits briefly for what was shared a moment ago to be described and indexed. */
   async catchUp(): Promise<void> {
+    if (this.#isFarBehind) return
     const { publisher, file } = this.#lists
-    const late = sleep(CATCH_UP_MS, undefined, { ref: false })
-    this.#described ??= Promise.race([
-      this.#shelf.descriptions.idle().then(() => (this.#described = undefined)),
-      late,
-    ])
-    await Promise.race([this.#described.then(() => publisher.caughtUp()).then(() => file.indexed()), late])
+    const caughtUp = this.#shelf.descriptions
+      .idle()
+      .then(() => publisher.caughtUp())
+      .then(() => file.indexed())
+    if (await endsInTime(caughtUp, CATCH_UP_MS)) return
+    this.#isFarBehind = true
+    void Promise.allSettled([caughtUp]).then(() => (this.#isFarBehind = false))
   }
 
   /** Waits briefly for what some members have changed to be fetched and indexed. */
@@ -48,7 +50,7 @@ export class Names {
     const { file, members } = this.#lists
     const online = peerIds.filter((peerId) => this.#circle.isOnline(peerId))
     const pulled = Promise.all(online.map((peerId) => members.pull(peerId))).then(() => file.indexed())
-    await Promise.race([pulled, sleep(PULL_WAIT_MS, undefined, { ref: false })])
+    await endsInTime(pulled, PULL_WAIT_MS)
   }
 
   /** The user's own are checked against the shelf as it is now. With `merges`, all of a work counts once toward `limit`. */

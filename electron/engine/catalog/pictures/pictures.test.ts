@@ -41,7 +41,7 @@ test('a holder sends small, upright pictures with no metadata, of what is on its
   )
 
   const small = await sharp(await look(viewer, holder, turned)).metadata()
-  expect(small).toMatchObject({ format: 'jpeg', width: 360, height: 480 })
+  expect(small).toMatchObject({ format: 'jpeg', width: 330, height: 440 })
   expect([small.exif, small.xmp, small.orientation]).toEqual([undefined, undefined, undefined])
   for (const [pictureSize, width] of [
     ['small', 320],
@@ -80,7 +80,7 @@ test('a holder sends small, upright pictures with no metadata, of what is on its
 })
 
 test('only a JPEG of the size asked for is taken from a member', async () => {
-  expect(isAcceptable(await plain(480, 20).jpeg().toBuffer(), 'small')).toBe(true)
+  expect(isAcceptable(await plain(440, 20).jpeg().toBuffer(), 'small')).toBe(true)
   for (const bytes of [
     plain(9000, 8).jpeg().toBuffer(),
     plain(8, 8).png().toBuffer(),

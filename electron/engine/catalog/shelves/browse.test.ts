@@ -49,7 +49,7 @@ test('nothing that a member is sent holds a path above the shared folder', async
     await ask(peer, filesProtocol, { after: 0 }),
     await ask(peer, browseProtocol, { folder: id, sort: 'name', descending: false, offset: 0, limit: 9 }),
     await visitor.search('songs'),
-    unpack((await ask(peer, pullProtocol, { ...START, limit: 9 }))!),
+    [...unpack((await ask(peer, pullProtocol, { ...START, limit: 9 }))!).entries],
     Buffer.from(listing?.body ?? []).toString(),
     Buffer.from(link.split('/').at(-1) ?? '', 'base64url').toString(),
   ])

@@ -5,6 +5,8 @@ import { MAX_BATCH_ENTRIES, MAX_TOMBSTONES, MAX_UNPACKED_BYTES } from './bounds.
 import { checkDetails, isTime } from './check-details.ts'
 
 const ID = /^[0-9a-f]{64}$/
+const CHUNK_BYTES = 2 ** 17
+const NEWLINE = 10
 const NAME = /^[^/\0]{1,1024}$/
 
 /** One answer to a pull. */
@@ -31,7 +33,7 @@ export const PACKED_ENTRY = `concat('[', concat_ws(',', key, parent, seq, kind =
 export function pack(removed: number[], entries: string[]): Uint8Array {
   if (removed.length + entries.length === 0) return new Uint8Array()
   const params = { [constants.BROTLI_PARAM_QUALITY]: 1 }
-  return brotliCompressSync(`[[${removed.join()}],[${entries.join()}]]`, { params })
+  return brotliCompressSync([`[${removed.join()}]`, ...entries].join('\n'), { params, chunkSize: CHUNK_BYTES })
 }
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0
@@ -41,16 +43,16 @@ function malformed(cause?: unknown): never {
   throw new Error('A batch of the catalogue is malformed', { cause })
 }
 
-function parse(packed: Uint8Array): { removed: unknown; rows: unknown; bytes: number } {
+function orMalformed<Result>(read: () => Result): Result {
   try {
-    const text = brotliDecompressSync(packed, { maxOutputLength: MAX_UNPACKED_BYTES })
-    const [removed, rows] = JSON.parse(text.toString()) as unknown[]
-    return { removed, rows, bytes: text.length }
+    return read()
   } catch (cause) {
     // Its message can quote the member's text, which could then pass for SQLite's report of damage.
     return malformed((cause as Error).name)
   }
 }
+
+const parse = (line: string): unknown => orMalformed(() => JSON.parse(line))
 
 type Packed = [
   number,
@@ -92,19 +94,37 @@ function entryFrom(row: unknown): NewEntry {
   }
 }
 
-/** Throws unless its entries are well formed, in order, and within the numbers that the batch covers. */
-export function unpack({ packed, after, last }: Batch): {
-  removed: number[]
-  entries: NewEntry[]
-  bytes: number
-} {
+/** One at a time, since a whole batch of objects would outlive the young heap, and double the work of collecting. */
+function* entriesFrom(text: Buffer, ends: number[], { after, last }: Batch): Generator<NewEntry> {
+  let before = after
+  for (let line = 1; line < ends.length; line++) {
+    const entry = entryFrom(parse(text.toString('utf8', ends[line - 1], ends[line])))
+    if (entry.number <= before || entry.number > (last ?? Infinity)) malformed()
+    before = entry.number
+    yield entry
+  }
+}
+
+interface Unpacked {
+  readonly removed: number[]
+  /** Throws at one that is malformed, out of order, or outside the numbers that the batch covers. */
+  readonly entries: Iterable<NewEntry>
+  readonly count: number
+  readonly bytes: number
+}
+
+export function unpack(batch: Batch): Unpacked {
+  const { packed, after, last } = batch
   if (last !== null && last <= after) malformed()
-  if (packed.length === 0) return { removed: [], entries: [], bytes: 0 }
-  const { removed, rows, bytes } = parse(packed)
+  if (packed.length === 0) return { removed: [], entries: [], count: 0, bytes: 0 }
+  const text = orMalformed(() =>
+    brotliDecompressSync(packed, { maxOutputLength: MAX_UNPACKED_BYTES, chunkSize: CHUNK_BYTES }),
+  )
+  const ends: number[] = []
+  for (let end = text.indexOf(NEWLINE); end >= 0; end = text.indexOf(NEWLINE, end + 1))
+    if (ends.push(end) > MAX_BATCH_ENTRIES) malformed()
+  ends.push(text.length)
+  const removed = parse(text.toString('utf8', 0, ends[0]))
   if (!Array.isArray(removed) || removed.length > MAX_TOMBSTONES || !removed.every(isNumber)) malformed()
-  if (!Array.isArray(rows) || rows.length > MAX_BATCH_ENTRIES) malformed()
-  const entries = rows.map(entryFrom)
-  const isInOrder = entries.every(({ number }, at) => number > (entries[at - 1]?.number ?? after))
-  if (!isInOrder || (entries.at(-1)?.number ?? 0) > (last ?? Infinity)) malformed()
-  return { removed, entries, bytes }
+  return { removed, entries: entriesFrom(text, ends, batch), count: ends.length - 1, bytes: text.length }
 }

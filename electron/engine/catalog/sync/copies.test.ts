@@ -1,5 +1,4 @@
 import { hash } from 'node:crypto'
-import { brotliCompressSync, constants } from 'node:zlib'
 import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
 import type { Db } from '../../lib/databases.ts'
@@ -8,7 +7,7 @@ import { SCHEMA } from '../file/indexes.ts'
 import { ListWriter, type NewEntry } from '../file/list-writer.ts'
 import { LIST_SPAN, type List } from '../file/schema.ts'
 import { rememberStatements } from '../../store/in-worker.ts'
-import type { Batch } from './batch.ts'
+import { pack, type Batch } from './batch.ts'
 import { BOUNDS, MAX_TOMBSTONES, MAX_UNPACKED_BYTES, type Bounds } from './bounds.ts'
 import { START, storeBatch } from './copies.ts'
 import { emptyBatch, readBatch } from './differences.ts'
@@ -178,7 +177,6 @@ test('past its bound a list is kept as works only, then cut, and is whole again 
   expect(rowsOf(member, 'ann')).toEqual(rowsOf(owner, ''))
 })
 
-const packed = (json: string) => brotliCompressSync(json, { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } })
 const row = (number: number, parent: number, name: string, details: unknown = null) =>
   [
     number,
@@ -200,10 +198,13 @@ function send(member: Db, rows: unknown[], more: Partial<Batch> = {}, bounds = B
   const batch = {
     ...emptyBatch(undefined),
     after: from.after,
-    packed: packed(JSON.stringify([[], rows])),
+    packed: pack(
+      [],
+      rows.map((one) => JSON.stringify(one)),
+    ),
     ...more,
   }
-  return storeBatch(member, { peerId: 'eve', from, batch, bounds })
+  return member.transaction(storeBatch)(member, { peerId: 'eve', from, batch, bounds })
 }
 
 test.each([
@@ -266,9 +267,9 @@ test.each<[string, unknown[], Partial<Batch>?]>([
   ['entries out of order', [row(2, 0, 'a.txt'), row(1, 0, 'b.txt')]],
   ['an entry past its end', [row(9, 0, 'a.txt')], { last: 5 }],
   ['no progress', [], { after: 5, last: 5 }],
-  ['no JSON', [], { packed: packed('[[') }],
+  ['no JSON', [], { packed: pack([], ['[[']) }],
   ['bytes that do not unpack', [], { packed: Uint8Array.of(1, 2, 3) }],
-  ['too much once unpacked', [], { packed: packed(`[[],[]]${' '.repeat(MAX_UNPACKED_BYTES)}`) }],
+  ['too much once unpacked', [], { packed: pack([], [JSON.stringify(row(1, 0, 'a.txt')).padEnd(MAX_UNPACKED_BYTES)]) }],
 ])('a batch with %s is refused whole', (_, rows, more) => {
   const member = open()
   expect(() => send(member, rows, more)).toThrow('malformed')

@@ -1,7 +1,7 @@
 import { documentFormatOf, typeOfName } from '../../../../shared/file-types.ts'
 import type { Db } from '../../lib/databases.ts'
 import { ENTRY_COLUMNS, entryOf, type EntryRow } from '../file/entries.ts'
-import { ListWriter } from '../file/list-writer.ts'
+import { ListWriter, type NewEntry } from '../file/list-writer.ts'
 import { LIST_SPAN, OWN_LIST, topOf, type Entry, type List, type Position } from '../file/schema.ts'
 import { unpack, type Batch } from './batch.ts'
 import { BYTES_PER_ROW, shareOf, sumOf, type Bounds } from './bounds.ts'
@@ -84,7 +84,7 @@ interface Arrival {
 
 /** Applies a member's batch to the copy of its list, and returns what that cost, in rows. */
 export function storeBatch(db: Db, { peerId, from, batch, bounds }: Arrival): number {
-  const { removed, entries, bytes } = unpack(batch)
+  const { removed, entries, count, bytes } = unpack(batch)
   const writer = new ListWriter(db, peerId)
   const { list } = writer
   // The file was made anew meanwhile.
@@ -92,17 +92,18 @@ export function storeBatch(db: Db, { peerId, from, batch, bounds }: Arrival): nu
   if (list.extent === 'whole' && shareOf(batch, bounds.member) > 1 && list.entries === 0)
     list.extent = 'works'
   const last = batch.last !== null && batch.last < list.last_number ? batch.last : null
-  const isKept = (entry: (typeof entries)[number]): boolean =>
+  const isKept = (entry: NewEntry): boolean =>
     list.extent === 'whole' || (entry.number <= list.last_number && standsForWork(entry))
 
   for (const number of removed) writer.remove(number)
   // A copy from the start replaces the old one range by range, so the shelf never shows as empty meanwhile.
-  if (batch.since === 0 && list.entries > 0)
-    writer.keepOnly(batch.after, last ?? NO_LAST_NUMBER, new Set(entries.map(({ number }) => number)))
+  const stale = batch.since === 0 ? writer.numbersIn(batch.after, last ?? NO_LAST_NUMBER) : new Set<number>()
   for (const entry of entries) {
+    stale.delete(entry.number)
     if (isKept(entry)) writer.put(entry)
     else if (list.is_copied) writer.remove(entry.number)
   }
+  for (const number of stale) writer.remove(number)
   Object.assign(list, positionAfter(from, { ...batch, last }))
   if (last === null) list.is_copied = 1
 
@@ -113,7 +114,7 @@ export function storeBatch(db: Db, { peerId, from, batch, bounds }: Arrival): nu
       Object.assign(list, START, { extent: 'whole', last_number: NO_LAST_NUMBER, is_copied: 0 })
   }
   writer.finish()
-  const read = Math.max(removed.length + entries.length, bytes / BYTES_PER_ROW)
+  const read = Math.max(removed.length + count, bytes / BYTES_PER_ROW)
   return Math.max(read, writer.changes) + keepWithin(db, bounds)
 }
 

@@ -61,7 +61,8 @@ export class Descriptions {
 
   /** Settles when no scan is running, and every file on a shelf that can be opened now is described. */
   async idle(signal?: AbortSignal): Promise<void> {
-    this.#queue.notice()
+    // The first look may still be put off.
+    if (!this.#queue.isIdle) this.#queue.notice()
     while (!this.#lifetime.ended && (!this.#queue.isIdle || this.#isScanning()))
       await sleep(IDLE_CHECK_MS, undefined, { signal })
   }

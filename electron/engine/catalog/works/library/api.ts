@@ -1,10 +1,10 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from '../../../../../shared/api/common.ts'
 import type { libraryContract, Photo, Work, WorkFile } from '../../../../../shared/api/library.ts'
 import { UserError } from '../../../../../shared/errors.ts'
 import { typeOfName } from '../../../../../shared/file-types.ts'
 import { formatItemLink } from '../../../../../shared/links.ts'
 import { procedures, type Handlers } from '../../../lib/procedures.ts'
+import { endsInTime } from '../../../lib/waiting.ts'
 import type { Circle, Circles } from '../../../network/index.ts'
 import { shelfEntry, type Shelf } from '../../../shelf/index.ts'
 import type { Core } from '../../../store/index.ts'
@@ -37,10 +37,6 @@ export interface Library {
 }
 
 type Asked = Omit<Filters, 'online' | 'disk'> & { readonly circle?: string }
-
-function endsInTime(work: Promise<unknown>, ms: number): Promise<boolean> {
-  return Promise.race([work.then(() => true), sleep(ms, false, { ref: false })])
-}
 
 /** The works of a circle, from its catalogue. Nobody is asked anything. */
 export function createLibrary({ core, circles, shelf, catalog, have }: LibraryParts): Library {

@@ -1,6 +1,6 @@
 // Keeps the tables of works in line with the entries: first each changed folder's copies, then the works that they touch.
 import type { Db } from '../../../lib/databases.ts'
-import type { Entry } from '../../file/schema.ts'
+import type { Placed } from '../../file/schema.ts'
 import { isBuildFile } from '../names/folders.ts'
 import { regroupFolder } from './copies.ts'
 import { rejoinAround } from './works.ts'
@@ -17,12 +17,12 @@ const MARK_TREE = `WITH RECURSIVE below (key) AS (
   INSERT OR IGNORE INTO marked_folders SELECT key FROM below`
 
 /** Notes what has changed, in the transaction that stores it. `updateWorks` does the work. */
-export function markWorks(db: Db, added: readonly Entry[], removed: readonly Entry[]): void {
+export function markWorks(db: Db, added: readonly Placed[], removed: readonly Placed[]): void {
   const folders = new Set<number>()
   const wasTree = new Map<number, boolean>()
   const isTree = (folder: number): boolean =>
     db.prepare('SELECT 1 FROM build_files WHERE folder = ?').get(folder) !== undefined
-  const note = (entries: readonly Entry[], sql: string): void => {
+  const note = (entries: readonly Placed[], sql: string): void => {
     for (const { key, parent, name, folder } of entries) {
       folders.add(parent)
       if (folder === '' || !isBuildFile(name)) continue
