@@ -6,7 +6,7 @@ import sharp, { type Sharp } from 'sharp'
 import { PictureFiles } from '../../electron/engine/catalog/pictures/picture-files.ts'
 import { cachePath } from '../../electron/engine/store/index.ts'
 import { droppedFrames, screen, withPage } from '../features/screens.ts'
-import { median } from '../transfer/measure.ts'
+import { flushDisks, median, touchMemory } from '../transfer/measure.ts'
 import { circle, withNodes } from '../transfer/nodes.ts'
 import { madeUpShelf } from './made-up-shelf.ts'
 import type { Figure } from './part.ts'
@@ -16,7 +16,9 @@ const PHOTOS = 40
 const ROUNDS = 5
 /** A quarter of a made-up shelf is photos. */
 const FILES_FOR_100_000_PHOTOS = 385_000
-const SCROLLED_PAST = 1500
+const SCROLLED_PAST = 3000
+/** A new browser is busy with itself for this long. */
+const BROWSER_START_MS = 3000
 
 /** Runs in the page: from the next click until every tile in view has drawn its picture, and how many those are. */
 const STOPWATCH = `void (window.lap = new Promise((done) => {
@@ -109,14 +111,18 @@ export function photoScrolling(scale: number): Promise<Figure[]> {
           await scene(440, 330, grain),
         )
     }
+    flushDisks()
+    touchMemory()
     return withPage(node, async (page) => {
       await screen('Library')(page).click()
       await page.getByRole('button', { name: 'Photos' }).click()
       await page.locator('main [data-index] img').first().waitFor()
-      const dropped = [await droppedFrames(page), await droppedFrames(page)]
+      await sleep(BROWSER_START_MS)
+      const dropped: string[] = []
+      for (let round = 0; round < ROUNDS; round++) dropped.push(await droppedFrames(page))
       return [
         [
-          `Frames dropped while scrolling ${total.toLocaleString('en')} photos, twice`,
+          `Frames dropped while scrolling ${total.toLocaleString('en')} photos, ${ROUNDS} times`,
           dropped.join(', '),
           'none',
         ],

@@ -25,7 +25,7 @@ export function openCache(file: string, format: number, schema: string): Db {
   }
   const db = new Database(file, { timeout: BUSY_MS })
   try {
-    // Large pages make bulk writes a quarter cheaper.
+    // Large pages make bulk writes cheaper.
     db.exec('PRAGMA page_size = 16384')
     db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 33554432')
     const create = (): unknown => formatOf(db) === 0 && db.exec(`${schema};\nPRAGMA user_version = ${format}`)
