@@ -2,9 +2,10 @@ import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import { BaseSequencer, type TestSpecification } from 'vitest/node'
+import { SLOW_TESTS } from './scripts/lib/slow-tests.ts'
 
 const isSlow = ({ moduleId }: TestSpecification): boolean =>
-  /\/electron\/(cli|demo)\/|\/(no-leak|replay)\.test\.ts$/.test(moduleId)
+  /\/electron\/(cli|demo)\//.test(moduleId) || SLOW_TESTS.some((path) => moduleId.endsWith(path))
 
 /** With no earlier timings Vitest starts the largest files first, and these small, slow ones would run alone at the end. */
 class SlowFirst extends BaseSequencer {

@@ -8,7 +8,7 @@ import { tryReading } from '../../electron/engine/lib/databases.ts'
 import { cpuSeconds, flushDisks, median, peakMegabytes, seconds } from '../transfer/measure.ts'
 import { withNodes, type Node, type Serve } from '../transfer/nodes.ts'
 import { madeUpShelf } from './made-up-shelf.ts'
-import type { Figure } from './part.ts'
+import { counted, type Figure } from './part.ts'
 import { cataloguePath, seedMember, seedShelf, untilIdle } from './seed.ts'
 
 const NEW_FILES = 5
@@ -18,7 +18,6 @@ const REST_MS = 25_000
 const FILE_BYTES = 'SELECT page_count * page_size FROM pragma_page_count, pragma_page_size'
 
 const inSeconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`
-const counted = (count: number): string => count.toLocaleString('en')
 
 /** Playwright's own waits look ever more rarely, which would add to the time. */
 const untilShown = (text: string): string => `new Promise(function look(done) {

@@ -5,7 +5,7 @@ import { seconds } from '../transfer/measure.ts'
 import { withNodes } from '../transfer/nodes.ts'
 import { englishPages, paragraphsOf } from './documents-set.ts'
 import { shareAndRead } from './documents.ts'
-import type { Figure } from './part.ts'
+import { percentiles, type Figure } from './part.ts'
 
 const QUERIES_PER_KIND = 30
 const COMMON_WORDS = 'the of to is a and in that for be'.split(' ')
@@ -56,11 +56,6 @@ function queriesOf(paragraphs: string[]): Record<string, string[]> {
   return Object.fromEntries(
     Object.entries(kinds).map(([kind, make]) => [kind, Array.from({ length: QUERIES_PER_KIND }, make)]),
   )
-}
-
-function percentiles(times: number[]): string {
-  const sorted = times.toSorted((a, b) => a - b)
-  return `${[0.5, 0.95].map((share) => Math.round(sorted[Math.ceil(share * sorted.length) - 1]!)).join(', ')} ms`
 }
 
 /** Through the API, as Enter searches, with snippets. */

@@ -4,13 +4,12 @@ import type { Api } from '../../shared/api/contract.ts'
 import { cpuSeconds, median, seconds } from '../transfer/measure.ts'
 import { withNodes } from '../transfer/nodes.ts'
 import { madeUpShelf, type MadeUpEntry } from './made-up-shelf.ts'
-import type { Figure } from './part.ts'
+import { counted, type Figure } from './part.ts'
 import { seedMember, untilIdle } from './seed.ts'
 
 const MEMBERS = 5
 const RUNS = 7
 
-const counted = (count: number): string => count.toLocaleString('en')
 
 function filesOf(shelf: MadeUpEntry[]): ListedFile[] {
   return shelf

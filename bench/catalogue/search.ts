@@ -3,7 +3,7 @@ import { Writer } from '../features/made-up.ts'
 import { cpuSeconds } from '../transfer/measure.ts'
 import { withNodes, type Node } from '../transfer/nodes.ts'
 import { madeUpShelf, type MadeUpEntry } from './made-up-shelf.ts'
-import type { Figure } from './part.ts'
+import { percentiles, type Figure } from './part.ts'
 import { seedMember, untilIdle } from './seed.ts'
 
 const MEMBERS = 10
@@ -54,11 +54,6 @@ const KINDS: Record<string, (pick: Draw) => string> = {
     ])
   },
   'an artist with a typo': (pick) => mistyped(pick(isSong).details!.creators![0]!),
-}
-
-function percentiles(times: number[]): string {
-  const sorted = times.toSorted((a, b) => a - b)
-  return `${[0.5, 0.95].map((share) => sorted[Math.floor(share * sorted.length)]!.toFixed(1)).join(' and ')} ms`
 }
 
 /** The time of each key, and whether the last found anything. The screen trims, so a space starts no search. */

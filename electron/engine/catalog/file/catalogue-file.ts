@@ -16,6 +16,8 @@ import type { Written } from './tasks.ts'
 
 /** Up to this many entries, writes are short enough for reads to share their thread. */
 const FEW_ENTRIES = 2000
+/** Fewer are indexed in less time than it takes to start a thread for it. */
+const WORTH_DRAFTING = 30_000
 /** How long indexing that was put off gives way to other writes. */
 const GIVE_WAY_MS = 10_000
 /** Large writes that come closer together than this count as one run of them. */
@@ -103,8 +105,7 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
   }
 
   readonly read: RunTask = (name, input) => {
-    const entries = this.#lists.values().reduce((sum, list) => sum + list.entries, 0)
-    const run = (): Promise<never> => this.#run(entries > FEW_ENTRIES ? 'reader' : 'writer', name, input)
+    const run = (): Promise<never> => this.#run(this.#entries > FEW_ENTRIES ? 'reader' : 'writer', name, input)
     return run().catch((error: unknown) => (this.#emptying ? run() : Promise.reject(error)))
   }
 
@@ -164,6 +165,10 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
     await this.#release()
   }
 
+  get #entries(): number {
+    return this.#lists.values().reduce((sum, list) => sum + list.entries, 0)
+  }
+
   async #index(): Promise<void> {
     try {
       while (this.#hasMoreToIndex) {
@@ -189,7 +194,8 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
     const kept: Promise<void>[] = []
     let after = -1
     while (performance.now() < Math.min(ends, this.#bulkUntil)) {
-      const draft = await this.#run<Draft | undefined>('drafter', 'draft', { after })
+      const draft: Draft | undefined =
+ this.#entries < WORTH_DRAFTING ? undefined : await this.#run('drafter', 'draft', { after })
       if (!draft) await sleep(PAUSE_MS / 4)
       after = draft?.last ?? after
       if (draft && drafts.push(draft) >= DRAFTS_PER_WRITE) kept.push(keep().catch(() => {}))

@@ -93,7 +93,9 @@ export class DescriptionQueue {
   }
 
   async #find(): Promise<void> {
-    if (this.#isFinding) return this.#findSoon()
+    const now = performance.now()
+    this.#pacing.observe(this.#hooks.isBusy(), now)
+    if (this.#isFinding || !this.#pacing.allowsFinding(now)) return this.#findSoon()
     this.#isFinding = true
     this.#mustFind = false
     try {
