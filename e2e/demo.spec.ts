@@ -32,6 +32,17 @@ test('the demo fills every screen, each fits a phone and large text, axe finds n
     await check(screen)
   }
 
+  await person.open('Library')
+  await page.getByRole('link', { name: 'Low Tide Letters', exact: true }).click()
+  await person.button('Play').click()
+  const player = page.getByRole('region', { name: 'Player' })
+  const audio = player.locator('audio[data-current]')
+  await expect(audio).toHaveJSProperty('readyState', 4)
+  await audio.evaluate((song: HTMLAudioElement) => (song.currentTime = song.duration - 0.5))
+  await expect(player).toContainText('Dear Estuary')
+  await check('an album that plays')
+  await player.getByRole('button', { name: /^Close/ }).click()
+
   for (const screen of ['Topics', 'Crawl']) {
     await person.open(screen)
     await expect(page.getByRole('main')).toContainText('Stargazing')

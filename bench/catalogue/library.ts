@@ -10,7 +10,6 @@ import { seedMember, untilIdle } from './seed.ts'
 const MEMBERS = 5
 const RUNS = 7
 
-
 function filesOf(shelf: MadeUpEntry[]): ListedFile[] {
   return shelf
     .filter(({ kind }) => kind === 'file')

@@ -44,11 +44,13 @@ const withCrc8 = crcOf(8, 0x07)
 const withCrc16 = crcOf(16, 0x8005)
 
 function flacFrame(samples: Int16Array, number: number): Buffer {
-  // The sync code; the length follows; the stream's rate; one channel of 16 bits. The number is coded as UTF-8 is.
+  // The sync code; the length and the rate follow; one channel of 16 bits. The number is coded as UTF-8 is.
+  // The rate may be left to the stream's header, but Chromium then fails at the last frame.
   const header = join(
-    Buffer.of(0xff, 0xf8, 0x70, 0x08),
+    Buffer.of(0xff, 0xf8, 0x7d, 0x08),
     String.fromCodePoint(number),
     bigEndian(samples.length - 1, 2),
+    bigEndian(SAMPLE_RATE, 2),
   )
   const verbatim = Buffer.of(0x02)
   return withCrc16(join(withCrc8(header), verbatim, bytesOf(samples).swap16()))

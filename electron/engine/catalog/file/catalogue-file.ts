@@ -105,7 +105,8 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
   }
 
   readonly read: RunTask = (name, input) => {
-    const run = (): Promise<never> => this.#run(this.#entries > FEW_ENTRIES ? 'reader' : 'writer', name, input)
+    const run = (): Promise<never> =>
+      this.#run(this.#entries > FEW_ENTRIES ? 'reader' : 'writer', name, input)
     return run().catch((error: unknown) => (this.#emptying ? run() : Promise.reject(error)))
   }
 
@@ -195,7 +196,7 @@ export class CatalogueFile extends EventEmitter<{ changed: []; emptied: [] }> {
     let after = -1
     while (performance.now() < Math.min(ends, this.#bulkUntil)) {
       const draft: Draft | undefined =
- this.#entries < WORTH_DRAFTING ? undefined : await this.#run('drafter', 'draft', { after })
+        this.#entries < WORTH_DRAFTING ? undefined : await this.#run('drafter', 'draft', { after })
       if (!draft) await sleep(PAUSE_MS / 4)
       after = draft?.last ?? after
       if (draft && drafts.push(draft) >= DRAFTS_PER_WRITE) kept.push(keep().catch(() => {}))

@@ -33,7 +33,10 @@ export const PACKED_ENTRY = `concat('[', concat_ws(',', key, parent, seq, kind =
 export function pack(removed: number[], entries: string[]): Uint8Array {
   if (removed.length + entries.length === 0) return new Uint8Array()
   const params = { [constants.BROTLI_PARAM_QUALITY]: 1 }
-  return brotliCompressSync([`[${removed.join()}]`, ...entries].join('\n'), { params, chunkSize: CHUNK_BYTES })
+  return brotliCompressSync([`[${removed.join()}]`, ...entries].join('\n'), {
+    params,
+    chunkSize: CHUNK_BYTES,
+  })
 }
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0

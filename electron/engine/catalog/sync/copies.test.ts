@@ -269,7 +269,11 @@ test.each<[string, unknown[], Partial<Batch>?]>([
   ['no progress', [], { after: 5, last: 5 }],
   ['no JSON', [], { packed: pack([], ['[[']) }],
   ['bytes that do not unpack', [], { packed: Uint8Array.of(1, 2, 3) }],
-  ['too much once unpacked', [], { packed: pack([], [JSON.stringify(row(1, 0, 'a.txt')).padEnd(MAX_UNPACKED_BYTES)]) }],
+  [
+    'too much once unpacked',
+    [],
+    { packed: pack([], [JSON.stringify(row(1, 0, 'a.txt')).padEnd(MAX_UNPACKED_BYTES)]) },
+  ],
 ])('a batch with %s is refused whole', (_, rows, more) => {
   const member = open()
   expect(() => send(member, rows, more)).toThrow('malformed')
