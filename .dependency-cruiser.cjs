@@ -1,7 +1,7 @@
 const TESTS = '\\.test\\.tsx?$|(^|/)testing/'
 const ENGINE = '^electron/engine/'
 
-const sharing = ['lib', 'store', 'content', 'network', 'shelf', 'catalog', 'transfer', 'recommend']
+const sharing = ['lib', 'store', 'content', 'network', 'shelf', 'catalog', 'transfer']
 const crawling = ['lib', 'store', 'content', 'web', 'filter']
 const belowOnly = (chain) => chain.map((part, level) => [part, chain.slice(0, level)])
 
@@ -12,6 +12,8 @@ const engineParts = Object.fromEntries([
   ['exchange', [...crawling, 'network']],
   ['crawl', [...crawling, 'network', 'catalog', 'exchange']],
   ['search', [...sharing, ...crawling, 'exchange', 'crawl']],
+  ['recommend', [...sharing, ...crawling, 'crawl']],
+  ['news', [...sharing, ...crawling, 'crawl', 'search']],
 ])
 
 /** lib/ has no state to guard, and is imported file by file. describable.ts lets a thread do without the readers. */

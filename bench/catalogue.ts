@@ -8,13 +8,14 @@ import { inside } from './catalogue/documents-inside.ts'
 import { library } from './catalogue/library.ts'
 import type { Part } from './catalogue/part.ts'
 import { photos, photoScrolling } from './catalogue/photos.ts'
-import { screens } from './catalogue/screens.ts'
+import { forYou, screens } from './catalogue/screens.ts'
 import { search } from './catalogue/search.ts'
 
 const PARTS: Record<string, Part> = {
   copying,
   memory,
   screens,
+  forYou,
   documents,
   inside,
   photos,

@@ -26,6 +26,8 @@ interface Options {
   readonly validation?: string
   readonly growth?: true
   readonly speed?: true
+  readonly dayOne?: true
+  readonly shelves: string
 }
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
@@ -63,6 +65,12 @@ async function measure(dir: string, options: Options): Promise<void> {
     return console.log((await forYouSpeed(whole)).join('\n'))
   }
   const data = options.validation === undefined ? whole : validationSplit(whole, Number(options.validation))
+  if (options.dayOne) {
+    const { dayOne } = await import('./recommend/day-one/day-one.ts')
+    const { rows, nodes } = await dayOne(data, Number(options.shelves))
+    console.table(rows)
+    return console.log(nodes)
+  }
   const { testUsers, downloads } = data
   const quality = (lists: Lists): number => mean(ndcgs(testUsers, lists))
   const draw = (figure: string, plots: Plot[]): void => {
@@ -136,6 +144,8 @@ await program
   .option('--out <file>', "write each test user's top 20 here")
   .option('--growth', 'also measure circles of 7 to 300 members')
   .option('--speed', 'instead of replaying, time For you in a real engine')
+  .option('--day-one', 'instead, judge small circles that have just shared their own rips')
+  .option('--shelves <n>', 'for --day-one: how many members are judged at each size', '600')
   .option('--figures <dir>', 'draw the plots into this folder')
   .option('--validation <seed>', 'for tuning: judge on users held out of train.tsv, not on test.tsv')
   .action((dir: string, options: Options) =>

@@ -24,7 +24,7 @@ test('the demo fills every screen, each fits a phone and large text, axe finds n
   await person.button('Try the demo').click()
   // Three engines start, share and download first.
   await expect(page.getByText('This is a demo')).toBeVisible({ timeout: 90_000 })
-  await expect(rows.first()).toContainText('Because you downloaded')
+  await expect(page.getByRole('list', { name: 'Music for you' })).toContainText('“Windfall”')
 
   for (const screen of ['For you', 'Library', 'Search', 'Shelf', 'Transfers', 'Members', 'Settings']) {
     await (screen === 'Search' ? person.askCircle('bread') : person.open(screen))

@@ -73,8 +73,10 @@ test('three people share, find, download, get a recommendation and restart', asy
     await third.button('Download Morning song.mp3').click()
     await expect(third.row('Morning song.mp3')).toContainText('You have it')
     await third.open('For you')
-    await expect(third.row('Rêverie du soir.flac')).toContainText('Because you downloaded Morning song.mp3')
-    await third.button('Download Rêverie du soir.flac').click()
+    await expect(third.row('Rêverie du soir')).toContainText(
+      'second, downloaded this and has your “Morning song”',
+    )
+    await third.itemAction('Rêverie du soir', /^Download$/)
     await expectBothSongs(third)
   })
 

@@ -21,3 +21,6 @@ export function itemKey({ kind, id, size }: Omit<Item, 'name'>): string {
 
 /** How many items one call of `downloads.copies` takes. */
 export const MAX_COPIES_ASKED = 500
+
+/** In place of the time at which an entry was added to a shelf. Only a card says that a download counts for suggestions. */
+export const DOWNLOADED = -1

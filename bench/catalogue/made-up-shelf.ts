@@ -102,7 +102,7 @@ export function madeUpShelf(seed: number, files: number): MadeUpEntry[] {
     const parent = numbers.get(folder) ?? add(folder, 'folder')
     const number = entries.length + 1
     const [id, name] = [hash('sha256', `${seed} ${path}`), path.slice(path.lastIndexOf('/') + 1)]
-    const dates = { modifiedAt: kind === 'file' ? 1.5e12 + number * 200_000 : 0, addedAt: 0 }
+    const dates = { modifiedAt: kind === 'file' ? 1.5e12 + number * 200_000 : 0, addedAt: 0, editedAt: 0 }
     const version = kind === 'file' ? 0 : 1
     entries.push({
       number,

@@ -1,14 +1,15 @@
 import type { Locator, Page } from '@playwright/test'
 import { button, rowOf, screen, tour, type Step } from '../features/screens.ts'
-import { median } from '../transfer/measure.ts'
+import { median, seconds } from '../transfer/measure.ts'
 import { withNodes } from '../transfer/nodes.ts'
-import { madeUpShelf } from './made-up-shelf.ts'
-import type { Figure } from './part.ts'
-import { seedMember, untilIdle } from './seed.ts'
+import { madeUpShelf, type MadeUpEntry } from './made-up-shelf.ts'
+import { counted, type Figure } from './part.ts'
+import { seedMember, seedShelf, untilIdle } from './seed.ts'
 
 const MEMBERS = 4
 /** Enough for 50,000 works among them. */
 const FILES_EACH = 105_000
+const FILES_FOR_10_000_WORKS = 80_000
 
 const firstCard = (page: Page): Locator => page.locator('main li a').first()
 const choice = (label: string) => (page: Page) => page.getByLabel(label, { exact: true })
@@ -51,6 +52,44 @@ export function screens(scale: number): Promise<Figure[]> {
         ],
         ...(dropped ? [[`${step.name}: frames dropped while scrolling`, dropped, 'none'] as const] : []),
       ]),
+    ]
+  })
+}
+
+/** For you in a browser, with ten members of 10,000 works each, the user among them. */
+export function forYou(scale: number): Promise<Figure[]> {
+  const steps: Step[] = [
+    { name: '', press: screen('Settings'), shows: 'main h2' },
+    { name: 'For you', press: screen('For you'), shows: 'main section li' },
+  ]
+  const shelfOf = (seed: number): MadeUpEntry[] => madeUpShelf(seed, FILES_FOR_10_000_WORKS * scale)
+  return withNodes(async (serve) => {
+    const empty = await serve('user')
+    await empty.api.settings.update({ name: 'User' })
+    await empty.stop()
+    seedShelf(empty.profileDir, shelfOf(1))
+    for (let member = 2; member <= 10; member++)
+      await seedMember(empty.profileDir, `Member ${member}`, shelfOf(member))
+    const indexing = await serve('user')
+    await untilIdle(indexing)
+    const { total } = await indexing.api.library.works({ limit: 1 })
+    await indexing.stop()
+    const node = await serve('user')
+    await untilIdle(node)
+    const call = async (): Promise<number> =>
+      1000 * (await seconds(() => node.api.recommend.rows({ limit: 24 })))
+    const [cold, warm] = [await call(), [await call(), await call(), await call()]]
+    const { times } = (await tour(node, steps))[1]!
+    return [
+      [
+        `For you with ${counted(total)} works: from a click to its rows, median`,
+        `${median(times).toFixed(0)} ms`,
+        '100 ms',
+      ],
+      [
+        'Its call: the first after a start, and the median of the next',
+        `${cold.toFixed(0)} ms, ${median(warm).toFixed(0)} ms`,
+      ],
     ]
   })
 }

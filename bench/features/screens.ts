@@ -58,7 +58,7 @@ const TOUR: Step[] = [
   { name: 'Members', press: screen('Members'), shows: rowOf('Members') },
   { name: "Members: a member's shelf", press: button('Browse shelf'), shows: FILES },
   { name: 'Settings', press: screen('Settings'), shows: 'main h2' },
-  { name: 'For you', press: screen('For you'), shows: '[aria-label=Recommendations] li' },
+  { name: 'For you', press: screen('For you'), shows: 'main section li' },
   { name: 'For you: history', press: tab('History'), shows: 'main li:not([aria-busy])' },
 ]
 

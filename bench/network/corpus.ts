@@ -1,6 +1,6 @@
 import Database from 'better-sqlite3'
 import { shuffle, type Random } from '../../electron/engine/lib/random.ts'
-import { COMMON_WORDS } from '../../electron/engine/filter/text/common-words.ts'
+import { COMMON_WORDS } from '../../electron/engine/lib/common-words.ts'
 import { TITLE_WEIGHT } from '../../electron/engine/lib/term-counts.ts'
 import { singular } from '../../electron/engine/search/page-scores.ts'
 import { indexedWords } from '../../electron/engine/lib/words.ts'

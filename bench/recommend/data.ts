@@ -19,6 +19,8 @@ export interface DataSet {
   readonly downloads: Download[]
   readonly testUsers: TestUser[]
   readonly names: ReadonlyMap<string, string>
+  /** Of a set of music. */
+  readonly genres?: ReadonlyMap<string, string>
 }
 
 function readRows(dir: string, file: string, header: string[]): string[][] {
@@ -56,6 +58,9 @@ export function readDataSet(dir: string): DataSet {
     downloads: [...new Map(downloads.map((row) => [row.join('\t'), row])).values()],
     testUsers: judged,
     names: new Map(names as [string, string][]),
+    genres: existsSync(join(dir, 'genres.tsv'))
+      ? new Map(readRows(dir, 'genres.tsv', ['item', 'genre']) as [string, string][])
+      : undefined,
   }
 }
 
@@ -72,7 +77,7 @@ export function shuffled<Entry>(entries: Iterable<Entry>, random: () => number):
 }
 
 /** A set for tuning, cut from the training part as the test part was cut from the whole. */
-export function validationSplit({ downloads, names }: DataSet, seed: number): DataSet {
+export function validationSplit({ downloads, names, genres }: DataSet, seed: number): DataSet {
   const random = seededRandom(seed)
   const carts = shuffled(cartsOf(downloads), random)
   const heldOut = new Map(
@@ -83,5 +88,5 @@ export function validationSplit({ downloads, names }: DataSet, seed: number): Da
     const half = Math.floor(mixed.length / 2)
     return { id, cart: mixed.slice(0, half), truth: new Set(mixed.slice(half)) }
   })
-  return { downloads: downloads.filter(([user]) => !heldOut.has(user)), testUsers, names }
+  return { downloads: downloads.filter(([user]) => !heldOut.has(user)), testUsers, names, genres }
 }

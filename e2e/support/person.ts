@@ -61,7 +61,7 @@ export class Person {
     await this.page.getByRole('searchbox').press('Enter')
   }
 
-  async itemAction(item: string, action: string) {
+  async itemAction(item: string, action: string | RegExp) {
     await this.button(`More for ${item}`).click()
     await this.page.getByRole('menuitem', { name: action }).click()
   }

@@ -48,11 +48,12 @@ test('its peers listen on loopback only', async () => {
 })
 
 test('For you gives reasons that make sense', async () => {
-  const offers = (await demo.engine.api.recommend.list({})).filter(({ reason }) => reason === 'downloaded')
-  expect(Object.fromEntries(offers.map(({ name, because }) => [name, because]))).toMatchObject({
+  await demo.engine.api.recommend.refresh({})
+  const offers = await demo.engine.api.recommend.list({ limit: 50 })
+  expect(Object.fromEntries(offers.map(({ title, because }) => [title, because]))).toMatchObject({
     'Low Tide Letters': ['Windfall'],
-    'The Lamp on Gull Rock.epub': ['Overnight bread.txt'],
-    'Crème brûlée.txt': ['Overnight bread.txt'],
+    'Late Blossom': ['Windfall'],
+    'The Lamp on Gull Rock': ['Overnight bread.txt'],
   })
 })
 

@@ -1,6 +1,6 @@
-import { mkdtemp, rm } from 'node:fs/promises'
+import { mkdtemp, rename, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Api } from '../../shared/api/contract.ts'
 import { createEngine, type Engine } from '../engine/index.ts'
@@ -31,6 +31,7 @@ interface Member {
   readonly profileDir: string
   /** Generates a top folder of the samples, unless that has begun already, and shares it. */
   readonly share: (circle: string, folder: string) => Promise<void>
+  readonly addLater: () => Promise<unknown>
 }
 
 /** Unlike Promise.all, leaves nothing running when it fails, so that cleaning up cannot race with it. */
@@ -89,13 +90,23 @@ export async function startDemo(): Promise<Demo> {
     })
     running.push(engine)
     await engine.api.settings.update({ name: sample.name })
+    const { adds = [] } = sample
+    const aside = (path: string): string => join(home, basename(path))
     const share = async (circle: string, folder: string): Promise<void> => {
       await (written.get(folder) ?? write(folder))
+      for (const later of adds.filter((one) => one.startsWith(`${folder}/`)))
+        await rename(join(home, later), aside(later))
       const path = join(home, folder)
       await engine.api.shelf.share({ circle, path })
       await engine.api.shelf.indexed({ circle, path })
     }
-    return { sample, engine, profileDir, share }
+    return {
+      sample,
+      engine,
+      profileDir,
+      share,
+      addLater: () => allOf(adds.map((path) => rename(aside(path), join(home, path)))),
+    }
   }
   const stop = async (): Promise<void> => {
     try {
@@ -130,6 +141,7 @@ export async function startDemo(): Promise<Demo> {
           sample.photos ? [share(circle, sample.photos)] : [],
         ),
       ])
+      await allOf(first.map(({ addLater }) => addLater()))
       await samples.close()
       await api.recommend.refresh({ circle })
     }

@@ -6,6 +6,8 @@ export interface SampleMember {
   readonly shares: string[]
   /** Shared last, since photos take longest to draw. */
   readonly photos?: string
+  /** Folders below its shares that it adds after the demo has opened, so that there is news. */
+  readonly adds?: string[]
   /** Paths of files and folders that other members share. */
   readonly takes: string[]
 }
@@ -29,6 +31,7 @@ export const FIRST_MEMBERS: SampleMember[] = [
   {
     name: 'Demo: music room',
     shares: ['Music'],
+    adds: ['Music/Moss Telegraph/Thaw', 'Music/Signal Meadow/Slow Satellites'],
     takes: [BREAD, 'Recipes/Baking/Crème brûlée.txt', 'Garden/Compost notes.txt'],
   },
   { name: 'Demo: kitchen', shares: ['Recipes'], photos: 'Holidays', takes: [WINDFALL, LOW_TIDE] },

@@ -13,6 +13,7 @@ import { restrictSession } from './window/security.ts'
 import { AppTray } from './system/tray.ts'
 import { SleepBlocker } from './system/sleep-blocker.ts'
 import { AppWindow } from './window/window.ts'
+import { watchNews } from './system/news-watch.ts'
 
 interface Desktop {
   readonly window: AppWindow
@@ -67,4 +68,5 @@ export function openInterface(host: Host, links: LinkQueue): void {
   host.events.on('damaged', () => desktop.notifications.damaged())
   keepSharingWhenClosed(desktop)
   reflectDownloads(host, desktop)
+  watchNews(host, () => desktop.notifications.found())
 }

@@ -177,6 +177,21 @@ test('the menu shares a folder and opens screens, and no shortcut is taken twice
   await expect.poll(async () => (await api.shelf.files({})).rows).toMatchObject([{ name: 'coast.txt' }])
 })
 
+test('what a standing search finds is announced once for a batch, and unnamed', async () => {
+  const [[holder], { electron, api }] = await Promise.all([circleOf('holder'), launchReady()])
+  await api.circles.join(await holder.api.circles.invite({}))
+  await api.news.watch({ query: 'rota' })
+  const unread = async () => (await api.news.searches({}))[0]!.unread
+  await holder.share('May', { 'rota.zip': 'May' })
+  await expect.poll(() => electron.notifications).toHaveLength(1)
+  expect(JSON.stringify(electron.notifications[0]!.options)).not.toContain('rota')
+  await holder.share('June', { 'rota.zip': 'June' })
+  await expect.poll(unread).toBe(2)
+  const marks = (await api.news.list({})).map(({ mark }) => mark)
+  await api.news.markRead({ marks })
+  expect([await unread(), electron.notifications.length]).toEqual([0, 1])
+})
+
 test('a download shows on the taskbar, holds off sleep on mains power, and is announced', async () => {
   const [[holder], { electron, api }] = await Promise.all([circleOf('holder'), launchReady()])
   await holder.share('Films', { '<b>film.bin': randomBytes(12 * 2 ** 20), 'secret.txt': 'private' })

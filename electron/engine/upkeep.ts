@@ -8,6 +8,7 @@ import { searchUpkeep } from './search/upkeep.ts'
 import { shelfUpkeep } from './shelf/upkeep.ts'
 import { storeUpkeep, type Upkeep } from './store/upkeep.ts'
 import { transferUpkeep } from './transfer/upkeep.ts'
+import { newsUpkeep } from './news/upkeep.ts'
 
 /** Every part that has tables, lowest first. */
 export const UPKEEP: readonly Upkeep[] = [
@@ -21,4 +22,5 @@ export const UPKEEP: readonly Upkeep[] = [
   crawlUpkeep,
   exchangeUpkeep,
   searchUpkeep,
+  newsUpkeep,
 ]

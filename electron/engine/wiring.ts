@@ -10,6 +10,7 @@ import { createShelf, descriptionsApi, type Shelf } from './shelf/index.ts'
 import { diskApi, settingsApi, type Core } from './store/index.ts'
 import type { Handlers } from './lib/procedures.ts'
 import { createTransfers, positionsApi, type Transfers } from './transfer/index.ts'
+import { createNews } from './news/index.ts'
 
 export interface Parts {
   readonly core: Core
@@ -42,7 +43,6 @@ export function wire(core: Core, network: NetworkOptions): Wired {
   const pictures = createPictures(core, circles, shelf, (circle) => catalog.in(circle))
   const { cart, have } = transfers
   const library = createLibrary({ core, circles, shelf, catalog, have })
-  const recommend = createRecommend({ core, circles, shelf, catalog, cart, have })
   const fetching = { localOnly: network.localOnly, interfaces: circles.routes }
   const filter = new Filter(core, fetching)
   const crawl = createCrawl({
@@ -51,9 +51,21 @@ export function wire(core: Core, network: NetworkOptions): Wired {
     ...fetching,
     share: (circle, path) => shelf.share(circles.resolve(circle), path),
   })
+  const recommend = createRecommend({
+    core,
+    circles,
+    shelf,
+    catalog,
+    works: library,
+    filter,
+    crawl,
+    cart,
+    have,
+  })
   const published = createTopicExchange(core, circles, filter)
   const together = createCrawlTeams({ core, catalog, crawl, published })
   const search = createSearch({ core, circles, shelf, catalog, library, filter, crawl, published, have })
+  const news = createNews({ core, circles, catalog, filter, crawl, search })
   return {
     parts: {
       core,
@@ -80,6 +92,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       positions: positionsApi(core.store, circles),
       pictures: pictures.api,
       recommend: recommend.api,
+      news: news.api,
       topics: topicsApi(core, filter),
       published: published.api,
       crawl: crawl.api,
@@ -93,6 +106,7 @@ export function wire(core: Core, network: NetworkOptions): Wired {
       published.service,
       together.service,
       search.service,
+      news.service,
     ],
     stops: [
       () => shelf.stop(),

@@ -185,5 +185,5 @@ test('its half-done download goes on, and its private downloads stay private', a
   expect(await ben.downloads.finished(await ben.downloads.add({ link }))).toMatchObject({ filesDone: 3 })
   await expect
     .poll(async () => names((await ada.recommend.card({})).items))
-    .toEqual(['Album', 'film.bin', 'poem.txt'])
+    .toEqual(['film.bin', 'one.txt', 'poem.txt', 'two.txt'])
 })

@@ -19,6 +19,7 @@ import { MembersScreen } from '../members/MembersScreen.tsx'
 import { SearchScreen } from '../search/SearchScreen.tsx'
 import { ShelfScreen } from '../shelf/ShelfScreen.tsx'
 import { TransfersBadge, TransfersScreen } from '../transfers/TransfersScreen.tsx'
+import { NewsBadge } from '../for-you/news/NewsRow.tsx'
 
 export interface Screen {
   /** The first part of its address, as in `#/shelf`. */
@@ -37,7 +38,7 @@ const SettingsScreen = lazyView(async () => (await import('../settings/SettingsS
 
 /** In sidebar order. The app opens on the first. */
 export const screens: readonly [Screen, ...Screen[]] = [
-  { id: 'for-you', label: 'For you', icon: IconSparkles, View: ForYouScreen },
+  { id: 'for-you', label: 'For you', icon: IconSparkles, View: ForYouScreen, Badge: NewsBadge },
   { id: 'library', label: 'Library', icon: IconLayoutGrid, View: LibraryScreen },
   { id: 'search', label: 'Search', icon: IconSearch, View: SearchScreen },
   { id: 'shelf', label: 'Shelf', icon: IconBooks, View: ShelfScreen },

@@ -39,7 +39,9 @@ const OUTDATED_BY: Record<Subject, { key: () => QueryKey }[]> = {
     circles,
     shelf.browse,
     shelf.isPartial,
-    recommend.list,
+    recommend.rows,
+    recommend.topics,
+    queries.news,
     published.offered,
     queries.library,
     search.local,
@@ -50,6 +52,7 @@ const OUTDATED_BY: Record<Subject, { key: () => QueryKey }[]> = {
   downloads: [downloads],
   uploads: [uploads],
   recommendations: [recommend],
+  news: [queries.news, recommend.topics],
   topics: [topics, published.mine, published.preview, crawl.status],
   crawl: [crawl, search.local],
 }

@@ -8,17 +8,18 @@ import { Tabs, useTab } from '../components/Tabs.tsx'
 import { api } from '../connection/client.ts'
 import { useTask } from '../connection/use-task.ts'
 import { Dismissed, History } from './History.tsx'
-import { Suggestions, SUGGESTIONS_LOADED } from './Suggestions.tsx'
+import { Suggestions, CARDS_IN_ROW } from './Suggestions.tsx'
 
 const TABS = {
   suggestions: {
     label: 'Suggestions',
-    subtitle: 'From what members download and share. Worked out on this computer.',
+    subtitle: 'From what you and the other members have. Worked out on this computer.',
     View: Suggestions,
   },
   history: {
     label: 'History',
-    subtitle: 'What your suggestions are made from. Removing something here deletes no file.',
+    subtitle:
+      'What counts for your suggestions, besides your shelf. Removing something here deletes no file.',
     View: History,
   },
   dismissed: {
@@ -30,7 +31,7 @@ const TABS = {
 
 export function ForYouScreen(): ReactNode {
   const circle = useCircle().id
-  const refresh = useTask(() => api.recommend.refresh({ circle, limit: SUGGESTIONS_LOADED }))
+  const refresh = useTask(() => api.recommend.refresh({ circle, limit: CARDS_IN_ROW }))
   const refreshOnOpening = useEffectEvent(refresh.run)
   useEffect(() => refreshOnOpening(), [])
   const [refreshes, setRefreshes] = useState(0)

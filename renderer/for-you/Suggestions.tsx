@@ -1,135 +1,123 @@
-import { Button, Chip, Group, Text, Title } from '@mantine/core'
+import { Anchor } from '@mantine/core'
+import { IconWorld } from '@tabler/icons-react'
 import { useQuery } from '@tanstack/react-query'
-import { useDeferredValue, useState, type ReactNode } from 'react'
-import type { Recommendation } from '../../shared/api/recommend.ts'
-import { itemKey } from '../../shared/items.ts'
-import { useParams } from '../app/address.ts'
+import type { ReactNode } from 'react'
+import type { PageLine } from '../../shared/api/crawl.ts'
+import type { Recommendation, Row } from '../../shared/api/recommend.ts'
+import { hrefOf } from '../app/address.ts'
 import { useCircle } from '../circles/current-circle.ts'
 import { FindSomething } from '../circles/FindSomething.tsx'
-import { Answered } from '../components/Answered.tsx'
+import { Answered, both } from '../components/Answered.tsx'
 import { EmptyState } from '../components/EmptyState.tsx'
-import { fileTypeOf } from '../components/icons/file-types.ts'
+import { ErrorNote } from '../components/ErrorNote.tsx'
 import { useHeldOrder } from '../components/lists/hold-order.ts'
-import { attempt } from '../components/notify.ts'
-import { api } from '../connection/client.ts'
+import { Name } from '../components/text/Name.tsx'
+import { plainText } from '../components/text/plain-text.ts'
 import { queries } from '../connection/queries.ts'
+import { openKeptPage } from '../crawl/reading/open-page.tsx'
+import cards from '../library/works/Cards.module.css'
+import { Picture } from '../pictures/Picture.tsx'
+import { CardRow } from './CardRow.tsx'
+import { suggestionKey, useDismissals } from './dismissals.ts'
 import classes from './ForYou.module.css'
-import { DismissedCard, RecommendationCard } from './RecommendationCard.tsx'
+import { NewsRow } from './news/NewsRow.tsx'
+import { StandingSearches } from './news/StandingSearches.tsx'
+import { SuggestionCard } from './SuggestionCard.tsx'
 
-export const SUGGESTIONS_LOADED = 96
-const SHOWN_AT_FIRST = 24
-const DRAWN_AT_ONCE = 9
-const ALL = 'All'
+export const CARDS_IN_ROW = 24
+const NO_ROWS: Row[] = []
+
+const TITLES: Record<Row['kind'], string> = {
+  music: 'Music for you',
+  films: 'Films and series for you',
+  documents: 'Reading for you',
+  photos: 'Photo albums',
+  other: 'Other downloads',
+  better: 'Better copies of what you have',
+}
+
+const isPage = (pick: Recommendation | PageLine): pick is PageLine => 'url' in pick
 
 export function Suggestions(): ReactNode {
   const circle = useCircle().id
-  const list = (later: boolean): Promise<Recommendation[]> =>
-    api.recommend.list({ circle, limit: SUGGESTIONS_LOADED, later })
-  const answer = useQuery({
-    queryKey: queries.recommend.list.key({ input: { circle } }),
-    queryFn: async () => (await Promise.all([list(false), list(true)])).flat(),
-  })
-  return <Answered answer={answer}>{(listed) => <SuggestionList listed={listed} />}</Answered>
-}
+  const input = { circle, limit: CARDS_IN_ROW }
+  const rows = useQuery(queries.recommend.rows.queryOptions({ input }))
+  const news = useQuery(queries.news.list.queryOptions({ input: { circle, things: 4 } }))
+  // A filter may have to be trained first, so these come later, and last on the page.
+  const topics = useQuery(queries.recommend.topics.queryOptions({ input }))
+  const dismissals = useDismissals(circle)
+  const [heldRows, holdRows] = useHeldOrder(rows.data ?? NO_ROWS, ({ kind }) => kind)
+  const [heldTopics, holdTopics] = useHeldOrder(topics.data ?? [], ({ topic }) => topic)
+  const card = (item: Recommendation): ReactNode => <SuggestionCard item={item} dismissals={dismissals} />
 
-function SuggestionList({ listed }: { readonly listed: Recommendation[] }): ReactNode {
-  const [params, setParams] = useParams()
-  const { type: chosenType = ALL } = params
-  // Once one is used, each keeps its place: taken, hidden or outranked. Refresh lets them go.
-  const [held, hold] = useHeldOrder(listed, itemKey)
-  const [hidden, setHidden] = useState<Record<string, boolean>>({})
-  const offers = held.map(({ row }) => row)
-
-  function dismiss(item: Recommendation, undo: boolean): void {
-    attempt(undo ? 'It was not brought back' : 'It was not hidden', async () => {
-      await api.recommend.dismiss({ link: item.link, undo })
-      setHidden((others) => ({ ...others, [itemKey(item)]: !undo }))
-    })
+  function hold(): void {
+    holdRows()
+    holdTopics()
   }
-
-  if (offers.length === 0) {
-    return (
-      <EmptyState title="Nothing to suggest yet" actions={<FindSomething />}>
-        What members share and take will show up here. Download something that you like, and the suggestions
-        become your own.
-      </EmptyState>
-    )
-  }
-
-  const byType = Map.groupBy(offers, (item) => fileTypeOf(item).label)
-  const type = byType.has(chosenType) ? chosenType : ALL
-  const shown = byType.get(type) ?? offers
-  const later = shown.filter(({ available }) => !available)
-  const cardOf = (item: Recommendation): ReactNode =>
-    hidden[itemKey(item)] ? (
-      <DismissedCard key={itemKey(item)} item={item} onUndo={() => dismiss(item, true)} />
-    ) : (
-      <RecommendationCard
-        key={itemKey(item)}
-        item={item}
-        isRestored={hidden[itemKey(item)] === false}
-        onDismiss={() => dismiss(item, false)}
-      />
-    )
 
   return (
-    <>
-      {byType.size > 1 && (
-        <Chip.Group value={type} onChange={(chosen) => setParams({ type: chosen }, 'replace')}>
-          <Group gap={6} role="radiogroup" aria-label="Type">
-            {[ALL, ...[...byType.keys()].toSorted()].map((label) => (
-              <Chip key={label} name="type" value={label} size="xs" variant="outline">
-                {label}
-              </Chip>
-            ))}
-          </Group>
-        </Chip.Group>
-      )}
-      <Cards
-        label="Recommendations"
-        countParam="shown"
-        onUse={hold}
-        cards={shown.filter(({ available }) => available).map(cardOf)}
-      />
-      {later.length > 0 && (
-        <div className={classes.later}>
-          <Title order={2} size="1.2rem">
-            For later
-          </Title>
-          <Text c="dimmed">
-            Nobody who is known to have these is online. A download waits until someone who has it is.
-          </Text>
+    <Answered answer={both(rows, news)} keepsData>
+      {([, lines]) => (
+        <div className={classes.rows} onClickCapture={hold}>
+          {lines.length > 0 && <NewsRow lines={lines} />}
+          {heldRows.map(({ row: { kind, suggestions }, index }) => (
+            <CardRow
+              key={kind}
+              title={TITLES[kind]}
+              cards={index === undefined ? [] : suggestions}
+              keyOf={suggestionKey}
+            >
+              {card}
+            </CardRow>
+          ))}
+          {heldRows.length + heldTopics.length === 0 && (
+            <EmptyState title="Nothing to suggest yet" actions={<FindSomething />}>
+              Suggestions come as soon as another member shares something. Share your own music, films or
+              papers, and they follow your taste.
+            </EmptyState>
+          )}
+          <ErrorNote error={topics.error?.message} />
+          {heldTopics.map(({ row: { topic, name, picks } }) => (
+            <CardRow
+              key={topic}
+              title={`On ${name}`}
+              aside={
+                <Anchor href={hrefOf('topics', String(topic))} size="sm" underline="always">
+                  Open the topic
+                </Anchor>
+              }
+              cards={picks}
+              keyOf={(pick) => (isPage(pick) ? pick.url : suggestionKey(pick))}
+            >
+              {(pick) => (isPage(pick) ? <PageCard page={pick} /> : card(pick))}
+            </CardRow>
+          ))}
+          <StandingSearches />
         </div>
       )}
-      <Cards label="For later" countParam="later" onUse={hold} cards={later.map(cardOf)} />
-    </>
+    </Answered>
   )
 }
 
-interface CardsProps {
-  readonly label: string
-  readonly countParam: string
-  readonly cards: ReactNode[]
-  readonly onUse: () => void
-}
-
-function Cards({ label, countParam, cards, onUse }: CardsProps): ReactNode {
-  const [params, setParams] = useParams()
-  const count = Number(params[countParam]) || SHOWN_AT_FIRST
-  const showMore = (): void => setParams({ ...params, [countParam]: String(count + SHOWN_AT_FIRST) }, 'amend')
-  // Those in view are painted before the rest are made.
-  const drawn = useDeferredValue(count, DRAWN_AT_ONCE)
-  if (cards.length === 0) return null
+function PageCard({ page: { id, title, url } }: { readonly page: PageLine }): ReactNode {
+  const name = title || url
   return (
-    <>
-      <ul aria-label={label} className={classes.grid} onClickCapture={onUse}>
-        {cards.slice(0, drawn)}
-      </ul>
-      {cards.length > count && (
-        <Button variant="default" mx="auto" flex="none" onClick={showMore}>
-          Show more
-        </Button>
-      )}
-    </>
+    <div className={cards.card} data-section="documents">
+      <div className={cards.cover}>
+        <Picture source={null} kind="document" title={name} />
+      </div>
+      <button
+        type="button"
+        className={`${cards.title} ${classes.open}`}
+        title={plainText(name)}
+        onClick={() => openKeptPage(id)}
+      >
+        <Name>{name}</Name>
+      </button>
+      <div className={cards.facts}>
+        <IconWorld size="1em" style={{ verticalAlign: '-0.15em' }} />{' '}
+        <Name>{URL.parse(url)?.hostname ?? ''}</Name>
+      </div>
+    </div>
   )
 }

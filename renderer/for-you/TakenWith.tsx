@@ -13,12 +13,13 @@ import { lazyView } from '../components/lazy-view.tsx'
 import { Row } from '../components/lists/Row.tsx'
 import { VirtualList } from '../components/lists/VirtualList.tsx'
 import { Panel } from '../components/Page.tsx'
-import { FileName } from '../components/text/Name.tsx'
+import { FileName, Name } from '../components/text/Name.tsx'
 import { plainText } from '../components/text/plain-text.ts'
 import { api } from '../connection/client.ts'
 import { queries } from '../connection/queries.ts'
 import { DownloadButton } from '../items/download/DownloadButton.tsx'
 import { describeItem } from '../items/row-item.ts'
+import { joinFacts } from '../library/wording.ts'
 
 const BuddyGraph = lazyView(async () => (await import('./BuddyGraph.tsx')).BuddyGraph)
 
@@ -55,7 +56,7 @@ export function TakenWith({ start }: { readonly start: LinkedItem }): ReactNode 
           data={['List', 'Graph']}
         />
       </Group>
-      <Table key={itemKey(item)} item={item} view={view} onOpen={(next) => walk([...trail, next])} />
+      <Table key={item.link} item={item} view={view} onOpen={(next) => walk([...trail, next])} />
     </Stack>
   )
 }
@@ -85,12 +86,13 @@ function Table({ item, view, onOpen }: TableProps): ReactNode {
     if (isSyncing) return <Waiting />
     return (
       <EmptyState title="Nothing yet">
-        Once another member has downloaded this and something else, the other thing shows up here.
+        Once another member has this and something else of its kind, the other thing shows up here.
       </EmptyState>
     )
   }
 
-  const isFolderAround = answer.data && itemKey(answer.data.item) !== itemKey(item)
+  const isFolderAround =
+    answer.data && !answer.data.item.workKind && itemKey(answer.data.item) !== itemKey(item)
   return (
     <>
       <ErrorNote error={sync.error?.message} />
@@ -113,14 +115,20 @@ function Table({ item, view, onOpen }: TableProps): ReactNode {
 
 function BuddyList({ buddies, onOpen }: Pick<Buddies, 'buddies'> & Pick<TableProps, 'onOpen'>): ReactNode {
   return (
-    <VirtualList label="Taken with this" holdsStill rows={buddies} keyOf={itemKey}>
+    <VirtualList label="Taken with this" holdsStill rows={buddies} keyOf={({ link }) => link}>
       {(buddy) => (
         <Row
           icon={<FileIcon item={buddy} />}
-          title={<FileName>{buddy.name}</FileName>}
+          title={
+            buddy.workKind ? (
+              <Name>{joinFacts(buddy.title, buddy.creator)}</Name>
+            ) : (
+              <FileName>{buddy.name}</FileName>
+            )
+          }
           detail={[
             describeItem(buddy),
-            buddy.together === 1 ? '1 member took both' : `${buddy.together} members took both`,
+            buddy.together === 1 ? '1 member has both' : `${buddy.together} members have both`,
             ...(buddy.available || buddy.have ? [] : ['nobody who has it is online']),
           ].join(' · ')}
           open={{ label: `Taken with ${plainText(buddy.name)}`, run: () => onOpen(buddy) }}

@@ -1,8 +1,10 @@
 import { useEffect, useRef, useState, type RefObject } from 'react'
 import type { Opened } from './open-media.ts'
 import { useAbsence, useSource, whyUnreadable } from './use-source.ts'
+import { api } from '../connection/client.ts'
 
 const CUT_OFF = 'The rest of this file could not be fetched.'
+const PLAYED_SHARE = 0.5
 const WAIT_EVENTS = ['emptied', 'waiting', 'seeking', 'seeked', 'canplay', 'playing']
 
 export type Trouble =
@@ -28,6 +30,12 @@ async function failureOf({ error, src }: HTMLMediaElement): Promise<Trouble> {
   return text === undefined ? { kind: 'format' } : { kind: 'failed', text }
 }
 
+/** What came before the place where it was resumed counts as played. */
+function playedShare({ played, duration }: HTMLMediaElement): number {
+  const ranges = Array.from({ length: played.length }, (_, at) => played.end(at) - played.start(at))
+  return ranges.length === 0 ? 0 : (played.start(0) + ranges.reduce((a, b) => a + b)) / duration
+}
+
 /** Loads one file into an audio or video element, and keeps its place through a restart or a holder's absence. */
 export function useStream<Media extends HTMLMediaElement>(opened: Opened, startAt = 0): Stream<Media> {
   const absence = useAbsence(opened)
@@ -37,6 +45,7 @@ export function useStream<Media extends HTMLMediaElement>(opened: Opened, startA
   const { data: url, error } = useSource(opened.item.link, retries)
   const [isWaiting, setWaiting] = useState(true)
   const [failure, setFailure] = useState<{ load: string; trouble: Trouble }>()
+  const { link } = opened.item
   const load = `${retries} ${url}`
 
   useEffect(() => {
@@ -48,6 +57,10 @@ export function useStream<Media extends HTMLMediaElement>(opened: Opened, startA
     for (const type of WAIT_EVENTS)
       on(type, () => setWaiting(media.readyState < media.HAVE_FUTURE_DATA && !media.ended))
     on('error', () => void failureOf(media).then((trouble) => setFailure({ load, trouble })))
+    on('ended', () => {
+      // Skipping to the end is no sign of a liking. A failure only loses that sign.
+      if (playedShare(media) >= PLAYED_SHARE) api.recommend.played({ link }).catch(() => {})
+    })
     media.src = url
     media.currentTime = seconds.current
     return () => {
@@ -61,7 +74,7 @@ export function useStream<Media extends HTMLMediaElement>(opened: Opened, startA
       media.removeAttribute('src')
       media.load()
     }
-  }, [url, load])
+  }, [url, load, link])
 
   const failed: Trouble | undefined = error
     ? { kind: 'failed', text: error.message }

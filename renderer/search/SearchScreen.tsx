@@ -20,6 +20,7 @@ import classes from './Search.module.css'
 import { Tips } from './Tips.tsx'
 import { TopicChoice, type Ranking } from './TopicChoice.tsx'
 import { useResults, type CircleSearch } from './use-results.ts'
+import { WatchButton } from '../for-you/news/StandingSearches.tsx'
 
 export function SearchScreen(): ReactNode {
   const circle = useCircle().id
@@ -46,7 +47,12 @@ export function SearchScreen(): ReactNode {
     <Page
       title="Search"
       subtitle="Typing finds names and titles on every shelf. Press Enter to search inside documents too."
-      actions={<Tips />}
+      actions={
+        <>
+          <WatchButton query={query} />
+          <Tips />
+        </>
+      }
     >
       <Group
         component="form"

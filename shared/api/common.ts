@@ -29,5 +29,6 @@ export type Subject =
   | 'downloads'
   | 'uploads'
   | 'recommendations'
+  | 'news'
   | 'topics'
   | 'crawl'

@@ -13,6 +13,7 @@ import { crawlContract } from './crawl.ts'
 import { publishedContract } from './published.ts'
 import { topicsContract } from './topics.ts'
 import { uploadsContract } from './uploads.ts'
+import { newsContract } from './news.ts'
 
 /** Everything that an engine can be asked. */
 export const contract = {
@@ -29,6 +30,7 @@ export const contract = {
   positions: positionsContract,
   pictures: picturesContract,
   recommend: recommendContract,
+  news: newsContract,
   topics: topicsContract,
   published: publishedContract,
   crawl: crawlContract,

@@ -63,6 +63,10 @@ export interface KeptPage {
   readonly isLatest: boolean
 }
 
+export interface PageLine extends Pick<KeptPage, 'id' | 'topic' | 'url' | 'title'> {
+  readonly keptAt: number
+}
+
 export interface Snippet {
   readonly text: string
   readonly marks: [start: number, end: number][]

@@ -92,8 +92,12 @@ export interface SearchResults {
   readonly canGoFurther: boolean
 }
 
+export const queryInput = z
+  .string()
+  .max(MAX_QUERY_LENGTH, `A search can have up to ${MAX_QUERY_LENGTH} characters.`)
+
 const query = inCircle.extend({
-  query: z.string().max(MAX_QUERY_LENGTH, `A search can have up to ${MAX_QUERY_LENGTH} characters.`),
+  query: queryInput,
   /** One of the user's topics, whose filter ranks the pages. Nothing of it is sent. */
   topic: topicInput.optional(),
   hideIrrelevant: z.boolean().default(false),

@@ -13,11 +13,27 @@ test('the commands explain, hide, forget and keep apart', async () => {
   await Promise.all([taker.json('get', song.link), taker.json('get', film.link)])
   await reader.json('unshare', 'film.txt')
 
-  expect((await reader.run('recommend')).stdout).toMatch(/^film.txt .*\n {2}Because you share song.txt\n/)
+  expect((await reader.run('recommend')).stdout).toMatch(
+    /^film .*\n {2}One member, .*, downloaded this and has your “song”\n/,
+  )
   expect(await reader.json('taken-with', song.link)).toMatchObject([{ id: film.id, together: 1 }])
   await reader.json('dismiss', film.link)
   expect(await reader.json('recommend')).toEqual([])
   await reader.json('dismiss', '--undo', film.link)
+
+  await reader.json('dismiss-genre', 'Easy', 'listening')
+  expect(await reader.json('watch', 'minutes')).toMatchObject([{ query: 'minutes', unread: 0 }])
+  box.write({ 'minutes.zip': 'minutes' })
+  const minutes = await taker.json('share', 'minutes.zip')
+  expect((await reader.json('news', '--mark-read'))[0]).toMatchObject({
+    kind: 'file',
+    name: 'minutes.zip',
+    link: minutes.link,
+    url: null,
+    isUnread: true,
+  })
+  expect((await reader.run('news')).stdout).toMatch(/^ {2}You were waiting for “minutes”/)
+  expect(await reader.json('watch', '--undo', 'minutes')).toEqual([])
 
   await taker.json('forget', song.link)
   expect(await taker.json('history')).toContainEqual(
@@ -32,5 +48,5 @@ test('the commands explain, hide, forget and keep apart', async () => {
 
   await node.stop()
   expect(await reader.json('recommend', '--later')).toMatchObject([{ id: film.id, available: false }])
-  expect((await reader.run('recommend')).stdout).toContain('No holder is online for 1 suggestion.')
+  expect((await reader.run('recommend')).stdout).toContain('Nobody who has it is online')
 })

@@ -8,6 +8,7 @@ import { allRows } from '../client.ts'
 import type { Command } from '../command.ts'
 import { orElse, type Context } from '../context.ts'
 import { note } from '../output.ts'
+import { addNewsCommands } from './news.ts'
 
 const DEFAULT_LIMIT = 20
 
@@ -15,15 +16,12 @@ function itemLines({ name, size, link }: LinkedItem, detail: string): string[] {
   return [`${name}  (${formatBytes(size)})`, `  ${detail}`, `  ${link}`]
 }
 
-function reasonOf({ reason, because, seenAt, takenBy }: Recommendation): string {
-  const own = because.join(', ')
-  return {
-    downloaded: `Because you downloaded ${own}`,
-    shelf: `Because you share ${own}`,
-    folder: `${seenAt} keeps it in one folder with ${own}`,
-    popular: `Taken by ${plural(takenBy, 'member')}`,
-    new: `Among the latest that ${seenAt} shared`,
-  }[reason]
+function suggestionLines(item: Recommendation): string[] {
+  const { title, creator, year, workKind, why, available } = item
+  const name = workKind
+    ? `${creator && workKind !== 'season' ? `${creator} - ` : ''}${title}${year ? `, ${year}` : ''}`
+    : title
+  return itemLines({ ...item, name }, available ? why : `${why}. Nobody who has it is online`)
 }
 
 async function recommend(
@@ -31,26 +29,40 @@ async function recommend(
   options: { limit: number; later?: true },
 ): Promise<void> {
   const asked = { circle, limit: Math.min(options.limit, MAX_RECOMMENDATIONS) }
+  await api.library.settle({ circle })
   await api.recommend.refresh(asked)
-  const later = await api.recommend.list({ ...asked, later: true })
-  const items = options.later ? later : await api.recommend.list(asked)
-  const lines = items.flatMap((item) => itemLines(item, reasonOf(item)))
-  if (!options.later && later.length > 0)
-    lines.push(`No holder is online for ${plural(later.length, 'suggestion')}. See them with --later.`)
+  const now = options.later ? [] : await api.recommend.list(asked)
+  const later = now.length < asked.limit ? await api.recommend.list({ ...asked, later: true }) : []
+  const items = [...now, ...later].slice(0, asked.limit)
   const hint = options.later
     ? 'Nothing is waiting for a holder to come online.'
-    : 'Nothing yet. Recommendations come once other members share or download something.'
-  await print(items, orElse(lines, hint))
+    : 'Nothing yet. Recommendations come once other members share something.'
+  await print(
+    items.map(({ work: _work, ...item }) => item),
+    orElse(items.flatMap(suggestionLines), hint),
+  )
   if (options.limit > asked.limit && items.length === asked.limit)
     note(`No more than ${asked.limit} are listed.`)
+}
+
+async function dismissAll(
+  { api, circle, print }: Context,
+  kind: 'creator' | 'genre',
+  name: string,
+  undo = false,
+): Promise<void> {
+  await api.recommend.dismissAll({ circle, kind, name, undo })
+  await print({ undo }, [`${name} ${undo ? 'can' : 'will not'} be recommended again.`])
 }
 
 async function takenWith({ api, print, command }: Context, pieces: string[]): Promise<void> {
   const link = wholeLink(pieces, command)
   await api.recommend.refreshBuddies({ link })
   const { buddies } = await api.recommend.buddies({ link })
-  const lines = buddies.flatMap((buddy) => itemLines(buddy, `${plural(buddy.together, 'member')} took both`))
-  await print(buddies, orElse(lines, 'Nobody is known to have taken anything with it.'))
+  const lines = buddies.flatMap((buddy) =>
+    itemLines(buddy, `${plural(buddy.together, 'member has', 'members have')} both`),
+  )
+  await print(buddies, orElse(lines, 'No member is known to have anything with it.'))
 }
 
 async function history({ api, circle, print }: Context): Promise<void> {
@@ -105,11 +117,11 @@ export function addRecommendCommands(program: Command): void {
       wholeNumber(1),
       DEFAULT_LIMIT,
     )
-    .option('--later', 'list instead what cannot be fetched now, since no holder is online')
+    .option('--later', 'list only what cannot be fetched now, since no holder is online')
     .examples({ 'recommend --limit 5': 'the best five' })
     .run(recommend)
 
-  linkCommand(program, 'taken-with', 'list what members most often took with an item').run(takenWith)
+  linkCommand(program, 'taken-with', 'list what members most often have with an item').run(takenWith)
 
   const marks = [
     [
@@ -133,6 +145,22 @@ export function addRecommendCommands(program: Command): void {
         await print({ undo }, [undo ? undone : done])
       })
   }
+
+  for (const [name, kind, what] of [
+    ['dismiss-artist', 'creator', 'an artist, an author or a series'],
+    ['dismiss-genre', 'genre', 'a genre'],
+  ] as const)
+    program
+      .command(name)
+      .description(`never recommend anything of ${what}`)
+      .argument('<name...>', 'in any case')
+      .option('--undo', 'take that back')
+      .examples({ [`${name} --undo NAME`]: 'recommend it again' })
+      .run((context, words: string[], { undo }: { undo?: true }) =>
+        dismissAll(context, kind, words.join(' '), undo),
+      )
+
+  addNewsCommands(program)
 
   program
     .command('history')

@@ -29,6 +29,10 @@ export class Notifications {
     this.#show(nameOf(downloads), 'Could not be downloaded. Click to see why.', 'transfers')
   }
 
+  found(): void {
+    this.#show('Something that you are waiting for has appeared', 'Click to see it.', 'for-you')
+  }
+
   stillSharing(): void {
     const body = 'Quit it from its icon in the tray, or change this in Settings.'
     this.#show('Shelfmate is still sharing', body, 'settings')

@@ -11,6 +11,7 @@ import { hasIdIn, type Entry, type List } from './file/schema.ts'
 import { MemberLists } from './sync/member-lists.ts'
 import { Publisher } from './sync/publisher.ts'
 import { serveOwnList } from './sync/serving.ts'
+import { HAS_ARRIVALS, type Burst } from './arrivals/bursts.ts'
 
 /** A member could send for ever. */
 const REFRESH_MS = 30_000
@@ -92,6 +93,12 @@ export class CircleLists {
   /** The newest version of a folder's listing that a member lists, or 0. */
   readonly versionOf = (id: string): number =>
     Math.max(0, ...this.#copiesOf({ kind: 'folder', id, size: 0 }).map(({ version }) => version))
+
+  /** What members added or edited between two times, with the `listed` newest things of each burst. */
+  async bursts(range: Record<'since' | 'until' | 'listed', number>): Promise<Burst[]> {
+    const hasAny = this.file.lookUp(HAS_ARRIVALS, { since: range.since }).length > 0
+    return hasAny ? this.run('bursts', range) : []
+  }
 
   /** Whether `listing` can be believed when it leaves this member out. */
   readonly isWhole = (peerId: string): boolean => this.members.isWhole(peerId)

@@ -36,8 +36,15 @@ export { createPictures } from './pictures/index.ts'
 export { browseApi, type Have } from './shelves/api.ts'
 export { listedField } from './shelves/messages.ts'
 export { createLibrary, type Library } from './works/library/api.ts'
-export { holderOf, Presenter } from './works/library/present.ts'
-export type { FoundWork } from './works/library/read-works.ts'
+export { holderOf, Presenter, workLink } from './works/library/present.ts'
+export type { FoundCopy, FoundWork } from './works/library/read-works.ts'
+export { inBursts, type Arrival, type Burst } from './arrivals/bursts.ts'
+export { creatorKeyOf } from './works/tables/works.ts'
+export { keyOf } from './works/identity/spelling.ts'
+export type { ItemWorks } from './works/suggesting/find-works.ts'
+export type { Likeness } from './works/suggesting/similar-texts.ts'
+export { groupHashOf, type Genre, type WorkTable } from './works/suggesting/work-table.ts'
+export { TAG_BYTES, tagOf, tagOfName, type NamedItem, type WorkName } from './works/tag.ts'
 
 export interface CircleCatalog extends Pick<
   CircleLists,

@@ -1,6 +1,4 @@
-import type { Tag } from './cards/card.ts'
-import { buddyTables, byAffinity } from './ranking/buddy-table.ts'
-import type { Matrix } from './ranking/matrix.ts'
+import type { BuddyRow } from './ranking/buddy-table.ts'
 
 const SHOWN = 10
 /** A longer list is read than shown, to stand in for buddies that cannot be named or are not wanted. */
@@ -9,27 +7,21 @@ const MAX_BEYOND = 10
 /** As in the paper's figure 2. */
 const LINKS_PER_ITEM = 5
 
-export interface GraphNode {
-  readonly tag: Tag
-  /** How many cards list it with the centre. */
-  readonly together: number
-}
+/** The `size` strongest buddies of a column. */
+export type TableOf = (column: number, size: number) => BuddyRow[]
 
 export interface BuddyGraph {
-  readonly buddies: GraphNode[]
-  readonly beyond: GraphNode[]
+  readonly buddies: number[]
+  readonly beyond: number[]
   /** The centre is 0; the buddies follow, and then those beyond. */
   readonly links: { from: number; to: number; together: number }[]
 }
 
 /** An item's strongest buddies, their strongest buddies, and the links among them all. */
-export function buddyGraph(matrix: Matrix, tag: Tag, isShown: (tag: Tag) => boolean): BuddyGraph {
-  const centre = matrix.columnOf(tag)
-  if (centre === undefined) return { buddies: [], beyond: [], links: [] }
-  const read = buddyTables(matrix, byAffinity)
-  const tableOf = (column: number, size: number): ReturnType<typeof read> =>
+export function buddyGraph(centre: number, read: TableOf, isShown: (column: number) => boolean): BuddyGraph {
+  const tableOf: TableOf = (column, size) =>
     read(column, READ)
-      .filter((row) => row.column === centre || isShown(matrix.tagAt(row.column)))
+      .filter((row) => row.column === centre || isShown(row.column))
       .slice(0, size)
 
   const own = tableOf(centre, SHOWN)
@@ -44,11 +36,7 @@ export function buddyGraph(matrix: Matrix, tag: Tag, isShown: (tag: Tag) => bool
     }
   }
 
-  const withCentre = new Set(matrix.listing(centre))
-  const nodes = [...places.keys()].slice(1).map((column) => ({
-    tag: matrix.tagAt(column),
-    together: matrix.listing(column).filter((row) => withCentre.has(row)).length,
-  }))
+  const nodes = [...places.keys()].slice(1)
   const links = tables.flatMap((table, from) =>
     table.flatMap(({ column, together }) =>
       places.has(column) ? { from, to: places.get(column)!, together } : [],

@@ -1,6 +1,6 @@
 import type { Ranker } from '../../../shared/api/recommend.ts'
 import type { Item } from '../../../shared/items.ts'
-import type { Holders, Transport } from '../catalog/index.ts'
+import type { NamedItem, Holders, Transport } from '../catalog/index.ts'
 import type { Card, ItemName, Tag, Tagged, UnsignedCard, UnsignedName } from './cards/card.ts'
 
 export interface Keyring {
@@ -29,22 +29,20 @@ export interface Taken extends Tagged {
 
 /** What the user has and wants. Only `has` may know of private downloads. */
 export interface Library {
-  /** The cart within the time window, less what the user removed, newest first. */
+  /** The cart within the time window, less what the user removed, newest first, and as works where it holds any. */
   profile(): readonly Taken[]
-  /** The top of the shelf without the downloads, newest first. */
+  /** In a large circle the newest works, and then the top of the shelf, without the downloads. */
   shared(): readonly Tagged[]
-  /** What lies in one folder with the item on the shelf. Only the card speaks of downloads, so neither is one. */
-  beside(item: Item, limit: number): Item[]
   holds(item: Item): boolean
   /** It is on the shelf, and is no download that the user keeps out of the history. */
   offers(item: Omit<Item, 'name'>): boolean
   /** The item under the name that it has on the shelf, unless it was downloaded. */
-  find(item: Item): Item | undefined
+  find(item: NamedItem): NamedItem | undefined
   /** Whether it is in the cart, also if outside the profile. */
   took(tag: Tag): boolean
   isDismissed(tag: Tag): boolean
   /** On the shelf or in any download, private or unfinished too. It must never shape a message. */
-  has(item: Item): boolean
+  has(item: NamedItem): boolean
   sharesHistory(): boolean
   ranker(): Ranker
 }

@@ -1,14 +1,13 @@
 import { z } from 'zod'
 import { bytesField, hexField, itemField } from '../../../shared/binary-fields.ts'
-import { MAX_KEYS_ASKED } from '../catalog/index.ts'
+import { type NamedItem, MAX_KEYS_ASKED } from '../catalog/index.ts'
 import { defineProtocol } from '../network/index.ts'
 import { CARD_SIZE, HANDLE_BYTES, sealCard, TAG_BYTES, type Card, type Tag } from './cards/card.ts'
 import { TABLE_SIZE } from './cards/card-set.ts'
+import { WORK_KINDS } from '../../../shared/works.ts'
 
 export const MAX_CARDS_SENT = 128
-export const MAX_BESIDE_ASKED = 5
-export const MAX_BESIDE = 8
-export const MAX_NEWEST = 12
+const MAX_WORK_BYTES = 2000
 const KIB = 1024
 /** Below the usual, since one message can cost a hundred signature checks or a pass over all cards. */
 const RATE = { perSecond: 50, burst: 500 }
@@ -92,31 +91,37 @@ export const cardsProtocol = defineProtocol({
   rate: RATE,
 })
 
+const textField = z.string().min(1).max(1000)
+const workField = z.object({
+  kind: z.enum(WORK_KINDS),
+  title: textField,
+  creator: textField.nullable(),
+  year: z.int().nullable(),
+  genres: z.array(textField).max(4),
+  only: z.array(textField).min(1).max(200).optional(),
+})
+
+/** Whether members would accept the name. */
+export function fitsInName({ kind, work }: NamedItem): boolean {
+  if (!work) return true
+  const isShort = Buffer.byteLength(JSON.stringify(work)) <= MAX_WORK_BYTES
+  return (
+    isShort &&
+    work.title !== '' &&
+    work.creator !== '' &&
+    !work.genres.includes('') &&
+    (kind === 'folder' || !work.only)
+  )
+}
+
+const namedField = itemField.extend({ work: workField.optional() }).refine(fitsInName)
+
 export const namesProtocol = defineProtocol({
-  id: '/shelfmate/labels/1',
+  id: '/shelfmate/labels/2',
   request: z.array(tagField).max(MAX_KEYS_ASKED),
   reply: z
-    .array(z.object({ signer: signerField, item: itemField, signature: signatureField }))
+    .array(z.object({ signer: signerField, item: namedField, signature: signatureField }))
     .max(MAX_KEYS_ASKED),
-  maxRequestBytes: KIB,
-  maxReplyBytes: 128 * KIB,
-  rate: RATE,
-})
-
-const nearbyReply = z.object({
-  /** For each item asked about, what the member keeps in one folder with it. */
-  beside: z.array(z.array(itemField).max(MAX_BESIDE)).max(MAX_BESIDE_ASKED),
-  newest: z.array(itemField).max(MAX_NEWEST),
-})
-export type NearbyReply = z.infer<typeof nearbyReply>
-
-export const nearbyProtocol = defineProtocol({
-  id: '/shelfmate/nearby/1',
-  request: z.object({
-    items: z.array(itemField.omit({ name: true })).max(MAX_BESIDE_ASKED),
-    digest: tagField,
-  }),
-  reply: nearbyReply.nullable(),
   maxRequestBytes: KIB,
   maxReplyBytes: 192 * KIB,
   rate: RATE,

@@ -1,23 +1,21 @@
 import type { Reason } from '../../../shared/api/recommend.ts'
-import type { Item } from '../../../shared/items.ts'
 import { buddyGraph, type BuddyGraph } from './buddy-graph.ts'
 import { candidates, type Candidate } from './candidates.ts'
 import { tagOf, type Card, type Tag, type Tagged } from './cards/card.ts'
 import { ItemNames } from './cards/item-names.ts'
-import { Nearby } from './nearby.ts'
 import { Columns, Matrix } from './ranking/matrix.ts'
-import { NEIGHBOURS_ASKED, Replica } from './cards/replica.ts'
-import type { ItemHolders } from '../catalog/index.ts'
+import { Replica } from './cards/replica.ts'
+import type { NamedItem, ItemHolders } from '../catalog/index.ts'
 import type { Environment, Taken } from './environment.ts'
+import { buddyTables, byAffinity } from './ranking/buddy-table.ts'
 
 /** How many more candidates are named and checked than asked for, since some will be away. */
 const SPARE = 50
 /** How far down the ranking the search goes past what the user holds or does not want. */
 const MAX_PASSED_OVER = 500
 const DEFAULT_LIMIT = 50
-/** Below this many downloads the own shelf counts too, and below this many linked offers, members' shelves. */
+/** Below this many downloads the own shelf counts too. */
 const LITTLE_HISTORY = 10
-const FEW_OFFERS = 20
 const MAX_SHELF_ITEMS = 30
 const SMALL_CIRCLE = 16
 const NAMED_AHEAD = DEFAULT_LIMIT + SPARE + MAX_PASSED_OVER
@@ -25,18 +23,19 @@ const NAMED_AHEAD = DEFAULT_LIMIT + SPARE + MAX_PASSED_OVER
 export interface Offer extends Tagged, ItemHolders {
   readonly score: number
   readonly reason: Reason
-  readonly because: Item[]
+  readonly because: NamedItem[]
   readonly takenBy: number
-  /** The member on whose shelf it was seen. */
-  readonly seenAt: string | undefined
+  /** How many cards list it with the first of `because`. */
+  readonly together: number
 }
+
+type TagGraph = Record<'buddies' | 'beyond', Tag[]> & Pick<BuddyGraph, 'links'>
 
 /** One peer's recommendations in one circle. It knows nothing but its `Environment` and what messages bring it. */
 export class Recommender {
   readonly replica: Replica
   readonly names: ItemNames
   readonly #env: Environment
-  readonly #nearby: Nearby
   #columns = new Columns()
   #built: { readonly matrix: Matrix; readonly revision: number } | undefined
   #ranked: { readonly matrix: Matrix; readonly inputs: string; readonly list: Candidate[] } | undefined
@@ -45,18 +44,24 @@ export class Recommender {
     this.#env = env
     this.replica = new Replica(env)
     this.names = new ItemNames(env, this.replica)
-    this.#nearby = new Nearby(env)
     env.holders.offers = (item) => env.library.offers(item)
   }
 
   /** The cards that are ranked from: everyone's but the user's own and those of blocked members. */
+  cardsByMember(): Map<string, Card> {
+    const { keyring, isBlocked } = this.#env
+    const others = this.replica.cards.all().filter(({ signer }) => signer !== keyring.signer)
+    return new Map(
+      others
+        .map((card) => [keyring.peerIdOf(card.signer), card] as const)
+        .filter(([peerId]) => !isBlocked(peerId)),
+    )
+  }
+
   get matrix(): Matrix {
     const { cards } = this.replica
     if (this.#built?.revision !== cards.revision) {
-      const { keyring, isBlocked } = this.#env
-      const heard = cards
-        .all()
-        .filter(({ signer }) => signer !== keyring.signer && !isBlocked(keyring.peerIdOf(signer)))
+      const heard = [...this.cardsByMember().values()]
       // Tags that no card lists any more keep their numbers until they outnumber the rest.
       const entries = heard.reduce((sum, { tags }) => sum + tags.size, 0)
       if (this.#columns.tags.length > 2 * entries) this.#columns = new Columns()
@@ -93,22 +98,13 @@ export class Recommender {
 
   async refresh(limit = DEFAULT_LIMIT): Promise<void> {
     await Promise.all([this.replica.publish(), this.gossip()])
-    const linked = (await this.#nameCandidates(limit)).filter(({ score }) => score > 1)
-    if (linked.length < FEW_OFFERS) {
-      const own = [...this.replica.kept(), ...this.#shelfItems()]
-      const peers = this.#env.holders.asker.neighbours(NEIGHBOURS_ASKED)
-      await Promise.allSettled(peers.map((peerId) => this.#nearby.look(peerId, own)))
-    } else this.#nearby.clear()
     await this.prepare(limit)
   }
 
   /** Fetches the names of the best candidates, and finds out which of them can be had now. */
   async prepare(limit = DEFAULT_LIMIT): Promise<void> {
     const best = await this.#nameCandidates(limit)
-    const unseen = best.filter(
-      ({ shelfHit }) => !shelfHit || !this.#env.holders.asker.isPresent(shelfHit.peerId),
-    )
-    await this.#checkAvailability(unseen.map(({ tag }) => tag))
+    await this.#checkAvailability(best.map(({ tag }) => tag))
     if (this.replica.cards.size <= SMALL_CIRCLE) await this.#nameAhead()
   }
 
@@ -123,46 +119,45 @@ export class Recommender {
   /** From what is stored, best first: those that can be fetched now, or with `later` those that cannot. */
   offers(limit: number, later = false): Offer[] {
     const offers: Offer[] = []
-    for (const { tag, score, why, shelfHit } of this.#shortlist(limit)) {
-      const item = shelfHit?.item ?? this.names.itemOf(tag)
+    for (const { tag, score, why } of this.#shortlist(limit)) {
+      const item = this.names.itemOf(tag)
       if (!item || this.#env.library.has(item)) continue
-      const seenAt = shelfHit?.peerId
-      const found = this.holdersOf(tag, seenAt)
+      const found = this.holdersOf(tag)
       if (found.available === later) continue
       const { reason, because } = why()
-      const takenBy = this.matrix.takenBy(tag)
-      offers.push({
-        tag,
-        item,
-        score,
-        reason,
-        because: because.map((own) => own.item),
-        takenBy,
-        seenAt,
-        ...found,
-      })
+      const { matrix } = this
+      const counts = {
+        takenBy: matrix.takenBy(tag),
+        together: because[0] ? matrix.together(tag, because[0].tag) : 0,
+      }
+      offers.push({ tag, item, score, reason, because: because.map((own) => own.item), ...counts, ...found })
       if (offers.length === limit) break
     }
     return offers
   }
 
-  itemOf(tag: Tag): Item | undefined {
+  itemOf(tag: Tag): NamedItem | undefined {
     return this.replica.itemOnCard(tag) ?? this.names.itemOf(tag)
   }
 
-  holdersOf(tag: Tag, seenAt?: string): ItemHolders {
-    return this.#env.holders.offering(tag, [...this.replica.holdersOf(tag), ...(seenAt ? [seenAt] : [])])
+  holdersOf(tag: Tag): ItemHolders {
+    return this.#env.holders.offering(tag, this.names.holdersOf(tag))
   }
 
-  graphOf(tag: Tag): BuddyGraph {
-    return buddyGraph(this.matrix, tag, (buddy) => this.itemOf(buddy) !== undefined)
+  graphOf(tag: Tag, isShown = (buddy: Tag): boolean => this.itemOf(buddy) !== undefined): TagGraph {
+    const { matrix } = this
+    const centre = matrix.columnOf(tag)
+    if (centre === undefined) return { buddies: [], beyond: [], links: [] }
+    const tagAt = (column: number): Tag => matrix.tagAt(column)
+    const graph = buddyGraph(centre, buddyTables(matrix, byAffinity), (column) => isShown(tagAt(column)))
+    return { buddies: graph.buddies.map(tagAt), beyond: graph.beyond.map(tagAt), links: graph.links }
   }
 
   /** Syncs one item's table, and names and checks what its graph shows. */
   async explore(entry: Pick<Taken, 'tag' | 'sources'>): Promise<void> {
     await this.replica.syncTables([entry])
-    const shown = buddyGraph(this.matrix, entry.tag, () => true)
-    const tags = [...shown.buddies, ...shown.beyond].map(({ tag }) => tag)
+    const shown = this.graphOf(entry.tag, () => true)
+    const tags = [...shown.buddies, ...shown.beyond]
     await this.names.fetch(tags)
     await this.#checkAvailability(tags)
   }
@@ -171,7 +166,7 @@ export class Recommender {
     const items = new Map(
       tags.flatMap((tag) => this.names.itemOf(tag) ?? []).map((item) => [tagOf(item), item]),
     )
-    return this.#env.holders.confirm(items, (tag) => this.replica.holdersOf(tag), this.#env.onChange)
+    return this.#env.holders.confirm(items, (tag) => this.names.holdersOf(tag), this.#env.onChange)
   }
 
   /** A name can show that the user holds the item, which brings further candidates into view. */
@@ -179,9 +174,7 @@ export class Recommender {
     const asked = new Set<Tag>()
     for (;;) {
       const best = [...this.#shortlist(limit)]
-      const tags = best.flatMap(({ tag, shelfHit }) =>
-        shelfHit || asked.has(tag) || this.names.itemOf(tag) ? [] : tag,
-      )
+      const tags = best.flatMap(({ tag }) => (asked.has(tag) || !this.names.isWanting(tag) ? [] : tag))
       if (tags.length === 0 || asked.size > limit + MAX_PASSED_OVER) return best
       for (const tag of tags) asked.add(tag)
       await this.names.fetch(tags)
@@ -193,8 +186,12 @@ export class Recommender {
     const { library } = this.#env
     let room = Math.max(limit, DEFAULT_LIMIT) + SPARE
     for (const candidate of this.#candidates(room + MAX_PASSED_OVER)) {
-      const item = candidate.shelfHit?.item ?? this.names.itemOf(candidate.tag)
-      if (library.took(candidate.tag) || library.isDismissed(candidate.tag) || (item && library.holds(item)))
+      const item = this.names.itemOf(candidate.tag)
+      if (
+        library.took(candidate.tag) ||
+        library.isDismissed(candidate.tag) ||
+        (item && !item.work?.only && library.holds(item))
+      )
         continue
       yield candidate
       if (--room === 0) return
@@ -215,13 +212,13 @@ export class Recommender {
     const { library } = this.#env
     const { matrix } = this
     const [profile, shelf] = [library.profile(), this.#shelfItems()]
-    const [shelfHits, ranker] = [this.#nearby.shelfHits(), library.ranker()]
-    const inputs = JSON.stringify([limit, ranker, profile.map(({ tag }) => tag), shelf, shelfHits])
+    const ranker = library.ranker()
+    const inputs = JSON.stringify([limit, ranker, profile.map(({ tag }) => tag), shelf])
     if (this.#ranked?.matrix !== matrix || this.#ranked.inputs !== inputs)
       this.#ranked = {
         matrix,
         inputs,
-        list: [...candidates({ matrix, profile, shelf, shelfHits, ranker }, limit)],
+        list: [...candidates({ matrix, profile, shelf, ranker }, limit)],
       }
     return this.#ranked.list
   }

@@ -2,7 +2,6 @@ import { once } from 'node:events'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
 import pLimit from 'p-limit'
-import type { Item } from '../../../shared/items.ts'
 import type { Circle } from '../network/index.ts'
 import { SqliteCardStore } from './cards/card-store.ts'
 import { CARD_SIZE, tagOf, type Tag } from './cards/card.ts'
@@ -12,12 +11,20 @@ import { createKeyring } from './cards/keyring.ts'
 import type { RecommendParts } from './parts.ts'
 import { Recommender } from './recommender.ts'
 import { NEIGHBOURS_ASKED } from './cards/replica.ts'
+import { Shelves } from './shelves/shelves.ts'
+import { TopicFits } from './topic-picks.ts'
+import type { NamedItem } from '../catalog/index.ts'
+import { endsInTime } from '../lib/waiting.ts'
 
 const MAINTENANCE_MS = 600_000
 const PUBLISH_DELAY_MS = 300
 const PREPARE_DELAY_MS = 400
 const REFRESH_DELAY_MS = 1000
+const WORKS_DELAY_MS = 1500
+/** In a large circle, so that a newcomer with no downloads has shelves to be suggested from. */
+const FIRST_LISTS = 3
 const MAX_FOLDERS_EXPLORED = 5
+const SETTLE_MS = 5000
 const LEAVE_DEADLINE_MS = 4000
 
 /** Runs a recommender in one circle: gives it the real network and database, and tells it when to act. */
@@ -25,6 +32,8 @@ export class Session {
   readonly circle: Circle
   readonly library: StoredLibrary
   readonly recommender: Recommender
+  readonly shelves: Shelves
+  readonly topics: TopicFits
   /** Settles once the stored cards are read. */
   readonly loaded: Promise<void>
   readonly #parts: RecommendParts
@@ -37,6 +46,8 @@ export class Session {
     memoMethod: (peerId) => this.circle.members.isBlocked(peerId) || this.circle.members.hasLeft(peerId),
   })
   #isBehind = false
+  #caughtUp: Promise<void> = Promise.resolve()
+  readonly #readingWorks = pLimit(1)
   readonly #oneAtATime = pLimit(1)
 
   constructor(parts: RecommendParts, circle: Circle) {
@@ -50,7 +61,7 @@ export class Session {
       this.#inTurn(() => this.recommender.prepare()),
     )
     const refreshSoon = lifetime.coalesced(REFRESH_DELAY_MS, 'refreshing', () => this.refresh())
-    const { holders, onPresence } = parts.catalog.in(circle)
+    const { holders, onPresence, lists } = parts.catalog.in(circle)
     const recommender = (this.recommender = new Recommender({
       holders,
       answer: (protocol, handler) =>
@@ -70,6 +81,13 @@ export class Session {
       },
       inBackground: (work) => lifetime.run('publishing the card', work),
     }))
+    this.shelves = new Shelves(parts, this)
+    this.topics = new TopicFits(parts, this)
+    const readWorksSoon = lifetime.coalesced(WORKS_DELAY_MS, 'finding the downloaded works', async () => {
+      if (this.#readingWorks.pendingCount === 0 && (await this.#readWorks())) this.changed()
+      parts.core.changes.notify('recommendations')
+    })
+    lists.file.on('changed', readWorksSoon)
     this.loaded = this.#load(cardStore)
     lifetime.run('reading cards', () => this.loaded)
 
@@ -106,8 +124,34 @@ export class Session {
   /** Makes the card true now. Handing it round, and fetching the tables of new downloads, go on in the background. */
   async catchUp(): Promise<void> {
     await this.loaded
-    if (!this.#isBehind) return
+    if (this.#isBehind) this.#caughtUp = this.#caughtUp.catch(() => {}).then(() => this.#publish())
     this.#isBehind = false
+    await this.#caughtUp
+  }
+
+  /** Waits until the card and the works reflect all that the members who are online have. */
+  async settle(): Promise<void> {
+    const { lists } = this.#parts.catalog.in(this.circle)
+    if (this.circle.isLarge && this.library.profile().length === 0 && lists.file.lists.size <= FIRST_LISTS)
+      for (const peerId of this.circle.onlinePeers().slice(0, FIRST_LISTS))
+        this.circle.lifetime.run('copying a shelf', () => lists.members.browsed(peerId))
+    await endsInTime(lists.refresh(), SETTLE_MS)
+    if (await this.#readWorks()) this.changed()
+    await this.catchUp()
+    if (!this.shelves.isEmpty) await this.shelves.read()
+  }
+
+  /** Without the catalogue, as on a full disk, downloads go on the card as the items that they are. */
+  #readWorks(): Promise<boolean> {
+    return this.#readingWorks(() => this.library.readWorks()).catch((err: unknown) => {
+      if (!this.circle.lifetime.ended) this.circle.log.warn({ err }, 'finding the downloaded works failed')
+      return false
+    })
+  }
+
+  async #publish(): Promise<void> {
+    if (this.library.hasUnreadDownloads) await this.#readWorks()
+    if (this.circle.lifetime.ended) return
     const recent = this.library.profile().slice(0, CARD_SIZE)
     const fresh = recent.filter(({ tag }) => !this.#synced.has(tag))
     this.#synced = new Set(recent.map(({ tag }) => tag))
@@ -122,7 +166,7 @@ export class Session {
   }
 
   /** Fetches the tables of an item and of the folders around it. A private download is never asked about. */
-  async explore(item: Item, holders: string[]): Promise<void> {
+  async explore(item: NamedItem, holders: string[]): Promise<void> {
     if (this.library.has(item) && !this.library.holds(item)) return
     const around = [item, ...this.#parts.shelf.view.ancestors(this.circle.number, item)]
     for (const tag of around.slice(0, MAX_FOLDERS_EXPLORED).map(tagOf)) {

@@ -8,7 +8,6 @@ import { firstRelease } from '../store/migrations/1-first-release.ts'
 import { unlistedDownloads } from '../store/migrations/2-unlisted-downloads.ts'
 import { circleOf, type Peer } from '../testing/engines.ts'
 import { holdsProtocol, isWhole, questionOf } from '../catalog/holders/messages.ts'
-import { nearbyProtocol } from './messages.ts'
 
 /** The reader has its own copy of one song of the owner's album. */
 async function setUp() {
@@ -18,17 +17,12 @@ async function setUp() {
   await reader.share('Mine', { 'one.mp3': 'one' })
   const ask = <Request, Reply>(protocol: Protocol<Request, Reply>, request: Request) =>
     reader.circle.ask(taker.circle.peerId, protocol, request, reader.circle.lifetime.signal)
-  /** All that the taker says of its shelf for the sake of suggestions. */
+  /** Whether the taker says that it holds each, for the sake of suggestions. */
   const told = async (...names: string[]) => {
     const items = await Promise.all(names.map((name) => (name === 'own.mp3' ? taker : owner).file(name)))
-    const reply = (await ask(nearbyProtocol, { items, digest: '0'.repeat(16) }))!
-    return {
-      beside: reply.beside.flat().map(({ name }) => name),
-      newest: reply.newest.map(({ name }) => name),
-      holds: (await ask(holdsProtocol, { items: items.map(questionOf), isForSuggestions: true })).answers.map(
-        isWhole,
-      ),
-    }
+    return (await ask(holdsProtocol, { items: items.map(questionOf), isForSuggestions: true })).answers.map(
+      isWhole,
+    )
   }
   return { owner, taker, reader, album, single, told }
 }
@@ -39,19 +33,19 @@ test('a forgotten folder shapes no suggestion, where it was saved or where it is
   const { owner, taker, reader, album, told } = await setUp()
   await taker.share('Music', { 'own.mp3': 'own', 'also own.mp3': 'also' })
   const { path } = await taker.download(album.link)
-  expect(await told('one.mp3')).toEqual({ beside: [], newest: ['Music'], holds: [true] })
+  expect(await told('one.mp3')).toEqual([true])
   await taker.api.recommend.forget({ link: album.link })
-  expect(await told('one.mp3')).toEqual({ beside: [], newest: ['Music'], holds: [false] })
+  expect(await told('one.mp3')).toEqual([false])
 
   renameSync(path, join(taker.home, 'Music', 'Filed'))
   await taker.api.shelf.rescan({})
   await expect.poll(() => taker.shelfPaths()).toContain('Music/Filed/two.mp3')
-  expect(await told('one.mp3', 'own.mp3')).toMatchObject({ beside: ['also own.mp3'], holds: [false, true] })
+  expect(await told('one.mp3', 'own.mp3')).toEqual([false, true])
 
   await owner.stop()
   await reader.api.recommend.refresh({})
   const offers = await reader.api.recommend.list({})
-  expect(offers.filter(({ seenAt }) => seenAt === 'taker').map(({ name }) => name)).toEqual(['Music'])
+  expect(offers.map(({ name }) => name).toSorted()).toEqual(['also own.mp3', 'own.mp3'])
 })
 
 test('a download that is kept out of suggestions is still offered to a member who wants it', async () => {
@@ -80,11 +74,7 @@ test('what is taken with history off stays unlisted when it is turned on again',
   await taker.api.downloads.finished({ number })
 
   expect(await onCard(taker)).toEqual(['Open'])
-  expect(await told('one.mp3', 'single.mp3', 'l.txt', 'o')).toEqual({
-    beside: [],
-    newest: [],
-    holds: [false, false, false, true],
-  })
+  expect(await told('one.mp3', 'single.mp3', 'l.txt', 'o')).toEqual([false, false, false, true])
   await taker.restart()
   await taker.download(single.link)
   expect(await onCard(taker)).toEqual(['Open'])

@@ -19,10 +19,12 @@ const UPDATE_GAP_MS = 100
 const READ_DEADLINE_MS = 10_000
 const MAX_HOLDERS_TRIED = 4
 
-/** One search over files, folders and pages, on this computer and in a circle. No other part depends on it. */
+/** One search over files, folders and pages, on this computer and in a circle. */
 export interface Search {
   readonly api: Handlers<typeof searchContract>
   readonly service: CircleService
+  /** What members have of their own, by the catalogue, and the pages kept since a time. No typo is forgiven. */
+  standing(circle: Circle, query: string, keptSince: number): Promise<SearchResults>
 }
 
 async function lastOf(updates: AsyncIterable<SearchResults>): Promise<SearchResults> {
@@ -86,6 +88,10 @@ export function createSearch(parts: SearchParts): Search {
   }
 
   return {
+    async standing(circle, query, keptSince) {
+      const plan = planOf(parts, circle, { query, hideIrrelevant: false })
+      return (await searchHere(parts, circle, { ...plan, keptSince }, 'standing')).results()
+    },
     service: {
       attach(circle) {
         const { overlay } = parts.catalog.in(circle)

@@ -34,7 +34,7 @@ export async function matchPages(
   index: Crawl['pages'],
   query: Query,
   among: NamedTopic[],
-  { shareableOnly, limit }: { shareableOnly: boolean; limit: number },
+  { limit, ...scope }: { shareableOnly: boolean; limit: number; keptSince?: number },
 ): Promise<PageMatches> {
   const names = new Map(
     among.filter(({ name }) => isNamed(name, query.topic)).map(({ topic, name }) => [topic, name]),
@@ -45,7 +45,7 @@ export async function matchPages(
   const match = groups.length > 0 ? textExpression(text) : anyOf(excluded) || '""'
   const { pages, sample } = await index.searchWithStatistics(
     { match, forms: groups.flat().map(formsOf), limit, sampleSize: MAX_SAMPLED, openingChars: OPENING_CHARS },
-    { topics: [...names.keys()], site: site ?? undefined, shareableOnly },
+    { topics: [...names.keys()], site: site ?? undefined, ...scope },
   )
   return { sample, pages: pages.map((page) => ({ ...page, topic: names.get(page.topic)! })) }
 }

@@ -32,6 +32,8 @@ export interface Plan {
   readonly problem: string | null
   /** The user's topics whose pages are searched. */
   readonly topics: NamedTopic[]
+  /** Leaves out older pages. */
+  readonly keptSince?: number
   readonly topicFilter?: TopicFilter
 }
 

@@ -10,6 +10,7 @@ import { ResultSet } from './result-set.ts'
 const LIMITS = {
   typed: { names: 50, documents: 15, pages: 30 },
   entered: { names: 200, documents: 50, pages: 50 },
+  standing: { names: 400, documents: 0, pages: 100 },
 }
 /** The first keys of a word, which as a word are in nearly every document. */
 const BARELY_BEGUN = /^[a-z]{1,2}$/
@@ -31,7 +32,8 @@ export async function searchHere(
 
   async function findNames(): Promise<void> {
     const { hits, isCut } = await names.find(query, { from, limit: limits.names, merges: true })
-    for (const hit of hits) found.items.add(hit)
+    for (const hit of hits)
+      if (how !== 'standing' || (hit.peerId !== circle.peerId && !hit.isDownload)) found.items.add(hit)
     found.isCut ||= isCut
   }
 
@@ -52,7 +54,7 @@ export async function searchHere(
   }
 
   async function findPages(): Promise<void> {
-    const options = { shareableOnly: false, limit: limits.pages }
+    const options = { shareableOnly: false, limit: limits.pages, keptSince: plan.keptSince }
     const { pages, sample } = await matchPages(parts.crawl.pages, query, topics, options)
     for (const page of pages) found.addPage(page, circle.peerId, page.id)
     found.addSample(circle.peerId, sample)
@@ -68,7 +70,7 @@ export async function searchHere(
     how === 'typed' && ofText(query).groups.every(([term]) => BARELY_BEGUN.test(term!.words))
   await Promise.all([
     wantsItems(query) && findNames(),
-    hasOwn && !isBarelyBegun && findDocuments(),
+    hasOwn && !isBarelyBegun && limits.documents > 0 && findDocuments(),
     hasOwn && findPages(),
     how === 'entered' && wantsDocuments(query) && !circle.isLarge && findAway(),
   ])

@@ -102,7 +102,7 @@ export class Entries {
     const { kind, name, size = 0, files = kind === 'file' ? 1 : 0 } = entry
     const path = parent.number === 0 ? name : `${parent.path}/${name}`
     const number = this.#store.insert(
-      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
+      'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       share.number,
       share.circle,
       parent.number,
@@ -121,7 +121,7 @@ export class Entries {
       entry.changed ?? null,
       kind === 'file' ? extname(name).toLowerCase() : '',
       entry.needs_files ?? 0,
-      kind === 'file' ? this.#arrivals.timeOf(share, entry.id) : 0,
+      ...(kind === 'file' ? this.#arrivals.timesOf(share, entry.id, entry.disk_path ?? '') : [0, 0]),
     )
     if (parent.number === 0)
       this.#store.run('UPDATE shares SET root = ? WHERE number = ?', number, share.number)

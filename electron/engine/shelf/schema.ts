@@ -46,4 +46,5 @@ export interface EntryRow {
   readonly needs_files: number
   /** Of a file: see `Arrivals`. */
   readonly added_at: number
+  readonly edited_at: number
 }

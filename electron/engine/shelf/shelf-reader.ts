@@ -5,6 +5,7 @@ import { fromHex } from '../lib/hex.ts'
 import { openForReading, type Reader } from '../store/in-worker.ts'
 import { withDetails } from './descriptions/read-details.ts'
 import { KeepBackRules, type KeptBack } from './keep-back/rules.ts'
+import { DOWNLOADED } from '../../../shared/items.ts'
 
 /** All that a worker needs to read what one circle may learn of the shelf. */
 export interface ShelfSource {
@@ -21,7 +22,9 @@ export interface ShelvedEntry extends Item {
   readonly files: number
   readonly version: number
   readonly modifiedAt: number
+  /** `DOWNLOADED` for what came by a download, wherever it is now. */
   readonly addedAt: number
+  readonly editedAt: number
   readonly details: Details | undefined
 }
 
@@ -32,7 +35,9 @@ type Row = Omit<ShelvedEntry, 'modifiedAt' | 'details'> & {
 }
 
 // A downloaded folder that was taken whole has the version of its owner's listing.
-const SELECT = `SELECT number, parent, kind, lower(hex(id)) AS id, size, files, name, path, disk_path, stamp, added_at AS addedAt,
+const SELECT = `SELECT number, parent, kind, lower(hex(id)) AS id, size, files, name, path, disk_path, stamp, edited_at AS editedAt,
+  iif(origin = 'downloaded' OR (kind = 'file' AND EXISTS (
+    SELECT 1 FROM download_records WHERE id = shelved.id AND NOT was_own)), ${DOWNLOADED}, added_at) AS addedAt,
   CASE WHEN kind = 'file' THEN 0 WHEN nonce IS NOT NULL THEN version
     ELSE coalesce((SELECT version FROM listings WHERE share = shelved.share AND id = shelved.id), 0) END AS version
   FROM shelved WHERE circle = @circle`
@@ -74,11 +79,24 @@ export class ShelfReader {
     const rules = new KeepBackRules(this.#source.keptBack)
     const shown = rows.filter((row) => !rules.hides(row))
     return withDetails(this.#source.descriptions, (detailsOf) =>
-      shown.map(({ number, parent, kind, id, size, files, version, name, addedAt, stamp }) => {
+      shown.map(({ number, parent, kind, id, size, files, version, name, addedAt, editedAt, stamp }) => {
         const modifiedAt = Math.floor(partsOf(stamp ?? '').modifiedAt)
         const json = kind === 'file' ? detailsOf(fromHex(id), size) : null
         const details = json === null || json === '{}' ? undefined : (JSON.parse(json) as Details)
-        return { number, parent, kind, id, size, files, version, name, modifiedAt, addedAt, details }
+        return {
+          number,
+          parent,
+          kind,
+          id,
+          size,
+          files,
+          version,
+          name,
+          modifiedAt,
+          addedAt,
+          editedAt,
+          details,
+        }
       }),
     )
   }

@@ -150,14 +150,6 @@ export class ShelfView {
     return this.#items(circle, sql, circle, limit)
   }
 
-  /** What is kept in the same folder. Nothing is, at the top of the shelf. */
-  beside(circle: number, item: ItemRef, limit: number): Item[] {
-    const entry = this.find(circle, item)
-    if (!entry || entry.parent === 0) return []
-    const sql = 'SELECT * FROM shelved WHERE parent = ? AND number != ? ORDER BY sort_key LIMIT ?'
-    return this.#items(circle, sql, entry.parent, entry.number, limit)
-  }
-
   /** The first things in a folder. */
   inside(circle: number, folder: ItemRef, limit: number): Item[] {
     const entry = this.find(circle, folder)

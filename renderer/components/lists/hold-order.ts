@@ -18,14 +18,14 @@ export function holdOrder<Row>(
   return [...kept, ...current.values()]
 }
 
-/** Once `hold` is called, as on a click, the rows keep their places for as long as they are shown. */
+/** Once `hold` is called, as on a click, the rows keep their places until `release`. */
 export function useHeldOrder<Row>(
   rows: readonly Row[],
   keyOf: (row: Row) => string | number,
-): [rows: Held<Row>[], hold: () => void] {
+): [rows: Held<Row>[], hold: () => void, release: () => void] {
   const [before, setBefore] = useState<Row[]>([])
   const held = holdOrder(before, rows, keyOf)
-  return [held, () => setBefore(held.map(({ row }) => row))]
+  return [held, () => setBefore(held.map(({ row }) => row)), () => setBefore([])]
 }
 
 /** The attributes of a row that only keeps its place. */

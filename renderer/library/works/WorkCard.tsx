@@ -35,7 +35,7 @@ function factsOf(work: Work): string {
   return joinFacts(SECTION_OF[kind] === 'documents' && creator, year, partsText(work))
 }
 
-export const WorkCard = memo(({ work }: { readonly work: Work }) => {
+export const WorkCard = memo(({ work, href }: { readonly work: Work; readonly href?: string }) => {
   const circle = useCircle().id
   const section = SECTION_OF[work.kind]
   const canPlay = (section === 'music' || section === 'films') && isReachable(work)
@@ -52,7 +52,7 @@ export const WorkCard = memo(({ work }: { readonly work: Work }) => {
         <Picture source={work.picture} kind={work.kind} title={work.title} />
         {work.kind === 'film' && <Watched circle={circle} work={work} />}
       </div>
-      <a href={workHref(work.key)} className={classes.title} title={plainText(work.title)}>
+      <a href={href ?? workHref(work.key)} className={classes.title} title={plainText(work.title)}>
         <Name>{(work.kind === 'season' && work.creator) || work.title}</Name>
       </a>
       <div className={classes.facts}>

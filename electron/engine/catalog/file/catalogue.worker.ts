@@ -11,6 +11,11 @@ import * as photos from '../works/library/read-photos.ts'
 import * as works from '../works/library/read-works.ts'
 import { carryShelfOver } from '../sync/released-shelves.ts'
 import { reading, writing } from './tasks.ts'
+import { recentBursts } from '../arrivals/bursts.ts'
+import * as candidates from '../works/suggesting/candidates.ts'
+import * as found from '../works/suggesting/find-works.ts'
+import * as texts from '../works/suggesting/similar-texts.ts'
+import { readWorkTable } from '../works/suggesting/work-table.ts'
 
 export const browse = reading(browseList)
 export const files = reading(filesOfList)
@@ -29,12 +34,23 @@ export const countFacets = reading(works.countFacets)
 export const listWorks = reading(works.listWorks)
 export const listCreators = reading(works.listCreators)
 export const worksByNumber = reading(works.worksByNumber)
+export const worksWithPartial = reading((db, numbers: number[]) => works.worksByNumber(db, numbers, true))
 export const findWork = reading(works.findWork)
 export const filesOfCopy = reading(works.filesOfCopy)
 export const countMonths = reading(photos.countMonths)
 export const listPhotos = reading(photos.listPhotos)
 export const partsOfCopies = reading(local.partsOfCopies)
 export const findAmong = reading(local.findAmong)
+
+export const workTable = reading((db, _input: undefined) => readWorkTable(db))
+export const similarDocuments = reading((db, _input: undefined) => texts.similarTexts(db))
+export const documentTexts = reading(texts.documentTexts)
+export const worksOfItems = reading(found.worksOfItems)
+export const worksOfTags = reading(found.worksOfTags)
+export const ownWorks = reading(found.ownWorks)
+export const candidatesByNumber = reading(candidates.candidatesByNumber)
+export const betterCopies = reading(candidates.betterCopies)
+export const bursts = reading(recentBursts)
 
 export const publish = writing(publishEntries)
 export const compare = writing(compareShelf)

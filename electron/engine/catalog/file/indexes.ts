@@ -5,7 +5,7 @@ import { markWorks, updateWorks } from '../works/tables/update.ts'
 import { LISTS_SCHEMA, type Placed } from './schema.ts'
 
 /** Raise it when a table, or what is derived into one, changes. A file of another format is made anew. */
-export const FORMAT = 5
+export const FORMAT = 6
 export const SCHEMA = [LISTS_SCHEMA, NAMES_SCHEMA, WORKS_SCHEMA].join(';\n')
 
 /**

@@ -17,7 +17,7 @@ export type NewEntry = Omit<Entry, 'key' | 'folder'> & { readonly number: number
 type Writable<Fields> = { -readonly [Field in keyof Fields]: Fields[Field] }
 type Texts = Pick<EntryRow, 'kind' | 'name' | 'folder' | 'details'>
 
-const INSERT = 'INSERT INTO entries VALUES (?, ?, ?, ?, ?, unhex(?), ?, ?, ?, ?, ?, ?, ?, ?)'
+const INSERT = 'INSERT INTO entries VALUES (?, ?, ?, ?, ?, unhex(?), ?, ?, ?, ?, ?, ?, ?, ?, ?)'
 const DELETE = 'DELETE FROM entries WHERE key = ?'
 const SAVE_LIST = `UPDATE lists SET entries = @entries, bytes = @bytes, checksum = @checksum, epoch = @epoch,
   head = @head, since = @since, target = @target, after = @after, extent = @extent, last_number = @last_number,
@@ -72,7 +72,7 @@ export class ListWriter {
 
   /** Returns whether the list has gained it. */
   put(entry: NewEntry): boolean {
-    const { kind, id, size, files, version, name, modifiedAt, addedAt, details } = entry
+    const { kind, id, size, files, version, name, modifiedAt, addedAt, editedAt, details } = entry
     const [key, parent] = [this.#top + entry.number, this.#top + entry.parent]
     let old = key > this.#highestKey ? undefined : this.#get(key)
     // After a restore, its owner gives out the same numbers again.
@@ -88,6 +88,7 @@ export class ListWriter {
       old.details === json &&
       old.modifiedAt === modifiedAt &&
       old.addedAt === addedAt &&
+      old.editedAt === editedAt &&
       (kind === 'folder' || old.size === size)
     const isSame = isSameContent && old?.size === size && old.files === files && old.version === version
     const isOwn = this.list.list === OWN_LIST
@@ -114,6 +115,7 @@ export class ListWriter {
       path,
       modifiedAt,
       addedAt,
+      editedAt,
       json,
     )
     if (isSameContent) return false

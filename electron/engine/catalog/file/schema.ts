@@ -48,11 +48,13 @@ export const LISTS_SCHEMA = `
     path TEXT,
     modified_at INTEGER NOT NULL,
     added_at INTEGER NOT NULL,
+    edited_at INTEGER NOT NULL,
     details TEXT
   ) STRICT;
   CREATE INDEX entries_by_parent ON entries (parent);
   -- Ids arrive in no order, so each batch rewrites most of its list's part of this index. A prefix keeps that small.
   CREATE INDEX entries_by_id ON entries (list, substr(id, 1, 4));
+  CREATE INDEX entries_by_arrival ON entries (list, max(added_at, edited_at)) WHERE max(added_at, edited_at) > 0;
   CREATE INDEX entries_by_seq ON entries (seq) WHERE list = ${OWN_LIST};
 
   -- Of the own list. A removed folder has one row, which stands for all that was below it.
@@ -123,8 +125,10 @@ export interface Entry {
   readonly folder: string
   /** In epoch milliseconds. 0 for a folder. */
   readonly modifiedAt: number
-  /** When its content came onto the shelf, under any name. 0 for a folder, a download, and what a first scan found. */
+  /** When it came onto the shelf, under any name. 0 for a folder and for what a first scan found, or `DOWNLOADED`. */
   readonly addedAt: number
+  /** When it replaced another version of itself, or 0. */
+  readonly editedAt: number
   readonly details: Details | undefined
 }
 

@@ -21,6 +21,7 @@ test('a block that was built elsewhere is kept only while its entries are as the
       version: 0,
       modifiedAt: 0,
       addedAt: 0,
+      editedAt: 0,
       details: undefined,
     } as const
     for (const number of numbers) writer.put({ ...fixed, number, name: `${word}.txt` })

@@ -10,6 +10,7 @@ import { Merger, type Place } from './merger.ts'
 import type { NameQuery } from './query.ts'
 import { namedOf, scoreOf, shareAfter } from './score.ts'
 import { correctionsOf, type Correction } from './typos.ts'
+import { DOWNLOADED } from '../../../../shared/items.ts'
 
 const WITH_TEXT: NameQuery = {
   groups: [],
@@ -34,6 +35,7 @@ export interface NameHit {
   readonly place: Place
   /** Every member who lists the same bytes, under any name. */
   readonly listedBy: string[]
+  readonly isDownload?: boolean
 }
 
 interface Searched {
@@ -129,7 +131,8 @@ export function findNames(
     if (results.add(place.result).size > limit) return { hits, isCut: true }
     const entry = listedOf(found)
     const listedBy = merges ? listersOf(db, entry, place, peerId) : []
-    hits.push({ entry, number: key - topOf(listOf(key)), peerId, score, place, listedBy })
+    const isDownload = found.addedAt === DOWNLOADED
+    hits.push({ entry, number: key - topOf(listOf(key)), peerId, score, place, listedBy, isDownload })
   }
   return { hits, isCut: false }
 }

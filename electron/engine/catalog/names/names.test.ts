@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { listEntry } from '../testing/entries.ts'
 import type { Details } from '../../../../shared/details.ts'
 import { parseQuery } from '../../search/parse-query.ts'
 import { indexSomeMore, SCHEMA } from '../file/indexes.ts'
@@ -22,20 +23,7 @@ function newCatalogue() {
         name.includes('.') ? 'file' : 'folder',
         Buffer.from(`${number} ${peerId}`.padEnd(32)).toString('hex'),
       ] as const
-      writer.put({
-        number,
-        parent,
-        seq: number,
-        kind,
-        id,
-        size,
-        files: 1,
-        version: 0,
-        name,
-        modifiedAt: 0,
-        addedAt: 0,
-        details,
-      })
+      writer.put(listEntry({ number, parent, kind, id, size, name, details }))
     }
     db.transaction(change)(putInto, writer)
     writer.finish()

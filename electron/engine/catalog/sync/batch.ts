@@ -28,7 +28,7 @@ export interface Batch {
 
 /** An entry of the own list as JSON, in the order that `entryFrom` reads. */
 export const PACKED_ENTRY = `concat('[', concat_ws(',', key, parent, seq, kind = 'folder', '"' || lower(hex(id)) || '"', size,
-  files, version, json_quote(name), modified_at, added_at, coalesce(details, 'null')), ']')`
+  files, version, json_quote(name), modified_at, added_at, edited_at, coalesce(details, 'null')), ']')`
 
 export function pack(removed: number[], entries: string[]): Uint8Array {
   if (removed.length + entries.length === 0) return new Uint8Array()
@@ -69,18 +69,32 @@ type Packed = [
   string,
   number,
   number,
+  number,
   unknown,
 ]
 
 function entryFrom(row: unknown): NewEntry {
   if (!Array.isArray(row)) malformed()
-  const [number, parent, seq, isFolder, id, size, files, version, name, modifiedAt, addedAt, details] =
-    row as Packed
+  const [
+    number,
+    parent,
+    seq,
+    isFolder,
+    id,
+    size,
+    files,
+    version,
+    name,
+    modifiedAt,
+    addedAt,
+    editedAt,
+    details,
+  ] = row as Packed
   const hasNumbers = isNumber(number) && isNumber(parent) && parent < number && isCount(seq)
-  const hasCounts =
-    isCount(size) && isCount(files) && isCount(version) && isTime(modifiedAt) && isTime(addedAt)
+  const hasCounts = isCount(size) && isCount(files) && isCount(version)
+  const hasTimes = isTime(modifiedAt) && isTime(addedAt) && isTime(editedAt)
   const hasTexts = typeof id === 'string' && ID.test(id) && typeof name === 'string' && NAME.test(name)
-  if (!hasNumbers || !hasCounts || !hasTexts) malformed()
+  if (!hasNumbers || !hasCounts || !hasTimes || !hasTexts) malformed()
   return {
     number,
     parent,
@@ -93,6 +107,7 @@ function entryFrom(row: unknown): NewEntry {
     name: name.toWellFormed(),
     modifiedAt,
     addedAt,
+    editedAt,
     details: checkDetails(details),
   }
 }

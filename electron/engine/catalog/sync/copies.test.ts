@@ -20,7 +20,16 @@ const listIn = (db: Db, peerId: string) =>
 
 function entry(number: number, parent: number, name: string, more: Partial<NewEntry> = {}): NewEntry {
   const kind = name.includes('.') ? 'file' : 'folder'
-  const fixed = { seq: 0, size: 1, files: 1, version: 0, modifiedAt: 0, addedAt: 0, details: undefined }
+  const fixed = {
+    seq: 0,
+    size: 1,
+    files: 1,
+    version: 0,
+    modifiedAt: 0,
+    addedAt: 0,
+    editedAt: 0,
+    details: undefined,
+  }
   return { number, parent, kind, name, id: hash('sha256', name), ...fixed, ...more }
 }
 
@@ -188,6 +197,7 @@ const row = (number: number, parent: number, name: string, details: unknown = nu
     1,
     0,
     name,
+    0,
     0,
     0,
     details,

@@ -7,7 +7,7 @@ import { checkDetails } from './check-details.ts'
 type Row = Omit<NewEntry, 'details'> & { readonly tags: string | null }
 
 const ROWS = `SELECT number, parent, 0 AS seq, kind, lower(hex(id)) AS id, size, files, version, name, 0 AS modifiedAt,
-  0 AS addedAt, tags FROM released_shelves WHERE circle = ? AND peer_id = ? ORDER BY number`
+  0 AS addedAt, 0 AS editedAt, tags FROM released_shelves WHERE circle = ? AND peer_id = ? ORDER BY number`
 
 function detailsOf(tags: string | null): Details | undefined {
   if (tags === null) return undefined

@@ -7,19 +7,24 @@ export interface PageScope {
   readonly site?: string
   /** Neither from a private address, nor one of the user's own examples. */
   readonly shareableOnly?: boolean
+  readonly keptSince?: number
 }
 
 /** A condition on `pages`, with the parameters that `scopeValues` gives. */
 export const IN_SCOPE = `standing = 'kept' AND is_shareable >= @shareable AND +topic IN (SELECT value FROM json_each(@topics))
-  AND (@site IS NULL OR site = @site OR substr(site, -length(@site) - 1) = '.' || @site OR instr(site, @site || ':') = 1)`
+  AND +kept_at >= @since AND (@site IS NULL OR site = @site OR substr(site, -length(@site) - 1) = '.' || @site OR instr(site, @site || ':') = 1)`
 
-export type ScopeValues = { shareable: number; topics: string; site: string | null }
+export type ScopeValues = { shareable: number; topics: string; site: string | null; since: number }
 
-export function scopeValues({ topics, site, shareableOnly }: PageScope, existing: number[]): ScopeValues {
+export function scopeValues(
+  { topics, site, shareableOnly, keptSince = 0 }: PageScope,
+  existing: number[],
+): ScopeValues {
   return {
     shareable: Number(shareableOnly === true),
     topics: JSON.stringify(existing.filter((topic) => topics?.includes(topic) ?? true)),
     site: site?.toLowerCase() ?? null,
+    since: keptSince,
   }
 }
 

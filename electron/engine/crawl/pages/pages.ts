@@ -1,4 +1,4 @@
-import type { PageHit, PageText } from '../../../../shared/api/crawl.ts'
+import type { PageLine, PageHit, PageText } from '../../../../shared/api/crawl.ts'
 import type { Filter } from '../../filter/index.ts'
 import { SCREEN_IDLE_MS, WorkerPool, workerUrl, type Store } from '../../store/index.ts'
 import {
@@ -66,6 +66,16 @@ export class Pages {
     return this.#read('id = @id', { id }, {})
   }
 
+  /** The pages that a topic's filter is surest of. */
+  best(topic: number, limit: number): Promise<PageLine[]> {
+    return this.#lines('topic = ? ORDER BY score DESC', topic, limit)
+  }
+
+  /** Those that a topic has kept since a time, newest first. */
+  keptSince(topic: number, since: number, limit: number): Promise<PageLine[]> {
+    return this.#lines('topic = ? AND kept_at >= ? ORDER BY kept_at DESC', topic, since, limit)
+  }
+
   async count(scope: PageScope): Promise<number> {
     const sql = `SELECT count(*) AS count FROM pages WHERE is_latest AND ${IN_SCOPE}`
     return (await this.#store.query<{ count: number }>(sql, this.#values(scope)))[0]?.count ?? 0
@@ -83,6 +93,11 @@ export class Pages {
 
   close(): Promise<void> {
     return this.#pool.close()
+  }
+
+  async #lines(rest: string, ...values: number[]): Promise<PageLine[]> {
+    const sql = `SELECT id, topic, url, title, kept_at AS keptAt FROM pages WHERE standing = 'kept' AND is_latest = 1 AND ${rest} LIMIT ?`
+    return this.isEmpty ? [] : this.#store.query<PageLine>(sql, ...values)
   }
 
   #values(scope: PageScope): ScopeValues {

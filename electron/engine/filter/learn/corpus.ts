@@ -1,4 +1,4 @@
-import { COMMON_WORDS } from '../text/common-words.ts'
+import { COMMON_WORDS } from '../../lib/common-words.ts'
 import {
   bagOf,
   kindOf,

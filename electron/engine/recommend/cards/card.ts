@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto'
-import { itemKey, type Item } from '../../../../shared/items.ts'
+import { TAG_BYTES, tagOf, type NamedItem } from '../../catalog/index.ts'
+
+export { TAG_BYTES, tagOf }
 
 export const CARD_SIZE = 200
-export const TAG_BYTES = 8
 export const HANDLE_BYTES = 12
 export const DAY_MS = 86_400_000
 export const CARD_LIFE_DAYS = 90
@@ -10,12 +10,12 @@ const RENEWAL_DAYS = 30
 /** How far ahead of the reader's clock a signer's may be. */
 const SKEW_DAYS = 7
 
-/** What stands for an item on a card: the start of the hash of its identity, in hex. */
+/** From `tagOf`. */
 export type Tag = string
 
 export interface Tagged {
   readonly tag: Tag
-  readonly item: Item
+  readonly item: NamedItem
 }
 
 export interface UnsignedCard {
@@ -37,11 +37,7 @@ export interface Card extends UnsignedCard {
 /** Says which card of a signer someone has. Version 0 stands for none. */
 export type Stamp = [handle: string, version: number, fingerprint: number]
 
-export function tagOf(item: Omit<Item, 'name'>): Tag {
-  return hash('sha256', itemKey(item)).slice(0, TAG_BYTES * 2)
-}
-
-export function tagged(item: Item): Tagged {
+export function tagged(item: NamedItem): Tagged {
   return { tag: tagOf(item), item }
 }
 
@@ -96,7 +92,7 @@ export function nextCard(
 
 export interface UnsignedName {
   readonly signer: string
-  readonly item: Item
+  readonly item: NamedItem
 }
 
 /** What a tag stands for, in the words of a member whose card lists it. */

@@ -1,4 +1,4 @@
-import type { Item } from '../../../../shared/items.ts'
+import { tagOfName, type NamedItem } from '../../catalog/index.ts'
 import { handleOf, tagOf, type ItemName, type Tag, type Tagged } from './card.ts'
 import type { Replica } from './replica.ts'
 import { namesProtocol } from '../messages.ts'
@@ -7,6 +7,8 @@ import type { Environment } from '../environment.ts'
 const MAX_NAMES = 5000
 /** How many of the latest names are looked up on the own shelf. */
 const MAX_LOOKED_UP = 300
+
+const isRip = ({ work }: NamedItem): boolean => work !== undefined && tagOfName(work) !== undefined
 
 /** Cards carry only tags. Ids and names are fetched for the few items that are going to be shown. */
 export class ItemNames {
@@ -32,8 +34,28 @@ export class ItemNames {
     for (const named of names) this.#known.set(tagOf(named.item), named)
   }
 
-  itemOf(tag: Tag): Item | undefined {
+  itemOf(tag: Tag): NamedItem | undefined {
     return this.#get(tag)?.item
+  }
+
+  find(test: (item: NamedItem) => boolean): NamedItem | undefined {
+    return this.#known.values().find(({ item }) => test(item))?.item
+  }
+
+  /** Who is presumed to hold the named item. The others whose cards list a work may have other rips of it. */
+  holdersOf(tag: Tag): string[] {
+    const named = this.#get(tag)
+    return named && isRip(named.item)
+      ? [this.#env.keyring.peerIdOf(named.signer)]
+      : this.#replica.holdersOf(tag)
+  }
+
+  /** It has no name, or that of a rip whose holder is away while the holder of another is there. */
+  isWanting(tag: Tag): boolean {
+    const named = this.#get(tag)
+    if (!named || !isRip(named.item)) return !named
+    const isPresent = (peerId: string): boolean => this.#env.holders.asker.isPresent(peerId)
+    return !this.holdersOf(tag).some(isPresent) && this.#replica.holdersOf(tag).some(isPresent)
   }
 
   /** The items on the own shelf that other members' cards list. */
@@ -46,7 +68,7 @@ export class ItemNames {
 
   async fetch(wanted: Tag[]): Promise<void> {
     await this.#env.holders.asker.run({
-      keys: wanted.filter((tag) => !this.#get(tag)),
+      keys: wanted.filter((tag) => this.isWanting(tag)),
       holdersOf: (tag) => this.#replica.holdersOf(tag),
       visit: async (peerId, tags) => {
         const offered = await this.#env.holders.asker.ask(peerId, namesProtocol, tags)
@@ -61,7 +83,7 @@ export class ItemNames {
           this.#env.cardStore.saveNames(names)
           this.#env.onChange()
         }
-        return tags.filter((tag) => this.#get(tag))
+        return tags.filter((tag) => !this.isWanting(tag))
       },
     })
   }

@@ -13,8 +13,9 @@ const CHECKS_PER_TURN = 16
 
 function bodyOf(statement: UnsignedCard | UnsignedName): Uint8Array {
   if ('tags' in statement) return encode(['card', statement.version, statement.day, packTags(statement.tags)])
-  const { kind, id, size, name } = statement.item
-  return encode(['label', kind, fromHex(id), size, name])
+  const { kind, id, size, name, work } = statement.item
+  const ofWork = work ? [work.kind, work.title, work.creator, work.year, work.genres, work.only ?? null] : []
+  return encode(['label', kind, fromHex(id), size, name, ...ofWork])
 }
 
 /** Signs and checks with the peer keys of one circle. What is signed there is worthless in any other. */

@@ -1,4 +1,4 @@
-import type { Item } from '../../../../shared/items.ts'
+import type { NamedItem } from '../../catalog/index.ts'
 import { CARD_SIZE, handleOf, nextCard, sealCard, type Card, type Tag } from './card.ts'
 import { CardSet, EVERYONE, MAX_CARDS } from './card-set.ts'
 import { Gossip } from './gossip.ts'
@@ -35,7 +35,7 @@ export class Replica {
     return this.#listed
   }
 
-  itemOnCard(tag: Tag): Item | undefined {
+  itemOnCard(tag: Tag): NamedItem | undefined {
     return this.card?.tags.has(tag) ? this.#listed.find((entry) => entry.tag === tag)?.item : undefined
   }
 

@@ -1,16 +1,18 @@
 import type { Card, Tag } from '../cards/card.ts'
 
+type Listed = Pick<Card, 'handle' | 'tags'>
+
 /** Numbers the tags. A card is translated once, however many matrices it is in. */
 export class Columns {
   readonly tags: Tag[] = []
   readonly #numbers = new Map<Tag, number>()
-  readonly #rows = new WeakMap<Card, Int32Array>()
+  readonly #rows = new WeakMap<Listed, Int32Array>()
 
   numberOf(tag: Tag): number | undefined {
     return this.#numbers.get(tag)
   }
 
-  rowOf(card: Card): Int32Array {
+  rowOf(card: Listed): Int32Array {
     let row = this.#rows.get(card)
     if (row) return row
     this.#rows.set(card, (row = new Int32Array(card.tags.size)))
@@ -40,7 +42,7 @@ export class Matrix {
   readonly #starts: Int32Array
   readonly #listers: Int32Array
 
-  constructor(cards: Card[], columns: Columns) {
+  constructor(cards: Listed[], columns: Columns) {
     this.columns = columns
     this.rows = cards
       .filter(({ tags }) => tags.size > 0)
@@ -68,6 +70,14 @@ export class Matrix {
 
   takenBy(tag: Tag): number {
     return this.counts[this.columns.numberOf(tag) ?? -1] ?? 0
+  }
+
+  /** How many rows list both. */
+  together(one: Tag, other: Tag): number {
+    const [first = [], second = []] = [one, other].map((tag) => [
+      ...this.listing(this.columnOf(tag) ?? this.width),
+    ])
+    return new Set(first).intersection(new Set(second)).size
   }
 
   /** The numbers of the rows that list a column. */

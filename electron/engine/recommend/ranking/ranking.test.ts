@@ -87,10 +87,13 @@ test('a table that is shown puts a close buddy before one that everybody took', 
 })
 
 test('a graph has the buddies, their buddies, and links both ways, without what cannot be shown', () => {
-  const graph = buddyGraph(setUp('ab ab ah bc de', '').matrix, 'a', (tag) => tag !== 'h')
+  const { matrix } = setUp('ab ab ah bc de', '')
+  const [a, b, c, h] = ['a', 'b', 'c', 'h'].map((tag) => matrix.columnOf(tag)!)
+  const graph = buddyGraph(a!, buddyTables(matrix, byAffinity), (column) => column !== h)
+  expect([matrix.together('a', 'b'), matrix.together('a', 'c'), matrix.together('a', 'z')]).toEqual([2, 0, 0])
   expect(graph).toEqual({
-    buddies: [{ tag: 'b', together: 2 }],
-    beyond: [{ tag: 'c', together: 0 }],
+    buddies: [b],
+    beyond: [c],
     links: [
       { from: 0, to: 1, together: 2 },
       { from: 1, to: 0, together: 2 },

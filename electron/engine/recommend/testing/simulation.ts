@@ -115,10 +115,6 @@ export class SimulatedPeer implements Library {
     return this.#shared
   }
 
-  beside(): Item[] {
-    return []
-  }
-
   holds(item: Item): boolean {
     return this.#shelf.has(item.id)
   }

@@ -11,6 +11,7 @@ import { playbackPositions } from './10-playback-positions.ts'
 import { wordRules } from './11-word-rules.ts'
 import { workDownloads } from './12-work-downloads.ts'
 import { catalogue } from './13-catalogue.ts'
+import { news } from './14-news.ts'
 
 /** Entry n takes a database from version n to n + 1. One that has been released is never edited: add another. */
 export const migrations: readonly string[] = [
@@ -27,4 +28,5 @@ export const migrations: readonly string[] = [
   wordRules,
   workDownloads,
   catalogue,
+  news,
 ]

@@ -57,6 +57,12 @@ export class Cart extends EventEmitter<{ changed: [circle: number] }> {
     return this.#store.count(sql, { circle, id: fromHex(id) }) > 0 || this.#shelf.records.has(fromHex(id))
   }
 
+  /** Whether a download of the whole item has yet to finish. It may be a private one. */
+  isQueued(circle: number, { id }: Pick<Item, 'id'>): boolean {
+    const sql = `SELECT 1 FROM downloads WHERE id = ? AND +circle = ? AND chosen IS NULL AND state != 'done' LIMIT 1`
+    return this.#store.count(sql, fromHex(id), circle) > 0
+  }
+
   add(download: DownloadRow): void {
     const files = `SELECT kind, id, size, source AS name FROM download_files WHERE download = ? AND kind = 'file' LIMIT ?`
     const taken =

@@ -5,6 +5,7 @@ import { formatItemLink } from '../../../../../shared/links.ts'
 import type { PictureSource } from '../../../../../shared/works.ts'
 import type { Circle } from '../../../network/index.ts'
 import type { FoundCopy, FoundWork } from './read-works.ts'
+import type { NamedItem } from '../tag.ts'
 
 export function holderOf(circle: Circle, peerId: string): Holder {
   return { peerId, name: circle.members.nameOf(peerId), online: circle.isOnline(peerId) }
@@ -13,8 +14,19 @@ export function holderOf(circle: Circle, peerId: string): Holder {
 /** A title may have a slash, as AC/DC does. The downloader sees to all else that its disk forbids. */
 const asFolderName = (title: string): string => title.replace(/[/\\]/g, '-')
 
-function folderNameOf({ kind, title, year }: FoundWork): string {
-  return asFolderName(kind === 'film' && year !== null ? `${title} (${year})` : title)
+/** A work is saved under its title, and below its artist or series. */
+export function workLink(
+  circleId: string,
+  { work, ...item }: NamedItem,
+  holders: string[],
+): Pick<Work, 'name' | 'link'> {
+  const { kind, title = '', creator, year, only } = work ?? {}
+  const name =
+    (item.kind === 'folder' && asFolderName(kind === 'film' && year ? `${title} (${year})` : title)) ||
+    item.name
+  const within =
+    creator && (kind === 'album' || kind === 'song' || kind === 'season') ? asFolderName(creator) : undefined
+  return { name, link: formatItemLink({ circleId, item: { ...item, name }, holders, only, within }) }
 }
 
 /** For one answer, in which each member is looked up once. */
@@ -86,22 +98,11 @@ export class Presenter {
   }
 
   #linked(work: FoundWork, copy: FoundCopy): Pick<Work, 'name' | 'link' | 'size' | 'parts'> {
-    const { kind, creator, copies } = work
-    const { item, size, parts } = copy
-    const name = (item.kind === 'folder' && folderNameOf(work)) || item.name
-    const link = formatItemLink({
-      circleId: this.#circle.id,
-      item: { ...item, name },
-      holders: this.peerIdsOf(
-        copies.filter((other) => other.item.id === item.id).map(({ peerId }) => peerId),
-      ),
-      only: copy.only,
-      within:
-        creator !== null && (kind === 'album' || kind === 'song' || kind === 'season')
-          ? asFolderName(creator)
-          : undefined,
-    })
-    return { name, link, size, parts }
+    const { item, size, parts, only } = copy
+    const holders = this.peerIdsOf(
+      work.copies.filter((other) => other.item.id === item.id).map(({ peerId }) => peerId),
+    )
+    return { ...workLink(this.#circle.id, { ...item, work: { ...work, only } }, holders), size, parts }
   }
 
   #holdersOf(copies: readonly FoundCopy[]): Holder[] {

@@ -17,7 +17,10 @@ export interface Paging {
 }
 
 /** One member's copy. */
-export interface FoundCopy extends Pick<StoredAbout, 'quality' | 'parts' | 'size' | 'isOutline'> {
+export interface FoundCopy extends Pick<
+  StoredAbout,
+  'quality' | 'parts' | 'size' | 'isOutline' | 'isDownload'
+> {
   readonly number: number
   readonly bytes: string
   /** Empty for the user's own. */
@@ -87,7 +90,7 @@ function readCopy(
   const picture =
     about.picture === about.lead ? lead : about.picture === undefined ? undefined : entry(about.picture)
   const [kind, id, , name, files] = top
-  const { quality, parts, size, isOutline, fileCount } = about
+  const { quality, parts, size, isOutline, isDownload, fileCount } = about
   const copy = {
     number,
     bytes,
@@ -97,6 +100,7 @@ function readCopy(
     parts,
     size,
     isOutline,
+    isDownload,
     item: { kind, id, size, name },
     only:
       files === fileCount || isOutline
@@ -110,7 +114,7 @@ function readCopy(
   return [copy, about.lead]
 }
 
-function readWork(
+export function readWork(
   db: Db,
   peers: Map<number, string>,
   number: number,
@@ -142,9 +146,9 @@ function readWork(
 }
 
 /** Those that are gone are left out. */
-export function worksByNumber(db: Db, numbers: readonly number[]): FoundWork[] {
+export function worksByNumber(db: Db, numbers: readonly number[], withPartial = false): FoundWork[] {
   const peers = peersOf(db)
-  return numbers.flatMap((number) => readWork(db, peers, number) ?? [])
+  return numbers.flatMap((number) => readWork(db, peers, number, withPartial) ?? [])
 }
 
 export function countSections(db: Db): Record<Section, number> {

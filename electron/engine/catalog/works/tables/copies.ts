@@ -9,6 +9,7 @@ import { meetingKeys, type Identity } from '../identity/identity.ts'
 import { readHome, type HomeFile, type StoredHome } from './homes.ts'
 import { replacePhotos } from './photos.ts'
 import { shortId, type StoredAbout, type StoredFile } from './schema.ts'
+import { DOWNLOADED } from '../../../../../shared/items.ts'
 
 interface Row {
   readonly bytes: string
@@ -74,6 +75,9 @@ function newCopy(copy: Copy, home: StoredHome, isOutline: boolean): NewCopy {
     fileCount: linked.length,
     addedAt: latest('addedAt'),
     modifiedAt: latest('modifiedAt'),
+    ...(2 * parts.filter(({ addedAt }) => addedAt === DOWNLOADED).length > parts.length && {
+      isDownload: true,
+    }),
     ...(isOutline && { isOutline, parts: 0, missing: 0 }),
   }
   const files = copy.files.map((one): StoredFile => {
@@ -184,7 +188,11 @@ function replaceCopies(db: Db, home: number, copies: NewCopy[]): void {
   }
 }
 
-export const DELETE_WORK = ['DELETE FROM works WHERE number = ?', 'DELETE FROM work_keys WHERE work = ?']
+export const DELETE_WORK = [
+  'DELETE FROM works WHERE number = ?',
+  'DELETE FROM work_keys WHERE work = ?',
+  'DELETE FROM work_tags WHERE work = ?',
+]
 
 /** Groups the home of a marked folder again, and returns how many files that took. */
 export function regroupFolder(db: Db, key: number): number {

@@ -42,8 +42,13 @@ export const WORKS_SCHEMA = `
     lists INTEGER NOT NULL,
     whole_lists INTEGER NOT NULL,
     whole TEXT NOT NULL,
-    partial TEXT NOT NULL
+    partial TEXT NOT NULL,
+    -- The lists with a copy that did not come by a download.
+    own_lists INTEGER NOT NULL,
+    -- A member's copy that is clearly better than the user's.
+    better_copy INTEGER
   ) STRICT;
+  CREATE INDEX works_with_better ON works (number) WHERE better_copy IS NOT NULL;
   CREATE INDEX works_by_creator ON works (creator_key, year, title_key, key, kind, genres, lists, whole_lists);
   CREATE INDEX works_by_title ON works (title_key, key, creator_key, ${FILTERED});
   CREATE INDEX works_by_year ON works (year DESC, title_key, key, creator_key, kind, genres, lists, whole_lists);
@@ -52,6 +57,9 @@ export const WORKS_SCHEMA = `
   -- A work's own key, and those of works that turned out to be it.
   CREATE TABLE work_keys (key TEXT PRIMARY KEY, work INTEGER NOT NULL) STRICT, WITHOUT ROWID;
   CREATE INDEX work_keys_by_work ON work_keys (work);
+  -- The tags under which a card may list a work.
+  CREATE TABLE work_tags (tag TEXT, work INTEGER, PRIMARY KEY (work, tag)) STRICT, WITHOUT ROWID;
+  CREATE INDEX work_tags_by_tag ON work_tags (tag);
 
   CREATE TABLE photo_entries (
     id INTEGER,
@@ -74,6 +82,7 @@ export interface StoredAbout extends About {
   readonly fileCount: number
   readonly addedAt: number
   readonly modifiedAt: number
+  readonly isDownload?: boolean
   /** From a list that is kept as works only, so some of its parts are unknown. */
   readonly isOutline?: boolean
 }
@@ -92,6 +101,10 @@ export function shortId(id: string): number {
 /** `lists` and `whole_lists` have a bit for each list. Lists take the lowest free numbers, and about 40 are kept at most. */
 export function bitsOf(lists: Iterable<number>): number {
   return [...new Set([...lists].map((list) => 2 ** Math.min(list, 52)))].reduce((sum, bit) => sum + bit, 0)
+}
+
+export function hasList(bits: number, list: number): boolean {
+  return Math.floor(bits / 2 ** Math.min(list, 52)) % 2 === 1
 }
 
 /** `works.creator_key` of a work with no creator, which sorts last. */

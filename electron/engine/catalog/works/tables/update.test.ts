@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { listEntry } from '../../testing/entries.ts'
 import { scratch } from '../../../testing/engines.ts'
 import { ListWriter } from '../../file/list-writer.ts'
 import { openCatalogue } from '../../file/tasks.ts'
@@ -33,20 +34,7 @@ function catalogue() {
     const number = numbers.get(place) ?? numbers.set(place, numbers.size + 1).size
     const { id = '0'.repeat(64), size = 0, details } = file ?? {}
     const kind = file ? 'file' : 'folder'
-    writer.put({
-      number,
-      parent,
-      seq: number,
-      kind,
-      id,
-      size,
-      files: 0,
-      version: 0,
-      name,
-      modifiedAt: 0,
-      addedAt: 0,
-      details,
-    })
+    writer.put(listEntry({ number, parent, kind, id, size, files: 0, name, details }))
     return number
   }
   return {

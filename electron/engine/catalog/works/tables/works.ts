@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto'
 import type { Db } from '../../../lib/databases.ts'
-import { listOf } from '../../file/schema.ts'
+import { listOf, OWN_LIST } from '../../file/schema.ts'
 import { commonest } from '../grouping/copy.ts'
 import { tidy } from '../names/common.ts'
 import type { Identity } from '../identity/identity.ts'
@@ -9,6 +9,9 @@ import { keyOf, sortKeyOf } from '../identity/spelling.ts'
 import { summaryOf, type Summary } from '../summary.ts'
 import { DELETE_WORK, hashesOf } from './copies.ts'
 import { bitsOf, genreLine, NO_CREATOR, type StoredAbout } from './schema.ts'
+import type { Item } from '../../../../../shared/items.ts'
+import { isClearlyBetter } from '../grouping/quality.ts'
+import { tagOf, tagOfName } from '../tag.ts'
 
 /** Only a list that was made to do harm links more copies than this. */
 const MAX_JOINED_AT_ONCE = 10_000
@@ -67,18 +70,39 @@ function newKey(db: Db, { kind, title, creator = '', year, whole }: Summary<Join
   }
 }
 
-const SAVE = `INSERT INTO works VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET
-  (kind, title, creator, year, genres, title_key, creator_key, added_at, lists, whole_lists, whole, partial) =
+const SAVE = `INSERT INTO works VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (number) DO UPDATE SET
+  (kind, title, creator, year, genres, title_key, creator_key, added_at, lists, whole_lists, whole, partial,
+   own_lists, better_copy) =
   (excluded.kind, excluded.title, excluded.creator, excluded.year, excluded.genres, excluded.title_key,
-   excluded.creator_key, excluded.added_at, excluded.lists, excluded.whole_lists, excluded.whole, excluded.partial)`
+   excluded.creator_key, excluded.added_at, excluded.lists, excluded.whole_lists, excluded.whole, excluded.partial,
+   excluded.own_lists, excluded.better_copy)`
 
 export const creatorKeyOf = (creator: string | undefined): string =>
   creator ? sortKeyOf(creator).replaceAll(' ', '') : NO_CREATOR
 
+const listOfCopy = ({ about }: Joined): number => listOf(about.lead)
+
+/** `whole` are best first. */
+function betterCopyAmong(whole: Joined[]): Joined | undefined {
+  const own = whole.find((copy) => listOfCopy(copy) === OWN_LIST)
+  const best = whole.find(({ about }) => !about.isDownload)
+  return own && best && isClearlyBetter(best.about, own.about) ? best : undefined
+}
+
+function tagsOf(db: Db, { kind, title, creator, year, whole }: Summary<Joined>): string[] {
+  const named =
+    kind === 'roll' ? undefined : tagOfName({ kind, title, creator: creator ?? null, year: year ?? null })
+  if (named !== undefined) return [named]
+  const sql = 'SELECT kind, lower(hex(id)) AS id, size FROM entries WHERE key = ?'
+  return whole
+    .filter(({ about }) => about.isDownload)
+    .flatMap(({ about }) => db.prepare<[number], Omit<Item, 'name'>>(sql).all(about.item))
+    .map(tagOf)
+}
+
 function saveWork(db: Db, known: number | undefined, copies: Joined[]): number {
   const summary = summaryOf(copies)
   const { kind, title, creator, year, genres, whole, partial } = summary
-  const listOfCopy = ({ about }: Joined): number => listOf(about.lead)
   const shown = (some: Joined[]): string => {
     const kept = new Set(
       [...Map.groupBy(some, listOfCopy).values()].flatMap((own) => own.slice(0, MAX_COPIES_SHOWN)),
@@ -109,9 +133,15 @@ function saveWork(db: Db, known: number | undefined, copies: Joined[]): number {
     bitsOf(whole.map(listOfCopy)),
     shown(whole),
     shown(partial),
+    bitsOf(copies.filter(({ about }) => !about.isDownload).map(listOfCopy)),
+    betterCopyAmong(whole)?.number ?? null,
   )
-  if (known === undefined) db.prepare('INSERT INTO work_keys VALUES (?, ?)').run(key, lastInsertRowid)
-  return known ?? Number(lastInsertRowid)
+  const number = known ?? Number(lastInsertRowid)
+  if (known === undefined) db.prepare('INSERT INTO work_keys VALUES (?, ?)').run(key, number)
+  else db.prepare('DELETE FROM work_tags WHERE work = ?').run(number)
+  for (const tag of tagsOf(db, summary))
+    db.prepare('INSERT OR IGNORE INTO work_tags VALUES (?, ?)').run(tag, number)
+  return number
 }
 
 /** Sorts a marked copy, and all that it could share a work with, into works again. Returns how many copies that took. */
