@@ -14,17 +14,19 @@ interface Props<Card> {
   /** Stands beside the title. */
   readonly aside?: ReactNode
   readonly cards: readonly Card[]
+  /** It lies below the first screenful, so one card holds its place until the rest of the screen is painted. */
+  readonly isLate?: boolean
   readonly keyOf: (card: Card) => string
   readonly children: (card: Card) => ReactNode
 }
 
 /** One line of cards that scrolls sideways. They keep their places under the pointer, and for good once one is used. */
-export function CardRow<Card>({ title, aside, cards, keyOf, children }: Props<Card>): ReactNode {
+export function CardRow<Card>({ title, aside, cards, isLate, keyOf, children }: Props<Card>): ReactNode {
   const list = useRef<HTMLUListElement>(null)
   const [held, hold, release] = useHeldOrder(cards, keyOf)
   const isUsed = useRef(false)
   // Those in view are painted before the rest are made.
-  const drawn = useDeferredValue(Infinity, DRAWN_AT_ONCE)
+  const drawn = useDeferredValue(Infinity, isLate ? 1 : DRAWN_AT_ONCE)
   const [canScroll, setCanScroll] = useState({ back: false, on: false })
 
   function measure(): void {

@@ -40,8 +40,6 @@ const sectionOf = ({ workKind }: Recommendation): string | undefined =>
 export function SuggestionCard({ item, dismissals }: Props): ReactNode {
   const circle = useCircle()
   const dismissal = dismissals.of(item)
-  if (dismissal)
-    return <Dismissed item={item} dismissal={dismissal} onUndo={() => dismissals.set(dismissal, true)} />
   const { work, title, creator, genres, workKind, copyKey } = item
 
   function entries(): MenuEntry[] {

@@ -60,8 +60,9 @@ export function Suggestions(): ReactNode {
       {([, lines]) => (
         <div className={classes.rows} onClickCapture={hold}>
           {lines.length > 0 && <NewsRow lines={lines} />}
-          {heldRows.map(({ row: { kind, suggestions }, index }) => (
+          {heldRows.map(({ row: { kind, suggestions }, index }, place) => (
             <CardRow
+              isLate={place > 1}
               key={kind}
               title={TITLES[kind]}
               cards={index === undefined ? [] : suggestions}

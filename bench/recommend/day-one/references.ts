@@ -17,8 +17,9 @@ export function voteList(
   const own = libraries[user]!
   const votes = new Map<string, number>()
   for (const other of libraries.filter((library) => library !== own)) {
-    const weight = own.intersection(other).size ** 2 / (own.size * other.size) + (genres ? 0.002 : 0)
-    for (const item of other.difference(own)) votes.set(item, (votes.get(item) ?? 0) + weight)
+    const lacked = [...other].filter((item) => !own.has(item))
+    const weight = (other.size - lacked.length) ** 2 / (own.size * other.size) + (genres ? 0.002 : 0)
+    for (const item of lacked) votes.set(item, (votes.get(item) ?? 0) + weight)
   }
   const byGenre = (items: Iterable<string>): Map<unknown, string[]> =>
     Map.groupBy(items, (item) => genres?.get(item))

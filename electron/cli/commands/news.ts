@@ -9,8 +9,7 @@ const MAX_PRINTED = 5
 function rowsOf({
   event,
   things,
-  member,
-  at,
+  members,
   isUnread,
   query,
 }: NewsLine): (Record<string, unknown> & { at: number })[] {

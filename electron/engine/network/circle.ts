@@ -4,7 +4,6 @@ import type { Logger } from 'pino'
 import type { Lifetime } from '../lib/lifetime.ts'
 import type { Members } from './membership/members.ts'
 import type { Protocol, StreamHandler, StreamLimits } from './rpc/messages.ts'
-import type { Invites } from './invites/invites.ts'
 
 export interface CircleEvents {
   /** A member is connected and has said who it is. */
@@ -53,7 +52,7 @@ export interface Circle extends Pick<EventEmitter<CircleEvents>, 'on' | 'off'> {
     Members,
     'count' | 'list' | 'get' | 'nameOf' | 'isBlocked' | 'hasLeft' | 'refusals' | 'outdated'
   >
-  readonly invites: Pick<Invites, 'inviterOf'>
+  readonly invites: { inviterOf(peerId: string): { readonly joinedAt: number } | undefined }
   readonly dht: CircleDht
   /** Too large for everyone to be connected to everyone. Then `online` and `offline` tell only of connections. */
   readonly isLarge: boolean

@@ -44,7 +44,6 @@ export async function pageLines({ filter, crawl }: NewsParts, { since, things }:
         event: 'pages',
         text,
         at: burst[0]!.at,
-        topic,
         count,
         things: burst.slice(0, things),
       }

@@ -84,7 +84,6 @@ export async function shelfLines(
       event,
       text: `${circle.members.nameOf(peerId)} ${event} ${what}`,
       at,
-      member,
       count,
       things: listed,
     }

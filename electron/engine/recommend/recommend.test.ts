@@ -233,7 +233,7 @@ test('not interested hides an item until it is undone', async () => {
 })
 
 test('with no history, the own shelf and what is popular each give their reason', async () => {
-  const { owner, taker, reader, take, link } = await setUp()
+  const { owner, taker, reader, take } = await setUp()
   await reader.share('Mine', { 'deep/copy of a.zip': FILES['a.zip'] })
   await take(taker, 'a.zip', 'b.zip')
   const [loner] = await circleOf('loner')

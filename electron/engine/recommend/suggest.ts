@@ -25,8 +25,7 @@ async function merged(
   let works: Recommendation[] = []
   if (evidence) {
     const offered = offers.flatMap(({ number = 0 }) => columnOf(evidence.table, number) ?? [])
-    const excluded = evidence.excluded.union(new Set(offered))
-    works = await suggestWorks(parts, session, { ...evidence, excluded }, wanted)
+    works = await suggestWorks(parts, session, evidence, wanted, new Set(offered))
   }
   // The few lists that a large circle's member has say less than its cards.
   const scale = session.circle.isLarge ? 0.5 : 1
@@ -48,7 +47,7 @@ export async function suggestions(
     const fits = (await judging).flatMap(({ name, scores }) =>
       scores.map(([column]) => [column, name] as const),
     )
-    evidence = { ...evidence, topics: new Map(fits) }
+    if (fits.length > 0) evidence = { ...evidence, topics: new Map(fits) }
   }
   return (await merged(parts, session, evidence, wanted)).slice(0, wanted.limit)
 }

@@ -1,13 +1,19 @@
 import type { TopicPicks } from '../../../shared/api/recommend.ts'
 import { UserError } from '../../../shared/errors.ts'
 import type { RecommendParts } from './parts.ts'
-import type { Session } from './session.ts'
+import type { Circle } from '../network/index.ts'
+import type { Shelves } from './shelves/shelves.ts'
 import { columnOf, type Evidence } from './shelves/evidence.ts'
 import { readOffered, shown } from './shelves/presenting.ts'
 
 /** The newest of the members' documents are judged, by their titles and openings. */
 const MAX_JUDGED = 3000
 const PAGES_READ = 100
+
+interface Session {
+  readonly circle: Circle
+  readonly shelves: Shelves
+}
 
 interface Fits {
   readonly topic: number

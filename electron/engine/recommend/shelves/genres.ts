@@ -21,6 +21,11 @@ const FAMILIES = `jazz bebop bop swing fusion dixieland cool bossa
   .split('\n')
   .map((line) => new Set(line.trim().split(' ')))
 
+/** "Hard bop" is no relative of "Hard rock". */
+const QUALIFIERS = new Set(
+  'hard soft heavy classic modern contemporary new nu neo old post progressive music and'.split(' '),
+)
+
 /** As how many works the estimate from a genre's relatives counts, and the usual share among those relatives. */
 const PRIOR_WORKS = 12
 const FAMILY_PRIOR_WORKS = 20
@@ -38,7 +43,9 @@ export interface GenreTaste {
 }
 
 function featuresOf({ section, name }: Genre): string[] {
-  const words = wordsOf(name).split(' ')
+  const words = wordsOf(name)
+    .split(' ')
+    .filter((word) => !QUALIFIERS.has(word))
   const families = FAMILIES.flatMap((family, place) =>
     words.some((word) => family.has(word)) ? `#${place}` : [],
   )

@@ -82,6 +82,6 @@ export function explainer(evidence: Evidence, ranking: Ranking): (column: number
     if (genre && lift >= LIKED_GENRE.lift && owned >= LIKED_GENRE.owned && both.length < 2 && !isDownloaded)
       return { ...base, reason: 'genre', name: genre.name, count: owned }
     if (own === undefined) return { ...base, reason: 'held' }
-    return { reason: isDownloaded ? 'downloaded' : 'shelf', because: [own], members: both }
+    return { ...base, reason: isDownloaded ? 'downloaded' : 'shelf', because: [own] }
   }
 }

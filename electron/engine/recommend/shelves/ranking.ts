@@ -3,7 +3,7 @@ import { SECTIONS, WORK_KINDS, type WorkKind } from '../../../../shared/works.ts
 import { highest } from '../ranking/matrix.ts'
 import type { Evidence } from './evidence.ts'
 import { genreTastes, type GenreTaste } from './genres.ts'
-import { scoresBy, votesOf, type Votes } from './votes.ts'
+import { scoresBy, STRANGER, votesOf, type Votes } from './votes.ts'
 
 /** By what a work's votes are multiplied. */
 const FACTOR = {
@@ -104,8 +104,9 @@ function scoresOf(evidence: Evidence, ranking: Omit<Ranking, 'best' | 'scores'>)
     const lessened = score * FACTOR.dismissedGroup ** (group?.dismissed ?? 0)
     if (isTied)
       return lessened * (kind === FILM ? FACTOR.sequel : kind === SEASON ? FACTOR.nextSeason : FACTOR.creator)
-    // One member's having it is no reason to offer what is far from all that the user likes.
-    return genre.isForeign && ranking.holders[column] === 1 ? 0 : lessened
+    // What is far from all that the user likes needs several holders, and one who has something in common with the user.
+    const holders = ranking.holders[column]!
+    return genre.isForeign && (holders === 1 || votes < 1.01 * STRANGER * holders) ? 0 : lessened
   })
   for (const [column, { likeness }] of likenesses) scores[column]! *= 1 + FACTOR.likeness * likeness
   for (const column of topics.keys()) scores[column]! *= FACTOR.topic

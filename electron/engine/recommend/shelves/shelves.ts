@@ -6,7 +6,9 @@ import {
   type WorkTable,
 } from '../../catalog/index.ts'
 import type { RecommendParts } from '../parts.ts'
-import type { Session } from '../session.ts'
+import type { Circle } from '../../network/index.ts'
+import type { StoredLibrary } from '../library.ts'
+import type { Recommender } from '../recommender.ts'
 import { columnOf, memberOf, WEIGHT, type Evidence, type Member } from './evidence.ts'
 
 /** A larger table takes too long to read while the user waits, so the last one serves meanwhile. */
@@ -14,6 +16,12 @@ const QUICKLY_READ = 5000
 const REREAD_DELAY_MS = 2000
 /** What one song or episode that was played to its end counts for. */
 const PLAY_WEIGHT = 0.3
+
+interface Session {
+  readonly circle: Circle
+  readonly library: StoredLibrary
+  readonly recommender: Recommender
+}
 
 interface Snapshot {
   readonly table: WorkTable

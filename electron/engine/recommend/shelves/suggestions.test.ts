@@ -60,9 +60,9 @@ test('on the first day a shelf of jazz is offered jazz, with true reasons, and n
   await me.download(await linkOf(me, 'Moanin'), { isPrivate: true })
   await Promise.all([ann.stop(), bo.stop()])
   await me.restart()
-  const [{ kind, suggestions }] = (await me.api.recommend.rows({})) as [any]
-  expect(kind).toBe('music')
-  expect(suggestions.map(({ title }: any) => title)).toEqual(
+  const rows = await me.api.recommend.rows({})
+  expect(rows.map(({ kind }) => kind)).toEqual(['music'])
+  expect(rows[0]!.suggestions.map(({ title }) => title)).toEqual(
     Object.keys(offered).filter((title) => title !== 'Moanin'),
   )
   expect(await me.api.recommend.list({})).toEqual([])

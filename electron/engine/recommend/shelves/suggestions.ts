@@ -1,12 +1,12 @@
-import type { Recommendation } from '../../../../shared/api/recommend.ts'
+import type { Ranker, Recommendation } from '../../../../shared/api/recommend.ts'
 import { Presenter } from '../../catalog/index.ts'
 import { inBatches } from '../../lib/batches.ts'
 import type { RecommendParts } from '../parts.ts'
 import type { Session } from '../session.ts'
 import { columnOf, WEIGHT, type Evidence } from './evidence.ts'
-import { explainer } from './grounds.ts'
+import { explainer, type Grounds } from './grounds.ts'
 import { readOffered, shown, type Offered } from './presenting.ts'
-import { rankWorks } from './ranking.ts'
+import { rankWorks, type Ranking } from './ranking.ts'
 import { reasonText } from './wording.ts'
 
 /** How far down the ranking the search goes past what is on this disk but not on the shelf, or cannot be had now. */
@@ -20,20 +20,44 @@ export interface Wanted {
   readonly available?: boolean
 }
 
+interface Ranked {
+  readonly inputs: string
+  readonly ranking: Ranking
+  readonly explain: (column: number) => Grounds
+}
+const lastRanked = new WeakMap<Evidence, Ranked>()
+
+/** A screen asks again whenever someone comes or goes, which changes no rank. */
+function ranked(evidence: Evidence, limit: number, ranker: Ranker): Ranked {
+  const inputs = `${limit} ${ranker}`
+  if (lastRanked.get(evidence)?.inputs !== inputs) {
+    const ranking = rankWorks(evidence, limit, ranker)
+    const [explain, grounds] = [explainer(evidence, ranking), new Map<number, Grounds>()]
+    const once = (column: number): Grounds =>
+      grounds.get(column) ?? grounds.set(column, explain(column)).get(column)!
+    lastRanked.set(evidence, { inputs, ranking, explain: once })
+  }
+  return lastRanked.get(evidence)!
+}
+
 /** The best works of each section. Scores favour the user's main section, and are above 1 if the user has any work. */
 export async function suggestWorks(
   parts: RecommendParts,
   { circle, library }: Session,
   evidence: Evidence,
   { limit, available }: Wanted,
+  offeredElsewhere: ReadonlySet<number>,
 ): Promise<Recommendation[]> {
   const { table, members } = evidence
-  const ranking = rankWorks(evidence, limit + MAX_PASSED_OVER, library.ranker())
+  const { ranking, explain } = ranked(evidence, limit + MAX_PASSED_OVER, library.ranker())
   const isWanted = (online: boolean): boolean => available === undefined || online === available
   const online = members.filter(({ peerId }) => circle.isOnline(peerId))
 
   async function bestOf(columns: number[]): Promise<Offered[]> {
-    const likely = columns.filter((column) => isWanted(online.some(({ weights }) => weights[column]! > 0)))
+    const likely = columns.filter(
+      (column) =>
+        !offeredElsewhere.has(column) && isWanted(online.some(({ weights }) => weights[column]! > 0)),
+    )
     const best: Offered[] = []
     for (const batch of inBatches(likely, limit + SPARE)) {
       for (const one of await readOffered(parts, circle, evidence, batch))
@@ -49,7 +73,6 @@ export async function suggestWorks(
   }
   const offered = (await Promise.all(ranking.best.map(bestOf))).flat()
 
-  const explain = explainer(evidence, ranking)
   const grounds = offered.map(({ column }) => explain(column))
   const numbers = new Set(grounds.flatMap(({ because }) => because.map((own) => table.numbers[own]!)))
   const presenter = new Presenter(circle)
@@ -74,6 +97,7 @@ export async function suggestWorks(
     const named = holders.map(({ peerId, weights }) => ({
       name: circle.members.nameOf(peerId),
       hasDownloaded: weights[column] === WEIGHT.downloaded,
+      hasOwn: (weights[why.because[0] ?? -1] ?? 0) > 0,
     }))
     return {
       ...shown(circle, one),

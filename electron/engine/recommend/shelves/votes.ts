@@ -5,7 +5,7 @@ import { Columns, Matrix } from '../ranking/matrix.ts'
 import type { Evidence, Member } from './evidence.ts'
 
 /** What a member counts for who has nothing in common with the user, beside a cosine. */
-const STRANGER = 0.04
+export const STRANGER = 0.04
 /** How much a work gains from a member who has another by its artist or author. */
 const SAME_CREATOR = 0.25
 const FILMS = SECTIONS.indexOf('films')

@@ -9,25 +9,30 @@ export interface Facts {
   readonly work: FoundWork
   /** The first of the user's works that led here. */
   readonly own?: { readonly title: string; readonly isHeld: boolean }
-  readonly members: { readonly name: string; readonly hasDownloaded: boolean }[]
+  /** Those who have it. `hasOwn` if they have `own` too. */
+  readonly members: { readonly name: string; readonly hasDownloaded: boolean; readonly hasOwn: boolean }[]
 }
 
 const quoted = (title = ''): string => `“${title}”`
 
 function namesOf(members: Facts['members']): string {
-  const [first, second] = members.map(({ name }) => name)
-  if (second === undefined) return `One member, ${first},`
+  const [first = '', second] = members.map(({ name }) => name)
+  if (second === undefined) return first
   return members.length === 2
     ? `${first} and ${second}`
     : `${first} and ${plural(members.length - 1, 'other')}`
 }
 
 function membersText({ members, own }: Facts): string {
-  const have = members.length === 1 ? 'has' : 'have'
-  const also = own && (own.isHeld ? `your ${quoted(own.title)}` : `${quoted(own.title)}, which you chose`)
-  if (members.every(({ hasDownloaded }) => hasDownloaded))
-    return `${namesOf(members)} downloaded this${also ? ` and ${have} ${also}` : ''}`
-  return `${namesOf(members)} ${have} this${also ? ` and ${also}` : ''}`
+  const have = ({ length }: Facts['members']): string => (length === 1 ? 'has' : 'have')
+  const who = members.length === 1 ? `One member, ${namesOf(members)},` : namesOf(members)
+  const haveDownloaded = members.every(({ hasDownloaded }) => hasDownloaded)
+  const act = `${who} ${haveDownloaded ? 'downloaded' : have(members)} this`
+  const both = members.filter(({ hasOwn }) => hasOwn)
+  if (!own || both.length === 0) return act
+  const also = own.isHeld ? `your ${quoted(own.title)}` : `${quoted(own.title)}, which you chose`
+  if (both.length < members.length) return `${act}. ${namesOf(both)} also ${have(both)} ${also}`
+  return `${act} and ${haveDownloaded ? `${have(members)} ` : ''}${also}`
 }
 
 function restText({ kind, copies }: FoundWork): string {
