@@ -44,7 +44,7 @@ export { keyOf } from './works/identity/spelling.ts'
 export type { ItemWorks } from './works/suggesting/find-works.ts'
 export type { Likeness } from './works/suggesting/similar-texts.ts'
 export { groupHashOf, type Genre, type WorkTable } from './works/suggesting/work-table.ts'
-export { TAG_BYTES, tagOf, tagOfName, type NamedItem, type WorkName } from './works/tag.ts'
+export { TAG_BYTES, tagOf, tagOfName, type NamedItem } from './works/tag.ts'
 
 export interface CircleCatalog extends Pick<
   CircleLists,

@@ -48,10 +48,7 @@ export function albumIn(db: Db, folder: number): number | undefined {
   return db.prepare<[number], CopyRow>(OF_PHOTO).get(folder)?.work
 }
 
-export function namedCopy(
-  { kind, title, creator, year, genres }: FoundWork,
-  { item, only }: FoundCopy,
-): NamedItem {
+function namedCopy({ kind, title, creator, year, genres }: FoundWork, { item, only }: FoundCopy): NamedItem {
   return { ...item, work: { kind, title, creator, year, genres, ...(only && { only }) } }
 }
 
