@@ -41,7 +41,7 @@ const ALLOWED = [
   [part('search', 'c.ts'), part('shelf', 'in-worker.ts')],
   [part('recommend', 'b.ts'), part('store')],
   [part('crawl', 'b.ts'), part('filter')],
-  [part('search', 'b.ts'), part('recommend')],
+  [part('news', 'b.ts'), part('search')],
   [part('crawl', 'c.ts'), part('exchange')],
   [part('store', 'b.test.ts'), 'electron/engine/index.ts'],
   [part('testing', 'b.ts'), 'electron/engine/index.ts'],

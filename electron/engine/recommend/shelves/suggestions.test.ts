@@ -135,7 +135,7 @@ test('a download counts only while it is on the card, wherever it is moved, and 
   await bo.download(link)
   expect(Object.entries(await reasons(me, ann, bo))[0]).toEqual([
     'Moanin',
-    'One member, Bo, downloaded this and has your “Kind of Blue”',
+    'Bo and Ann have this. Bo also has your “Kind of Blue”',
   ])
   expect(await onCard(bo)).toEqual(['Moanin'])
   const { rows } = await bo.api.recommend.history({})

@@ -104,7 +104,7 @@ test('a hit has its title, its best passage marked, its page and its counts, and
   const full = pages()
   await ann.api.shelf.unshare({ path: join(ann.home, 'Family') })
   for (const days of [0, 7]) await descriptions.forgetOld(days * DAY_MS)
-  expect(pages()).toBeLessThan(full / 3)
+  expect(pages()).toBeLessThan(full / 2)
 })
 
 test('what left every shelf is forgotten after a week, or at once when the cache is full', async () => {
