@@ -16,9 +16,9 @@ function findOverflow() {
   })
   return found.map((element) => `${element.tagName} ${element.className}: ${element.innerText.slice(0, 60)}`)
 
-  /** One line of tabs or filters may scroll sideways. */
+  /** One line of tabs or filters may scroll sideways, and so may a row of cards that has arrows. */
   function isStrip(element: Element) {
-    return getComputedStyle(element).overflowX === 'auto' && element.clientHeight < 5 * rem
+    return getComputedStyle(element).overflowX === 'auto' && (element.clientHeight < 5 * rem || element.matches('[data-card-row]'))
   }
   function isInStrip({ parentElement: parent }: Element): boolean {
     return parent !== null && (isStrip(parent) || isInStrip(parent))

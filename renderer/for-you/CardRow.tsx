@@ -67,6 +67,7 @@ export function CardRow<Card>({ title, aside, cards, isLate, keyOf, children }: 
       </header>
       <ul
         ref={list}
+        data-card-row
         aria-label={plainText(title)}
         onScroll={measure}
         onPointerEnter={hold}
