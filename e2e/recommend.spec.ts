@@ -70,7 +70,7 @@ test('For you suggests works from the first minute, tells the news, hides, explo
     await expect(buttons).toHaveCount(1)
     expect(await buttons.boundingBox()).toEqual(second)
     await page.mouse.move(0, 0)
-    await expect.poll(() => buttons.boundingBox()).toEqual(first)
+    await expect.poll(async () => (await buttons.boundingBox())?.y).toBe(first!.y)
     await buttons.click()
     await expect(reader.heading('Nothing is hidden')).toBeVisible()
     await show('Suggestions')

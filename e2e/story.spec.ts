@@ -74,7 +74,7 @@ test('three people share, find, download, get a recommendation and restart', asy
     await expect(third.row('Morning song.mp3')).toContainText('You have it')
     await third.open('For you')
     await expect(third.row('Rêverie du soir')).toContainText(
-      'second, downloaded this and has your “Morning song”',
+      'second and first have this and your “Morning song”',
     )
     await third.itemAction('Rêverie du soir', /^Download$/)
     await expectBothSongs(third)
