@@ -10,6 +10,7 @@ import { playing } from './transfer/play.ts'
 import { CONTENDERS, race } from './transfer/race.ts'
 import { installRivals } from './transfer/rivals.ts'
 import { hugeFile, largeShelf } from './transfer/scale.ts'
+import { besideSyncthing, costOfChange } from './transfer/following.ts'
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,6 +25,8 @@ const contenders = values.only?.split(',') ?? Object.keys(CONTENDERS)
 
 const PARTS: Record<string, (dir: string) => Promise<void>> = {
   race: (dir) => race(dir, Number(values.rounds), contenders),
+  follow: besideSyncthing,
+  change: costOfChange,
   holders: cappedHolders,
   delay: slowLink,
   limits,
@@ -53,5 +56,6 @@ if (values.enclosed) {
 } else {
   await ensureFreshBuild()
   if (asked.includes('race')) installRivals(contenders)
+  if (asked.includes('follow')) installRivals(['syncthing'])
   rerunEnclosed()
 }

@@ -170,7 +170,7 @@ test('every row says what is on this disk, and one click never publishes or dupl
 
   await holder.share('Notes', { 'c.txt': 'third note' })
   await person.browse('holder')
-  await person.button('Get changes Notes').click()
+  await person.button('Get the new file Notes').click()
   await expect(person.row('Notes')).toContainText('You have it, privately')
   expect(readdirSync(home.downloadsDir)).toEqual(['Notes'])
   expect(readdirSync(saved)).toEqual(['a.txt', 'b.txt', 'c.txt', 'long.bin'])

@@ -23,7 +23,7 @@ export function splitLine(line: string): { folder: string; name?: string } {
   return { folder: line.slice(0, Math.max(0, slash)), name: line.slice(slash + 1) }
 }
 
-function lineForType(path: string): string {
+export function lineForType(path: string): string {
   const { folder, name } = splitLine(path)
   const extension = /\.([^.]+)$/.exec(name ?? '')?.[1]
   return extension === undefined ? path : filesIn(folder, extension)

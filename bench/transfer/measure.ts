@@ -16,7 +16,7 @@ export interface TransferTime {
   readonly wait: number
 }
 
-function loopbackBytes(): number {
+export function loopbackBytes(): number {
   return Number(/lo:\s*(\d+)/.exec(readFileSync('/proc/net/dev', 'utf8'))?.[1])
 }
 

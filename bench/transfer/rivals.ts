@@ -9,6 +9,7 @@ import { seconds, timeTransfer, type TransferTime } from './measure.ts'
 
 const TOOLS = join(homedir(), '.cache', 'shelfmate', 'bench-transfer')
 const IPFS = join(TOOLS, 'kubo', 'bin', 'ipfs')
+export const SYNCTHING = join(TOOLS, 'syncthing', 'bin', 'syncthing')
 const PYTHON = '/usr/bin/python3'
 const run = promisify(execFile)
 
@@ -26,17 +27,17 @@ export function installRivals(names: string[]): void {
   mkdirSync(TOOLS, { recursive: true })
   if (needs('libtorrent') && spawnSync(PYTHON, ['-c', 'import libtorrent']).status !== 0)
     throw new Error("Install Debian's python3-libtorrent first.")
-  if (needs('kubo') && !existsSync(IPFS))
-    execFileSync(
-      'micromamba',
-      ['create', '-qy', '-p', join(TOOLS, 'kubo'), '-c', 'conda-forge', 'kubo'],
-      shown,
-    )
+  for (const [name, program] of [
+    ['kubo', IPFS],
+    ['syncthing', SYNCTHING],
+  ] as const)
+    if (needs(name) && !existsSync(program))
+      execFileSync('micromamba', ['create', '-qy', '-p', join(TOOLS, name), '-c', 'conda-forge', name], shown)
   if (needs('webtorrent') && !existsSync(join(TOOLS, 'node_modules', 'webtorrent')))
     execFileSync('npm', ['install', '--prefix', TOOLS, '--ignore-scripts', 'webtorrent@3.0.21'], shown)
 }
 
-async function ending(children: ChildProcess[]): Promise<void> {
+export async function ending(children: ChildProcess[]): Promise<void> {
   await Promise.all(children.filter((child) => child.kill('SIGKILL')).map((child) => once(child, 'exit')))
 }
 

@@ -18,7 +18,10 @@ function findOverflow() {
 
   /** One line of tabs or filters may scroll sideways, and so may a row of cards that has arrows. */
   function isStrip(element: Element) {
-    return getComputedStyle(element).overflowX === 'auto' && (element.clientHeight < 5 * rem || element.matches('[data-card-row]'))
+    return (
+      getComputedStyle(element).overflowX === 'auto' &&
+      (element.clientHeight < 5 * rem || element.matches('[data-card-row]'))
+    )
   }
   function isInStrip({ parentElement: parent }: Element): boolean {
     return parent !== null && (isStrip(parent) || isInStrip(parent))

@@ -12,6 +12,7 @@ import { addSearchCommands } from './commands/search.ts'
 import { addShelfCommands } from './commands/shelf.ts'
 import { addTopicCommands } from './commands/topics.ts'
 import { version } from './installation.ts'
+import { addFollowCommands } from './commands/follow.ts'
 
 const COMMAND_GROUPS = [
   addAppCommands,
@@ -20,6 +21,7 @@ const COMMAND_GROUPS = [
   addSearchCommands,
   addLibraryCommand,
   addDownloadCommands,
+  addFollowCommands,
   addRecommendCommands,
   addTopicCommands,
   addCrawlCommands,

@@ -21,7 +21,7 @@ export function diskPathOf({ localPath, copy }: RowItem): string | undefined {
 
 /** Whether a download would bring something that is neither here nor on its way. */
 export function isLacking({ have, copy }: RowItem): boolean {
-  return !have && copy?.state !== 'queued'
+  return !have && copy?.state !== 'queued' && !(copy?.isFollowed && copy.state === 'outdated')
 }
 
 /** An entry in the menu of every item that it applies to. `actions/index.ts` lists them. */

@@ -1,5 +1,5 @@
 import { Text } from '@mantine/core'
-import { IconBan, IconKey, IconKeyOff, IconUserCheck, IconUserMinus } from '@tabler/icons-react'
+import { IconBan, IconKey, IconKeyOff, IconRefresh, IconUserCheck, IconUserMinus } from '@tabler/icons-react'
 import type { CircleInfo, PeerInfo } from '../../shared/api/circles.ts'
 import { askToConfirm } from '../components/forms/dialog.tsx'
 import { attempt } from '../components/notify.ts'
@@ -7,6 +7,8 @@ import type { MenuEntry } from '../components/popup-menu.tsx'
 import { Name } from '../components/text/Name.tsx'
 import { api } from '../connection/client.ts'
 import { confirmAllowing, confirmDisallowing, confirmRemoval } from './removal.tsx'
+import { followName } from '../../shared/wording/follow-text.ts'
+import { confirmFollow } from '../following/start-following.tsx'
 
 function confirmBlock(circle: CircleInfo, peer: PeerInfo): void {
   askToConfirm({
@@ -36,7 +38,15 @@ export function memberMenu(circle: CircleInfo, peer: PeerInfo): MenuEntry[] {
     ? { label: 'Stop allowing to remove…', icon: IconKeyOff, run: () => confirmDisallowing(circle, peer) }
     : { label: 'Allow to remove members…', icon: IconKey, run: () => confirmAllowing(circle, peer) }
   const canRemove = circle.mayRemove && !peer.hasLeft && (circle.isFounder || !peer.mayRemove)
+  const follow = (): void =>
+    confirmFollow({
+      source: { circle: circle.id, member: peer.peerId },
+      name: followName({ scope: 'member', name: peer.name }),
+    })
   return [
+    ...(peer.isBlocked || peer.hasLeft
+      ? []
+      : [{ label: 'Keep their shelf up to date…', icon: IconRefresh, run: follow }]),
     blocking,
     ...(circle.isFounder && (peer.mayRemove || !peer.hasLeft) ? [allowing] : []),
     ...(canRemove ? [{ label: 'Remove from circle…', icon: IconUserMinus, run: remove }] : []),

@@ -20,6 +20,7 @@ import { ShelfBrowser } from '../items/ShelfBrowser.tsx'
 import { LeftOutButton } from './LeftOutButton.tsx'
 import { ReadingStatus } from './ReadingStatus.tsx'
 import { UnreadyShares } from './UnreadyShares.tsx'
+import { CopiesMark } from './CopiesMark.tsx'
 
 function confirmEverything(circle: CircleInfo, onConfirm: () => Promise<unknown>): void {
   const { body, ...warning } = homeWarning(plainText(circle.name))
@@ -73,7 +74,12 @@ export function ShelfScreen(): ReactNode {
     >
       <ShelfBrowser
         start={{ name: 'Your shelf' }}
-        controls={({ localPath }) => <LeftOutButton share={shares.find(({ path }) => path === localPath)} />}
+        controls={({ id, origin, localPath }) => (
+          <>
+            {origin === 'shared' && <CopiesMark id={id} />}
+            <LeftOutButton share={shares.find(({ path }) => path === localPath)} />
+          </>
+        )}
         empty={
           shares.some(({ state }) => state === 'scanning') ? (
             <EmptyState title="Getting your files ready">They show up here as they are read.</EmptyState>

@@ -18,6 +18,7 @@ import { bulkActions, removeChosen } from './download-actions.tsx'
 import { DownloadRow } from './DownloadRow.tsx'
 import classes from './Transfers.module.css'
 import { Uploads } from './Uploads.tsx'
+import { Following, needsUser, useFollows } from '../following/Following.tsx'
 
 const SHOWN = {
   all: { label: 'All', heading: 'All downloads', empty: 'No downloads yet' },
@@ -25,6 +26,7 @@ const SHOWN = {
   done: { label: 'Finished', heading: 'Finished downloads', empty: 'Nothing has finished' },
 }
 type Show = keyof typeof SHOWN
+const TABS = { ...SHOWN, following: { label: 'Following' } }
 
 const SORT_LABELS = { queue: 'Queue', name: 'Name', size: 'Size' }
 
@@ -34,7 +36,8 @@ function useSummary(): DownloadSummary | undefined {
 }
 
 export function TransfersBadge(): ReactNode {
-  return useSummary()?.unfinished || null
+  const follows = useFollows().data?.filter(needsUser).length ?? 0
+  return (useSummary()?.unfinished ?? 0) + follows || null
 }
 
 function describe(summary: DownloadSummary | undefined): string {
@@ -58,7 +61,8 @@ function confirmClear(circle: string): void {
 export function TransfersScreen(): ReactNode {
   const circle = useCircle().id
   const summary = useSummary()
-  const show = useTab(SHOWN)
+  const show = useTab(TABS)
+  const waiting = useFollows().data?.filter(needsUser).length
 
   return (
     <Page
@@ -66,7 +70,7 @@ export function TransfersScreen(): ReactNode {
       subtitle={describe(summary)}
       actions={
         <>
-          <Tabs tabs={SHOWN} />
+          <Tabs tabs={waiting ? { ...TABS, following: { label: `Following (${waiting})` } } : TABS} />
           <Button variant="default" disabled={!summary?.done} onClick={() => confirmClear(circle)}>
             Clear finished
           </Button>
@@ -74,7 +78,7 @@ export function TransfersScreen(): ReactNode {
       }
     >
       <div className={classes.lists}>
-        <Downloads key={show} show={show} />
+        {show === 'following' ? <Following /> : <Downloads key={show} show={show} />}
         <Uploads />
       </div>
     </Page>

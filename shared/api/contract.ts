@@ -14,6 +14,7 @@ import { publishedContract } from './published.ts'
 import { topicsContract } from './topics.ts'
 import { uploadsContract } from './uploads.ts'
 import { newsContract } from './news.ts'
+import { followsContract } from './follows.ts'
 
 /** Everything that an engine can be asked. */
 export const contract = {
@@ -25,6 +26,7 @@ export const contract = {
   library: libraryContract,
   search: searchContract,
   downloads: downloadsContract,
+  follows: followsContract,
   uploads: uploadsContract,
   media: mediaContract,
   positions: positionsContract,

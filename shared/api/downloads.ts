@@ -62,6 +62,10 @@ export interface LocalCopy {
   /** Whether this circle can get it from the user, or will, and if not, why. With `none`, only `private`: it was taken so. */
   readonly sharing?: 'shared' | 'private' | 'keptBack' | 'unshared'
   readonly localPath?: string
+  /** Whether it is, or lies in, a folder that is kept up to date. */
+  readonly isFollowed?: boolean
+  /** Whether it is a folder that the user shares. */
+  readonly isOwn?: boolean
   /** With `queued`. */
   readonly download?: Download
 }

@@ -6,6 +6,7 @@ import type { KnownHashes } from './scan/known-hashes.ts'
 import type { EntryRow, ShareRow } from './schema.ts'
 import { sortKey } from './sort-key.ts'
 import type { Stamp } from '../lib/files/stamp.ts'
+import type { ListingChunks } from './listings/chunks.ts'
 
 /** How many rows one transaction touches, so that the event loop is never held for long. */
 export const ROWS_PER_STEP = 250
@@ -24,6 +25,7 @@ export class Entries {
   readonly #store: Store
   readonly #known: KnownHashes
   readonly #arrivals: Arrivals
+  readonly #chunks: ListingChunks
   readonly #circles: Pick<Circles, 'idOf'>
   readonly #onChange: (circle: number, changed: number[]) => void
   /** A power cut or a disk image can put the counter back unseen, so each run counts on from no lower than this. */
@@ -37,12 +39,14 @@ export class Entries {
     store: Store,
     known: KnownHashes,
     arrivals: Arrivals,
+    chunks: ListingChunks,
     circles: Pick<Circles, 'idOf'>,
     onChange: (circle: number, changed: number[]) => void,
   ) {
     this.#store = store
     this.#known = known
     this.#arrivals = arrivals
+    this.#chunks = chunks
     this.#circles = circles
     this.#onChange = onChange
   }
@@ -101,12 +105,14 @@ export class Entries {
   add(share: ShareRow, parent: Parent, entry: NewEntry): Parent {
     const { kind, name, size = 0, files = kind === 'file' ? 1 : 0 } = entry
     const path = parent.number === 0 ? name : `${parent.path}/${name}`
+    const key = sortKey(kind, name)
+    this.#chunks.noteChange(parent.number, key)
     const number = this.#store.insert(
       'INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)',
       share.number,
       share.circle,
       parent.number,
-      sortKey(kind, name),
+      key,
       kind,
       entry.id,
       size,
@@ -136,20 +142,16 @@ export class Entries {
     this.#grow(folder, 0, 0)
   }
 
-  /** For a downloaded folder that was taken in part, and is now taken whole. */
+  /** For a downloaded folder that is taken whole. Its kept listing may be newer, so the catalogue reads it again. */
   giveOwnersId(folder: number, id: Uint8Array): void {
-    const sql = 'UPDATE entries SET id = ?, nonce = NULL WHERE number = ? AND nonce IS NOT NULL'
-    if (this.#store.run(sql, id, folder) > 0) this.touch(folder)
+    this.#store.run('UPDATE entries SET id = ?, nonce = NULL WHERE number = ?', id, folder)
+    this.touch(folder)
   }
 
-  restamp(number: number, { inode, stamp, changed }: Stamp): void {
-    this.#store.run(
-      'UPDATE entries SET inode = ?, stamp = ?, changed = ? WHERE number = ?',
-      inode,
-      stamp,
-      changed,
-      number,
-    )
+  restamp({ number, parent, sort_key }: EntryRow, { inode, stamp, changed }: Stamp): void {
+    const sql = 'UPDATE entries SET inode = ?, stamp = ?, changed = ? WHERE number = ?'
+    this.#store.run(sql, inode, stamp, changed, number)
+    this.#chunks.noteChange(parent, sort_key)
   }
 
   /** Removes a file, or a folder that has been emptied. */
@@ -158,6 +160,7 @@ export class Entries {
     if (!entry) return
     this.#store.run('DELETE FROM entries WHERE number = ?', number)
     this.#changed.push(number)
+    this.#chunks.noteChange(entry.parent, entry.sort_key)
     if (entry.kind === 'folder') {
       this.#store.run('DELETE FROM left_out WHERE share = ? AND folder = ?', entry.share, entry.number)
       const { size = 0, files = 0 } = this.#growth.get(entry.number) ?? {}
@@ -208,8 +211,9 @@ export class Entries {
       const { size = 0, files = 0 } = this.#growth.get(folder) ?? {}
       this.#growth.delete(folder)
       const sql =
-        'UPDATE entries SET size = size + ?, files = files + ?, version = ? WHERE number = ? RETURNING parent'
-      const parent = this.#store.count(sql, size, files, version, folder)
+        'UPDATE entries SET size = size + ?, files = files + ?, version = ? WHERE number = ? RETURNING parent, sort_key'
+      const { parent = 0, sort_key = '' } = this.#store.get<EntryRow>(sql, size, files, version, folder) ?? {}
+      this.#chunks.noteChange(parent, sort_key)
       if (parent !== 0) this.#grow(parent, size, files)
       if (folder !== 0) this.#changed.push(folder)
     }

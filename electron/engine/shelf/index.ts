@@ -14,7 +14,7 @@ import { DownloadShares } from './downloads/download-shares.ts'
 import { Entries } from './entries.ts'
 import { KeepBack } from './keep-back/keep-back.ts'
 import { Layers } from './layers.ts'
-import { Listings } from './listings.ts'
+import { Listings } from './listings/listings.ts'
 import type { ShelfParts } from './parts.ts'
 import { EarlyFiles } from './scan/early-files.ts'
 import { UNHASHED_TABLE } from './scan/file-indexer.ts'
@@ -25,6 +25,7 @@ import type { ShelfSource } from './shelf-reader.ts'
 import { Shares } from './shares.ts'
 import { addShare } from './sharing.ts'
 import { ShelfView, type Copy } from './view.ts'
+import { ListingChunks } from './listings/chunks.ts'
 
 export { shelfEntry } from './api.ts'
 export { descriptionsApi } from './descriptions/api.ts'
@@ -33,14 +34,19 @@ export type { PlacedRecord, DownloadOrigin, Written } from './downloads/download
 export type { KeptBack, Placed } from './keep-back/rules.ts'
 export type { Layers } from './layers.ts'
 export {
+  digestsIn,
   listingProtocol,
   MAX_PARTS_ASKED,
-  openPart,
+  openChunk,
+  openHead,
+  partOf,
   UNNAMED,
-  type ListingPart,
+  type ListingChunk,
+  type ListingHead,
   type PartAsked,
   type SignedPart,
-} from './listings.ts'
+} from './listings/format.ts'
+export { MAX_PENDING } from './scan/unsettled.ts'
 export { FILES_PER_BATCH, listedOf, type BrowseRequest, type Listed, type NumberedEntry } from './view.ts'
 
 const MAX_PLACES = 8
@@ -86,7 +92,9 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const layers = new Layers(store)
   const known = new KnownHashes(store, layers)
   const arrivals = new Arrivals(store)
-  const entries = new Entries(store, known, arrivals, circles, (circle, changed) => {
+  const keepBack = new KeepBack(core, circles, () => events.emit('keptBack'))
+  const chunks = new ListingChunks(store, keepBack)
+  const entries = new Entries(store, known, arrivals, chunks, circles, (circle, changed) => {
     core.changes.notify('shelf')
     events.emit('changed', circle, changed)
   })
@@ -94,12 +102,24 @@ export function createShelf(core: Core, circles: Circles): Shelf {
   const sweepSoon = lifetime.coalesced(100, 'sweeping', () => inTurn(() => shares.sweep(lifetime.signal)))
   const shares: Shares = new Shares(store, entries, sweepSoon)
   const workers: ShelfParts['workers'] = new WorkerPool(workerUrl('shelf', import.meta.url), HASHING_THREADS)
-  const keepBack = new KeepBack(core, circles, () => events.emit('keptBack'))
   const view = new ShelfView(store, keepBack)
   const records = new DownloadRecords(store)
   const places = new DownloadPlaces(store)
   const early = new EarlyFiles()
-  const parts = { ...core, early, shares, entries, view, keepBack, layers, known, places, records, workers }
+  const parts = {
+    ...core,
+    chunks,
+    early,
+    shares,
+    entries,
+    view,
+    keepBack,
+    layers,
+    known,
+    places,
+    records,
+    workers,
+  }
   const scanners = new Scanners(parts, lifetime)
   const listings = new Listings(parts, scanners)
   const descriptions = new Descriptions(

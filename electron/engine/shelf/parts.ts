@@ -9,11 +9,13 @@ import type { Layers } from './layers.ts'
 import type { Shares } from './shares.ts'
 import type * as shelfTasks from './shelf.worker.ts'
 import type { ShelfView } from './view.ts'
+import type { ListingChunks } from './listings/chunks.ts'
 
 /** The tables and threads that scans and downloads of every circle work on. */
 export interface ShelfParts extends Core {
   readonly shares: Shares
   readonly entries: Entries
+  readonly chunks: ListingChunks
   readonly view: ShelfView
   readonly layers: Layers
   readonly keepBack: KeepBack

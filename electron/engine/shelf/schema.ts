@@ -28,6 +28,7 @@ export interface EntryRow {
   readonly circle: number
   /** 0 at the top of the shelf. */
   readonly parent: number
+  readonly sort_key: string
   readonly kind: ItemKind
   readonly id: Uint8Array
   readonly size: number

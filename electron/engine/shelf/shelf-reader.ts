@@ -39,7 +39,7 @@ const SELECT = `SELECT number, parent, kind, lower(hex(id)) AS id, size, files, 
   iif(origin = 'downloaded' OR (kind = 'file' AND EXISTS (
     SELECT 1 FROM download_records WHERE id = shelved.id AND NOT was_own)), ${DOWNLOADED}, added_at) AS addedAt,
   CASE WHEN kind = 'file' THEN 0 WHEN nonce IS NOT NULL THEN version
-    ELSE coalesce((SELECT version FROM listings WHERE share = shelved.share AND id = shelved.id), 0) END AS version
+    ELSE coalesce((SELECT version FROM listings WHERE share = shelved.share AND id = shelved.id AND part = 0), 0) END AS version
   FROM shelved WHERE circle = @circle`
 
 /** On a worker: reads the entries that a circle may learn of, in the order of their numbers. */

@@ -23,7 +23,7 @@ export interface Listed extends Item {
 const LIST_COLUMNS = `entries.number, parent, entries.kind, lower(hex(id)) AS id, size, files, entries.name,
   entries.path, disk_path, CASE WHEN entries.kind = 'file' THEN NULL
     WHEN nonce IS NOT NULL THEN entries.version
-    ELSE (SELECT version FROM listings WHERE share = entries.share AND id = entries.id) END AS version`
+    ELSE (SELECT version FROM listings WHERE share = entries.share AND id = entries.id AND part = 0) END AS version`
 type ListRow = Item &
   Pick<EntryRow, 'number' | 'parent' | 'files' | 'path' | 'disk_path'> & {
     readonly version: number | null

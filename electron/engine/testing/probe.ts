@@ -1,5 +1,5 @@
 import type { Item } from '../../../shared/items.ts'
-import { listingProtocol, openPart } from '../shelf/listings.ts'
+import { listingProtocol, openHead } from '../shelf/listings/format.ts'
 import { fromHex } from '../lib/hex.ts'
 import { holdsProtocol } from '../catalog/holders/messages.ts'
 import { browseProtocol, filesProtocol } from '../catalog/shelves/messages.ts'
@@ -34,7 +34,7 @@ export class Probe {
     const walk = async (folder?: string): Promise<void> => {
       const page = await api.shelf.browse({ peer, folder }).catch(() => undefined)
       const [signed] = folder ? await circle.ask(peer, listingProtocol, [[fromHex(folder), 0]]) : []
-      const listing = signed && openPart(circle.id, fromHex(folder!), 0, signed)
+      const listing = signed && openHead(circle.id, fromHex(folder!), signed)
       if (listing) names.push(...listing.entries.map(([, , , name]) => name))
       if (listing) names.push(...(listing.pending ?? []).map(([name]) => name))
       const live = await circle.ask(peer, browseProtocol, { ...FIRST_PAGE, ...(folder && { folder }) })

@@ -8,7 +8,7 @@ import { formatItemLink, parseItemLink } from '../../../shared/links.ts'
 import { mediaTypeOf } from '../../../shared/media-types.ts'
 import type { Circle, Circles } from '../network/index.ts'
 import { procedures, type Handlers } from '../lib/procedures.ts'
-import { isWithin, writableFolder } from '../lib/files/user-fs.ts'
+import type { Follows } from './follow/follows.ts'
 import { finished } from './queue/finished.ts'
 import type { DownloadRow } from './schema.ts'
 import { linesOf, wantedOf, type DownloadRows } from './queue/download-rows.ts'
@@ -16,11 +16,12 @@ import type { Core } from '../store/index.ts'
 import type { MediaParts } from './media/item-reader.ts'
 import type { Media } from './media/media.ts'
 import type { Readings } from './media/readings.ts'
-import { defaultFolder } from './queue/save-folder.ts'
+import { defaultFolder, folderToSaveIn } from './queue/save-folder.ts'
 import type { Uploads } from './upload/uploads.ts'
 
 export interface CircleTransfers extends MediaParts {
   readonly uploads: Uploads
+  readonly follows: Follows
 }
 
 interface ApiParts {
@@ -100,9 +101,7 @@ export function transfersApi(
         throw new UserError(`"${item.name}" is larger than 1 TiB, the most that a file can be.`)
       if (item.kind === 'file' && input.only)
         throw new UserError(`"${item.name}" is a file, so there is nothing in it to choose from.`)
-      const folder = await writableFolder(input.to ?? core.settings.current.downloadsDir)
-      if (isWithin(core.profileDir, folder) && input.to)
-        throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
+      const folder = await folderToSaveIn(core, input.to)
       const only = input.only ?? link.only
       const wanted = { item, hints: holders, isPrivate: input.isPrivate }
       const request = {
@@ -134,6 +133,8 @@ export function transfersApi(
             : within.copies.of(item))
           return {
             ...copy,
+            ...(copy.localPath !== undefined &&
+              within.follows.around(copy.localPath)?.is_once === 0 && { isFollowed: true }),
             ...(download && { download: describe(within, rows.get(download.number) ?? download) }),
           }
         }),

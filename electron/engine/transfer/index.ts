@@ -17,6 +17,8 @@ import { Partials } from './swarm/partials.ts'
 import { Swarm } from './swarm/swarm.ts'
 import { Tracker } from './swarm/tracker.ts'
 import { Uploads } from './upload/uploads.ts'
+import { followsApi } from './follow/api.ts'
+import { Follows } from './follow/follows.ts'
 
 export { positionsApi } from './positions.ts'
 export type { MediaFile } from './media/media.ts'
@@ -25,9 +27,9 @@ export type { Cart }
 /** Bytes a second. A slower download waits for the network, and leaves the processor and the disk to spare. */
 const FAST_DOWNLOAD = 2 ** 21
 
-/** Downloads and uploads, in every circle. Other parts use `cart`, `have` and `media`, and nothing else of it. */
+/** Downloads, follows and uploads, in every circle. Other parts use `cart`, `have` and `media`, and nothing else of it. */
 export interface Transfers extends CircleService {
-  readonly api: ReturnType<typeof transfersApi>
+  readonly api: ReturnType<typeof transfersApi> & { readonly follows: ReturnType<typeof followsApi> }
   /** What the user has downloaded. */
   readonly cart: Cart
   readonly have: Have
@@ -48,14 +50,20 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
   const byCircle = new WeakMap<Circle, CircleTransfers>()
   const inCircle = (circle: Circle): CircleTransfers => byCircle.get(circle)!
   shelf.descriptions.giveWayTo(() =>
-    circles.all().some((circle) => (byCircle.get(circle)?.queue.runner.bytesPerSecond ?? 0) > FAST_DOWNLOAD),
+    circles
+      .all()
+      .flatMap((circle) => byCircle.get(circle) ?? [])
+      .some(({ queue, follows }) => queue.runner.bytesPerSecond + follows.bytesPerSecond > FAST_DOWNLOAD),
   )
   const media = new Media(core.profileDir, (circleId) => inCircle(circles.ofLink(circleId)))
   const { blocks } = media
   const readings = new Readings(media)
 
   return {
-    api: transfersApi({ core, circles, rows, media, readings, inCircle }),
+    api: {
+      ...transfersApi({ core, circles, rows, media, readings, inCircle }),
+      follows: followsApi(core, circles, inCircle),
+    },
     cart,
     media,
     have: (circle, item) => inCircle(circle).copies.isWhole(item),
@@ -85,11 +93,13 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
         partials,
       }
       const copies = new LocalCopies(parts)
+      const queue = new Queue(parts)
       byCircle.set(circle, {
         ...parts,
         copies,
         previews: new Previews(parts),
-        queue: new Queue(parts),
+        queue,
+        follows: new Follows(parts, queue),
         uploads: new Uploads(parts),
       })
       // However long a download is paused, its pieces can still be checked when it goes on.
@@ -102,6 +112,9 @@ export function createTransfers(core: Core, circles: Circles, shelf: Shelf, cata
       )
     },
     async leave(circle) {
+      const { follows } = inCircle(circle)
+      for (const follow of follows.all().filter(({ part_of }) => part_of === null))
+        await follows.remove(follow)
       store.run(`UPDATE downloads SET state = 'paused' WHERE circle = ? AND state != 'done'`, circle.number)
       const started = `SELECT * FROM downloads WHERE circle = ? AND state = 'paused' AND has_run`
       for (const row of await store.query<DownloadRow>(started, circle.number))

@@ -117,7 +117,12 @@ export class LocalCopies {
     const copies = shelf.view.copies(id, null).toArray()
     const own = copies.find(({ nonce, state }) => nonce !== null && state === 'online')
     if (own && (await isStillThere(own)))
-      return { state: 'whole', localPath: own.disk_path, sharing: this.#sharingOf(item, own.disk_path) }
+      return {
+        state: 'whole',
+        localPath: own.disk_path,
+        sharing: this.#sharingOf(item, own.disk_path),
+        isOwn: true,
+      }
 
     const newest = Math.max(item.version ?? 0, this.#parts.lists.versionOf(item.id))
     let best = this.#none(item)

@@ -51,6 +51,17 @@ export const dateProtocol = defineProtocol({
   maxReplyBytes: 16,
 })
 
+/** Asks for the version of a folder's listing, on behalf of a follow. */
+export const followProtocol = defineProtocol({
+  id: '/shelfmate/follow/1',
+  request: id,
+  reply: sizeField.nullable(),
+  maxRequestBytes: 64,
+  maxReplyBytes: 16,
+  // One for each followed folder, when a member connects.
+  rate: { perSecond: 100, burst: 2000 },
+})
+
 export const MAX_FILES_ANNOUNCED = 16
 export const MAX_TAKERS = 16
 

@@ -23,7 +23,7 @@ export interface CircleParts {
   readonly circle: Circle
   readonly holders: Holders
   readonly listed: ListedHolders
-  readonly lists: Pick<CircleLists, 'foldersAround' | 'versionOf'>
+  readonly lists: CircleLists
   readonly swarm: Swarm
   readonly partials: Partials
 }

@@ -14,11 +14,23 @@ function carryUnlisted(from: Db, to: Db): void {
 }
 
 export const transferUpkeep: Upkeep = {
-  tables: ['downloads', 'download_files', 'cart', 'playback_positions'],
+  tables: [
+    'downloads',
+    'download_files',
+    'cart',
+    'playback_positions',
+    'follows',
+    'follow_files',
+    'follow_chunks',
+    'follow_steps',
+    'follow_started',
+  ],
   rescue: { 'download history': copyTables('cart') },
   // The token names temporary files, which belong to the old device.
   rekey: (db) => db.exec(`UPDATE downloads SET token = lower(hex(randomblob(6))) WHERE state != 'done'`),
   // These may have been finished or cancelled since, and nothing is downloaded unasked.
-  restore: (db) => db.exec(`UPDATE downloads SET state = 'paused' WHERE state IN ('queued', 'waiting')`),
+  restore: (db) =>
+    db.exec(`UPDATE downloads SET state = 'paused' WHERE state IN ('queued', 'waiting');
+    UPDATE follows SET state = 'paused' WHERE state = 'on'`),
   carryOver: [carryUnlisted],
 }

@@ -4,6 +4,7 @@ import { copyLink, copyPath, showInFolder } from './locate.ts'
 import { download, downloadFolder, downloadPrivately, downloadTo } from './download.ts'
 import { keepBack, shareCopy, unshare } from './sharing.tsx'
 import { takenWith } from './taken-with.tsx'
+import { keepUpToDate } from '../../following/start-following.tsx'
 
 /** In menu order. */
 export const itemActions: readonly ItemAction[] = [
@@ -11,6 +12,7 @@ export const itemActions: readonly ItemAction[] = [
   downloadPrivately,
   downloadTo,
   downloadFolder,
+  keepUpToDate,
   takenWith,
   makeExample,
   showInFolder,

@@ -9,6 +9,10 @@ function copy(text: string, title: string, message: string): void {
   })
 }
 
+export function copyLocation(path: string): void {
+  copy(path, 'Location copied', path)
+}
+
 export const copyLink: ItemAction = {
   label: 'Copy link',
   icon: IconLink,
@@ -20,10 +24,7 @@ export const copyPath: ItemAction = {
   label: 'Copy location on disk',
   icon: IconCopy,
   appliesTo: (item) => diskPathOf(item) !== undefined,
-  run(item) {
-    const path = diskPathOf(item) ?? ''
-    copy(path, 'Location copied', path)
-  },
+  run: (item) => copyLocation(diskPathOf(item) ?? ''),
 }
 
 export const showInFolder: ItemAction = {

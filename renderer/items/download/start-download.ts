@@ -19,6 +19,12 @@ export async function startDownload(item: LinkedItem, isPrivate: boolean, to?: s
   announce(item.name, (await api.downloads.add({ link: item.link, isPrivate, to })).isPrivate)
 }
 
+/** Brings an earlier download up to date in its place. What the user has not edited is replaced, and kept as a version. */
+export async function updateOnce(item: RowItem): Promise<void> {
+  await api.follows.add({ link: item.link, isPrivate: staysPrivate(item), isOnce: true })
+  notify('Updating, under Following in Transfers', item.name)
+}
+
 /** Returns how many were not here already. */
 async function addEach(items: readonly LinkedItem[], isPrivate: boolean): Promise<number> {
   let added = 0

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { attempt } from '../../components/notify.ts'
 import { api } from '../../connection/client.ts'
 import { percentDone, STATE_LABELS } from '../../items/download/download-state.ts'
-import { staysPrivate } from '../../items/download/start-download.ts'
+import { staysPrivate, updateOnce } from '../../items/download/start-download.ts'
 import type { RowItem } from '../../items/row-item.ts'
 import classes from './Work.module.css'
 
@@ -39,7 +39,9 @@ export function KeepButton({ item, isMain }: Props): ReactNode {
     attempt('The download did not start', () =>
       download
         ? api.downloads.resume(download)
-        : api.downloads.add({ link: item.link, isPrivate: staysPrivate(item) }),
+        : item.copy?.state === 'outdated'
+          ? updateOnce(item)
+          : api.downloads.add({ link: item.link, isPrivate: staysPrivate(item) }),
     )
   return (
     <Button

@@ -16,10 +16,12 @@ import * as candidates from '../works/suggesting/candidates.ts'
 import * as found from '../works/suggesting/find-works.ts'
 import * as texts from '../works/suggesting/similar-texts.ts'
 import { readWorkTable } from '../works/suggesting/work-table.ts'
+import { wholeCopies as findWholeCopies } from '../holders/whole-copies.ts'
 
 export const browse = reading(browseList)
 export const files = reading(filesOfList)
 export const selected = reading(selectedFiles)
+export const wholeCopies = reading((db, _input: undefined) => findWholeCopies(db))
 export const unlisted = reading(unlistedAmong)
 export const draft = reading(draftNames)
 export const differences = reading(readBatch)

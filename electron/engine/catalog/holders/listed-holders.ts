@@ -1,9 +1,9 @@
-import type { Item } from '../../../../shared/items.ts'
+import { DOWNLOADED, type Item } from '../../../../shared/items.ts'
 import { fromHex } from '../../lib/hex.ts'
 import { within, unlessAborted } from '../../lib/waiting.ts'
 import type { Circle } from '../../network/index.ts'
 import type { CircleLists } from '../circle-lists.ts'
-import { HAS_ID } from '../file/schema.ts'
+import { HAS_ID, LIST_SPAN } from '../file/schema.ts'
 import type { Wanted } from './large-circle.ts'
 import type { ListedFolder } from './selected-files.ts'
 
@@ -12,6 +12,9 @@ const CATCH_UP_MS = 3000
 const PARENTS = `SELECT above.id FROM entries CROSS JOIN entries AS above ON above.key = entries.parent
   CROSS JOIN lists AS own ON own.list = entries.list
   WHERE ${HAS_ID} AND entries.kind = 'file' AND entries.size = @size AND own.peer_id IN (SELECT value FROM json_each(@peers)) LIMIT 8`
+
+const SHARED = `SELECT peer_id AS peerId, kind, lower(hex(id)) AS id, size, name
+  FROM lists CROSS JOIN entries ON parent = lists.list * ${LIST_SPAN} WHERE peer_id != '' AND added_at != @downloaded`
 
 type ItemRef = Omit<Item, 'name'>
 
@@ -64,9 +67,27 @@ export class ListedHolders {
   }
 
   /** What the lines select in a folder, as one of the link's holders last listed it. Nothing, unless all of it is known. */
-  async selected({ item, hints }: Wanted, lines: readonly string[]): Promise<ListedFolder[] | undefined> {
+  async selected(
+    { item, hints }: Wanted,
+    lines: readonly string[] | null,
+  ): Promise<ListedFolder[] | undefined> {
     const peerId = this.#lists.listing(item).find((one) => hints.includes(one) && this.#lists.isWhole(one))
     return peerId === undefined ? undefined : this.#lists.run('selected', { peerId, id: item.id, lines })
+  }
+
+  /** What is at the top of the members' shelves, without their downloads. */
+  shared(): (Item & { readonly peerId: string })[] {
+    const tops = this.#lists.file.lookUp<Item & { peerId: string }>(SHARED, { downloaded: DOWNLOADED })
+    return tops.filter(({ peerId }) => this.#lists.members.isMember(peerId))
+  }
+
+  /** By the id of each folder that the user shares, the names of the members who list all of its files. */
+  async wholeCopies(): Promise<Record<string, string[]>> {
+    const names: Record<string, string[]> = {}
+    for (const [id, peerId] of await this.#lists.run('wholeCopies', undefined))
+      if (this.#lists.members.isMember(peerId))
+        names[id] = [...new Set([...(names[id] ?? []), this.#circle.members.nameOf(peerId)])]
+    return names
   }
 
   /** A file is named to one more member at a time. A folder's holders are asked together, to find its newest version. */

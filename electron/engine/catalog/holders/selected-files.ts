@@ -26,10 +26,10 @@ interface Row {
 
 const COLUMNS = 'key, kind, id, size, name, version, modified_at'
 
-/** The top folder comes first. Nothing, if a path that is named is not in the member's list, or too much is selected. */
+/** With no lines, all is selected. The top folder comes first. Nothing, if a path that is named is not in the member's list, or too much is selected. */
 export function selectedFiles(
   db: Db,
-  { peerId, id, lines }: { peerId: string; id: string; lines: readonly string[] },
+  { peerId, id, lines }: { peerId: string; id: string; lines: readonly string[] | null },
 ): ListedFolder[] | undefined {
   const top = db
     .prepare<object, Row>(
@@ -38,8 +38,8 @@ export function selectedFiles(
     )
     .get({ id: fromHex(id), peerId })
   if (!top) return undefined
-  const selection = new Selection(lines)
-  const unseen = new Set(lines.filter((line) => splitLine(line).name !== undefined))
+  const selection = lines && new Selection(lines)
+  const unseen = new Set(lines?.filter((line) => splitLine(line).name !== undefined))
   const folders: ListedFolder[] = []
   const toRead = [{ ...top, prefix: '' }]
   let count = 0
@@ -47,7 +47,10 @@ export function selectedFiles(
     const rows = db
       .prepare<[number], Row>(`SELECT ${COLUMNS} FROM entries WHERE parent = ? ORDER BY name`)
       .all(key)
-      .filter(({ kind, name }) => selection.has(prefix + name, kind) || selection.reachesInto(prefix + name))
+      .filter(
+        ({ kind, name }) =>
+          !selection || selection.has(prefix + name, kind) || selection.reachesInto(prefix + name),
+      )
     if ((count += rows.length) > MAX_ENTRIES) return undefined
     for (const row of rows) {
       unseen.delete(prefix + row.name)

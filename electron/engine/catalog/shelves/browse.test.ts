@@ -9,7 +9,7 @@ import { unpack } from '../sync/batch.ts'
 import { START } from '../sync/copies.ts'
 import { pullProtocol } from '../sync/messages.ts'
 import { browseProtocol, filesProtocol } from './messages.ts'
-import { listingProtocol, openPart } from '../../shelf/listings.ts'
+import { listingProtocol, openHead } from '../../shelf/listings/format.ts'
 
 test("a member's folder comes in pages, sorted as people count", async () => {
   const [owner, visitor] = await circleOf('owner', 'visitor')
@@ -92,12 +92,12 @@ test('a listing passes only unchanged, for its own folder and in its own circle'
   const [signed] = await visitor.circle.ask(owner.circle.peerId, listingProtocol, [[a, 0]])
   if (!signed) throw new Error('No listing came')
   const circleId = visitor.circle.id
-  expect(openPart(circleId, a, 0, signed)?.entries).toMatchObject([['file', expect.anything(), 1, 'a.txt']])
-  expect(openPart(circleId, b, 0, signed)).toBeUndefined()
-  expect(openPart('0'.repeat(32), a, 0, signed)).toBeUndefined()
+  expect(openHead(circleId, a, signed)?.entries).toMatchObject([['file', expect.anything(), 1, 'a.txt']])
+  expect(openHead(circleId, b, signed)).toBeUndefined()
+  expect(openHead('0'.repeat(32), a, signed)).toBeUndefined()
   for (let at = 0; at < signed.body.length; at++) {
     expect(
-      openPart(circleId, a, 0, { ...signed, body: signed.body.with(at, (signed.body[at] as number) ^ 1) }),
+      openHead(circleId, a, { ...signed, body: signed.body.with(at, (signed.body[at] as number) ^ 1) }),
     ).toBeUndefined()
   }
 })

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module'
 export interface Fswin {
   /** FindFirstFileExW and FindNextFileW. A failure gives no entries. */
   findSync(pattern: string): { LONG_NAME: string; RAW_ATTRIBUTES: number }[]
+  setAttributesSync(path: string, attributes: { IS_HIDDEN: boolean }): boolean
 }
 
 let loaded: Fswin | undefined

@@ -96,6 +96,10 @@ export class DownloadRecords {
     )
   }
 
+  makeOpen({ number }: DownloadRecord, circle: string): void {
+    this.#store.run('UPDATE download_records SET circle = ? WHERE number = ?', circle, number)
+  }
+
   restamp(path: string, id: Uint8Array, stamp: Stamp): void {
     const sql = 'UPDATE download_records SET identity = ?, stamp = ? WHERE disk_path = ? AND id = ?'
     this.#store.run(sql, identityOf(stamp), stamp.stamp, path, id)

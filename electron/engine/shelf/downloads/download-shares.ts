@@ -29,6 +29,11 @@ export class DownloadShares {
     return this.#parts.shares.get(share) !== undefined
   }
 
+  /** The share of the download that this path lies in, or is. */
+  around(circle: Circle, path: string): number | undefined {
+    return this.#parts.shares.around(circle.number, path, 'downloaded')?.number
+  }
+
   isShelved(circle: Circle, path: string): boolean {
     return this.#parts.shares.at(circle.number, path)?.state === 'online'
   }
@@ -138,6 +143,31 @@ export class DownloadShares {
           })
       }
     })
+  }
+
+  /** Takes files and emptied folders off the shelf. */
+  remove(number: number | null, removed: { kind: ItemKind; path: string }[]): void {
+    const { entries, shares, store } = this.#parts
+    const share = shares.get(number)
+    if (!share) return
+    const find = this.#folderFinder(share)
+    entries.edit(share, () => {
+      for (const { kind, path } of removed) {
+        const parent = find(dirname(path))
+        const entry = parent && entries.child(parent.number, kind, basename(path))
+        if (entry && store.count('SELECT 1 FROM entries WHERE parent = ? LIMIT 1', entry.number) === 0)
+          entries.remove(entry.number)
+      }
+    })
+  }
+
+  /** What is added or removed during a scan may be undone by it. */
+  isBeingScanned(number: number | null): boolean {
+    return number !== null && this.#scanners.get(number)?.isScanning === true
+  }
+
+  isArriving(number: number | null): boolean {
+    return this.#parts.shares.get(number)?.state === 'arriving'
   }
 
   /** The share of the open download whose folder this path lies in. */

@@ -1,29 +1,34 @@
+type Times = Readonly<Record<'quietAt' | 'savedAt', number>>
+
 /**
  * Files that were put on a shelf before they had been quiet for long enough to count as finished. Their bytes wait until
  * then. They are known by their stamps, which a move and a second share both keep.
  */
 export class EarlyFiles {
-  readonly #quietAt = new Map<string, number>()
+  readonly #times = new Map<string, Times>()
 
   get isEmpty(): boolean {
     this.#forgetQuiet()
-    return this.#quietAt.size === 0
+    return this.#times.size === 0
   }
 
-  add(stamp: string, quietAt: number): void {
+  add(stamp: string, { quietAt, savedAt }: Times): void {
     this.#forgetQuiet()
-    this.#quietAt.set(stamp, quietAt)
+    this.#times.set(stamp, { quietAt, savedAt })
   }
 
-  msLeft(stamp: string | undefined): number {
-    return Math.max(0, (this.#quietAt.get(stamp ?? '') ?? 0) - Date.now())
+  msLeft(stamp: string | undefined, isForFollower = false): number {
+    return Math.max(
+      0,
+      (this.#times.get(stamp ?? '')?.[isForFollower ? 'savedAt' : 'quietAt'] ?? 0) - Date.now(),
+    )
   }
 
   /** Oldest first, which is nearly the order in which they fall quiet. */
   #forgetQuiet(): void {
-    for (const stamp of this.#quietAt.keys()) {
+    for (const stamp of this.#times.keys()) {
       if (this.msLeft(stamp) > 0) return
-      this.#quietAt.delete(stamp)
+      this.#times.delete(stamp)
     }
   }
 }

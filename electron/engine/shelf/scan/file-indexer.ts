@@ -65,10 +65,16 @@ export class FileIndexer {
     this.#options = options
   }
 
-  /** Before a folder that is already known is looked through again. */
-  forgetLeftOut(folder: number): void {
-    const sql = 'DELETE FROM left_out WHERE share = ? AND folder = ? RETURNING disk_path'
-    const rows = this.#parts.store.all<{ disk_path: string }>(sql, this.#share.number, folder)
+  /** Before a folder that is already known is looked through again, or just these paths in it. */
+  forgetLeftOut(folder: number, paths?: string[]): void {
+    const among = paths ? 'AND disk_path IN (SELECT value FROM json_each(?))' : ''
+    const sql = `DELETE FROM left_out WHERE share = ? AND folder = ? ${among} RETURNING disk_path`
+    const rows = this.#parts.store.all<{ disk_path: string }>(
+      sql,
+      this.#share.number,
+      folder,
+      ...(paths ? [JSON.stringify(paths)] : []),
+    )
     this.#wereLeftOut = new Set(rows.map(({ disk_path }) => disk_path))
   }
 
@@ -172,7 +178,7 @@ export class FileIndexer {
     const before = file.replaces === null ? undefined : entries.get(file.replaces)
     if ('id' in hashed && before && Buffer.compare(before.id, hashed.id) === 0) {
       records.restamp(file.disk_path, before.id, file)
-      return entries.restamp(before.number, file)
+      return entries.restamp(before, file)
     }
     if (before) {
       entries.remove(before.number)

@@ -14,6 +14,12 @@ export interface ReadingRules {
   readonly profileDir: string
 }
 
+interface AskedFolder {
+  readonly folder: string
+  /** The names to look up, in place of all. */
+  readonly only?: string[]
+}
+
 /** In columns, so that a folder of a million files crosses between threads without stalling either. */
 export interface FolderContents {
   /** Each name ends with a slash. */
@@ -55,14 +61,15 @@ function leavesRoot(link: string, root: string): boolean {
   return !fs.existsSync(link) || !isWithin(root, fs.realpathSync.native(link))
 }
 
-function listFolder(folder: string, rules: ReadingRules): Listed {
+function listFolder({ folder, only }: AskedFolder, rules: ReadingRules): Listed {
   const listed: Listed = { folder, names: [], leftOut: [] }
   try {
     // A link may have taken the place of this folder, or of one above it, since it was found.
     // HFS+ gives the path back decomposed.
-    const names =
-      fs.realpathSync.native(folder).normalize() === folder.normalize() ? fs.readdirSync(folder) : []
-    const hidden = namesHiddenIn(folder, names)
+    const isInPlace = fs.realpathSync.native(folder).normalize() === folder.normalize()
+    const exists = (name: string): boolean => !!fs.lstatSync(join(folder, name), { throwIfNoEntry: false })
+    const names = isInPlace ? (only?.filter(exists) ?? fs.readdirSync(folder)) : []
+    const hidden = namesHiddenIn(folder, only ? ['.hidden'].filter(exists) : names)
     for (const name of names) {
       const path = join(folder, name)
       if (isClutter(name) || path === rules.profileDir) continue
@@ -117,7 +124,7 @@ export function readFolders({
   folders,
   rules,
 }: {
-  folders: string[]
+  folders: AskedFolder[]
   rules: ReadingRules
 }): FolderContents[] {
   const read: Listed[] = []
@@ -130,6 +137,6 @@ export function readFolders({
   }
   // For all folders together, since on macOS asking starts a process.
   const paths = read.flatMap(({ folder, names }) => names.map((name) => join(folder, name)))
-  const flagOf = readFlags(paths, { areWholeFolders: true })
+  const flagOf = readFlags(paths, { areWholeFolders: folders.some(({ only }) => !only) })
   return read.map((listed) => readEntries(listed, rules.root, flagOf))
 }

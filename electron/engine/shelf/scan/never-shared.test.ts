@@ -42,7 +42,10 @@ beforeEach(() => void Object.assign(system, { bits: {}, isBroken: false, asked: 
 const named = (...names: string[]) => Object.fromEntries(names.map((name) => [name, name]))
 
 function read(root: string) {
-  const [contents] = readFolders({ folders: [root], rules: { root, profileDir: '', excluded: [] } })
+  const [contents] = readFolders({
+    folders: [{ folder: root }],
+    rules: { root, profileDir: '', excluded: [] },
+  })
   return {
     kept: contents!.names.split('/').slice(0, -1),
     leftOut: Object.fromEntries(contents!.leftOut.map(([path, reason]) => [basename(path), reason])),
@@ -82,7 +85,7 @@ describe.each([
     const paths = Array.from({ length: 900 }, (_, n) => `${n % 30}/${n}`)
     const root = writeFiles(scratch(), named(...paths))
     pretendToBe(platform)
-    const folders = readdirSync(root).map((name) => join(root, name))
+    const folders = readdirSync(root).map((name) => ({ folder: join(root, name) }))
     const contents = readFolders({ folders, rules: { root, profileDir: '', excluded: [] } })
     expect(contents.flatMap(({ names }) => names.split('/').slice(1))).toHaveLength(900)
     expect(system.asked).toBe(platform === 'win32' ? 30 : 2)

@@ -15,9 +15,9 @@ export const BY_DESIGN = {
   placeholder: 'it is stored online only, and is shared once you keep it on this computer',
 } as const
 
-/** Systems put these in any folder, and Shelfmate its unfinished downloads. They are not even listed as left out. */
+/** Systems put these in any folder, and Shelfmate its unfinished downloads and old versions. They are not even listed as left out. */
 const CLUTTER =
-  /^(?:\.ds_store|\._.*|\.localized|icon\r|\.appledouble|thumbs\.db|desktop\.ini|\.directory|@eadir|\.@__thumb|\.shelfmate-.*\.part)$/is
+  /^(?:\.ds_store|\._.*|\.localized|icon\r|\.appledouble|thumbs\.db|desktop\.ini|\.directory|@eadir|\.@__thumb|\.shelfmate-.*\.part|\.shelfmate-follow)$/is
 const BINS =
   /^(?:\$recycle\.bin|system volume information|lost\+found|#recycle|#snapshot|~snapshot|@recycle|@recently-snapshot|@sharebin|network trash folder)$/i
 const TEMPORARY = /^~\$|~$|^#.*#$|\.(?:tmp|temp|part|partial|crdownload|download|swp|!qb|!ut)$/i

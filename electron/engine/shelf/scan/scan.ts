@@ -1,4 +1,4 @@
-import { join, relative, sep } from 'node:path'
+import { join } from 'node:path'
 import type { Circle } from '../../network/index.ts'
 import { isHiddenName } from '../../lib/files/file-names.ts'
 import { fs } from '../../lib/files/user-fs.ts'
@@ -12,18 +12,12 @@ import type { EntryRow, ShareRow } from '../schema.ts'
 import { identityOf, stampOf } from '../../lib/files/stamp.ts'
 import { underStoredName } from './stored-name.ts'
 import type { Watcher } from './watcher.ts'
+import { visitsFor, type Visit } from './visits.ts'
 
 const FOLDERS_PER_TASK = 40
 const STEP_MS = 10
 
 type ScanOptions = IndexerOptions & { readonly watcher?: Watcher }
-
-interface Visit extends Folder {
-  readonly disk_path: string
-  /** Whether folders that are already known are entered too. New ones always are. */
-  readonly isDeep: boolean
-  readonly isNew?: boolean
-}
 
 async function isEmptyFolder(path: string): Promise<boolean> {
   for await (const { name } of await fs.promises.opendir(path)) if (!isHiddenName(name)) return false
@@ -82,7 +76,8 @@ export class Scan {
       if (withheld) {
         this.indexer.leaveOut(0, this.#share.path, withheld)
         await entries.removeTrees(this.#share, root ? [root] : [], this.#options.signal)
-      } else if (found.isFolder && root && changedPaths) this.#toVisit = this.#visitsFor(root, changedPaths)
+      } else if (found.isFolder && root && changedPaths)
+        this.#toVisit = visitsFor(this.#parts, root, changedPaths)
       else {
         const top = { ...TOP, needs_files: 0, isDeep: true }
         entries.edit(this.#share, () => this.#indexEntry(top, this.#share.path, found, root))
@@ -97,26 +92,6 @@ export class Scan {
     }
   }
 
-  /** For each path its nearest known folder, and the whole of it where the path is itself a folder. */
-  #visitsFor(root: EntryRow, paths: Iterable<string>): Visit[] {
-    const visits = new Map<number, Visit>()
-    for (const path of paths) {
-      const names = relative(root.disk_path, path).split(sep).filter(Boolean)
-      const chain: Omit<Visit, 'isDeep'>[] = [root]
-      for (const name of names) {
-        const { number, disk_path } = chain.at(-1)!
-        const next = this.#parts.entries.child(number, 'folder', name)
-        if (!next) break
-        chain.push({ ...next, disk_path: join(disk_path, name) })
-      }
-      const folder = chain.length > names.length ? chain.pop() : undefined
-      if (folder) visits.set(folder.number, { ...folder, isDeep: true })
-      const parent = chain.at(-1)
-      if (parent && !visits.has(parent.number)) visits.set(parent.number, { ...parent, isDeep: false })
-    }
-    return [...visits.values()]
-  }
-
   async #walk(): Promise<void> {
     const { workers, profileDir, entries } = this.#parts
     const rules = { root: this.#share.path, profileDir }
@@ -126,7 +101,7 @@ export class Scan {
       const visits = this.#toVisit.splice(-FOLDERS_PER_TASK)
       for (const { disk_path } of visits) this.#options.watcher?.visit(disk_path)
       const read = await workers.run('readFolders', {
-        folders: visits.map(({ disk_path }) => disk_path),
+        folders: visits.map(({ disk_path, only }) => ({ folder: disk_path, only })),
         rules,
       })
       this.#toVisit.push(...visits.slice(read.length))
@@ -159,7 +134,12 @@ export class Scan {
     const { entries, store } = this.#parts
     const share = this.#share
     await this.#pace()
-    if (!folder.isNew) this.indexer.forgetLeftOut(folder.number)
+    const { only } = folder
+    if (!folder.isNew)
+      this.indexer.forgetLeftOut(
+        folder.number,
+        only?.map((name) => join(folder.disk_path, name)),
+      )
     for (const [path, reason] of contents.leftOut) {
       this.indexer.leaveOut(folder.number, path, { reason })
       await this.#pace()
@@ -186,8 +166,22 @@ export class Scan {
         }
       })
     }
-    this.#options.unsettled.keepOnly(folder.number, (name) => waiting.has(name))
-    if (!folder.isNew) await this.#removeAbsent(folder, present)
+    this.#options.unsettled.keepOnly(
+      folder.number,
+      (name) => waiting.has(name) || only?.includes(name) === false,
+    )
+    if (only) {
+      const named = only.flatMap((name) =>
+        (['file', 'folder'] as const).flatMap(
+          (kind) => entries.get(entries.child(folder.number, kind, name)?.number ?? null) ?? [],
+        ),
+      )
+      await entries.removeTrees(
+        share,
+        named.filter(({ number }) => !present.has(number)),
+        this.#options.signal,
+      )
+    } else if (!folder.isNew) await this.#removeAbsent(folder, present)
   }
 
   #indexEntry(

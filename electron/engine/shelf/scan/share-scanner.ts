@@ -35,6 +35,8 @@ export class ShareScanner {
   /** A run of changes on disk: when it began, when it last went on, and whether a scan has begun since. */
   #burst = { since: -Infinity, last: -Infinity, isScanned: true }
   #hasFailed = false
+  /** The first scan of this run that looks everywhere. */
+  #check: Scan | undefined
   #restarts = 0
   #current: { scan: Scan; stop: AbortController; coversBurst: boolean } | undefined
   #last: Promise<void> = Promise.resolve()
@@ -111,6 +113,11 @@ export class ShareScanner {
     return this.#until(() => this.isWhole)
   }
 
+  /** Returns when all of the share has been looked at since the start, or false if that takes too long. */
+  whenChecked(): Promise<boolean> {
+    return this.#until(() => this.#check?.hasWalked === true)
+  }
+
   /** The files of a folder that are found, and have no entry yet. */
   pendingIn(folder: number): PendingFile[] {
     const files = this.#pendingIn(folder)
@@ -183,6 +190,7 @@ export class ShareScanner {
       const options = { signal, doubted, isEager, watcher: this.#watcher, unsettled: this.#unsettled }
       const scan = new Scan(this.#parts, this.#circle, row, options)
       this.#current = { scan, stop, coversBurst }
+      if (isWhole && !this.#check?.hasWalked) this.#check = scan
       const dropUnvisited = isWhole ? this.#watcher?.beginRound() : undefined
       if (await scan.run(isWhole ? undefined : changed)) this.#finish(row)
       else this.#watcher?.close()

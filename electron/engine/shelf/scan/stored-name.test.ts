@@ -24,7 +24,7 @@ test('a download stays on the shelf where the drive lists its names decomposed',
 test('a folder whose real path comes back decomposed is still read', () => {
   const root = writeFiles(join(scratch(), 'Été'), { 'a.txt': 'a' })
   vi.spyOn(fs.realpathSync, 'native').mockImplementation((path) => String(path).normalize('NFD'))
-  const [read] = readFolders({ folders: [root], rules: { root, profileDir: '', excluded: [] } })
+  const [read] = readFolders({ folders: [{ folder: root }], rules: { root, profileDir: '', excluded: [] } })
   expect(read?.names).toBe('a.txt/')
 })
 

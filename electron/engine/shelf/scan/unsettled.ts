@@ -6,9 +6,14 @@ const LEAST_QUIET_MS = 5000
 const MOST_QUIET_MS = 20_000
 /** For a file that was moved in, or was given its old date at the end of a copy. */
 const MOVED_QUIET_MS = 1000
-/** A new file is listed after this, once. If that was only a stall, it cost one hash, and none of its bytes left. */
+/** A new file, or a small edit, is listed after this, once. If that was only a stall, it cost one hash, and none of its bytes left. */
 const EARLY_QUIET_MS = 400
+/** A small file that was written in one go leaves for followers after this, since they would get a later change too. */
+const SAVED_QUIET_MS = 1400
+const MAX_SAVED_BYTES = 32 * 2 ** 20
 
+/** Past this many changes in one folder, a scan reads all of it. */
+export const MAX_NAMED = 100
 /** How many of one folder's a listing names. */
 export const MAX_PENDING = 1000
 
@@ -19,6 +24,8 @@ interface Watched {
   /** When it counts as finished, and when it is hashed. */
   readonly quietAt: number
   readonly readyAt: number
+  /** When followers may have it. */
+  readonly savedAt: number
   /** Whether it has never been hashed. */
   readonly isNew: boolean
   /** Whether it has been seen to change more than once. */
@@ -38,7 +45,7 @@ export interface SeenFile extends Stamp {
 function quietAfter(former: string | undefined, stamp: string): number {
   if (former === undefined) return LEAST_QUIET_MS
   const [before, now] = [partsOf(former), partsOf(stamp)]
-  const pause = now.size > before.size ? now.modifiedAt - before.modifiedAt : 0
+  const pause = now.size > before.size && now.born === before.born ? now.modifiedAt - before.modifiedAt : 0
   return pause < MOST_QUIET_MS ? Math.min(MOST_QUIET_MS, Math.max(LEAST_QUIET_MS, 2 * pause)) : LEAST_QUIET_MS
 }
 
@@ -70,11 +77,16 @@ export class UnsettledFiles {
     return [...(this.#folders.get(folder) ?? [])].map(([name, { isChanging }]) => [name, isChanging])
   }
 
-  /** A path in each folder that has a file that has been quiet for long enough. */
+  /** The files that have been quiet for long enough: of each folder, as many as make a scan read all of it. */
   due(): string[] {
     const now = Date.now()
-    return [...this.#folders.values()].flatMap(
-      (files) => files.values().find(({ readyAt }) => readyAt <= now)?.path ?? [],
+    return [...this.#folders.values()].flatMap((files) =>
+      files
+        .values()
+        .filter(({ readyAt }) => readyAt <= now)
+        .take(MAX_NAMED + 1)
+        .map(({ path }) => path)
+        .toArray(),
     )
   }
 
@@ -88,7 +100,7 @@ export class UnsettledFiles {
     const now = Date.now()
     const watched = seen?.stamp === file.stamp ? seen : this.#watch(file, seen, former, now)
     if (watched.readyAt > now) return this.#add(file, watched)
-    if (watched.quietAt > now) this.#early.add(file.stamp, watched.quietAt)
+    if (watched.quietAt > now) this.#early.add(file.stamp, watched)
     this.remove(file.parent, file.name)
     return undefined
   }
@@ -97,7 +109,16 @@ export class UnsettledFiles {
   restart(file: SeenFile): void {
     const { disk_path: path, stamp } = file
     const [quietMs, quietAt] = [LEAST_QUIET_MS, Date.now() + LEAST_QUIET_MS]
-    this.#add(file, { path, stamp, quietMs, quietAt, readyAt: quietAt, isNew: false, isChanging: true })
+    this.#add(file, {
+      path,
+      stamp,
+      quietMs,
+      quietAt,
+      readyAt: quietAt,
+      savedAt: quietAt,
+      isNew: false,
+      isChanging: true,
+    })
   }
 
   keepOnly(folder: number, isStillWaiting: (name: string) => boolean): void {
@@ -120,11 +141,16 @@ export class UnsettledFiles {
     const after = (time: number, quiet: number): number => (time - now < quiet ? time + quiet : 0)
     const quietAt = Math.max(after(writtenAt, quietMs), after(changed, MOVED_QUIET_MS))
     const isNew = seen?.isNew ?? former === undefined
-    // An empty file is made without asking its holder for a byte, so there would be nothing to delay.
-    const isEarly = isNew && partsOf(stamp).size > 0
-    const earlyAt = Math.max(after(writtenAt, EARLY_QUIET_MS), after(changed, EARLY_QUIET_MS))
     const isChanging = seen !== undefined || this.#early.msLeft(former) > 0
-    return { path, stamp, quietMs, quietAt, readyAt: isEarly ? earlyAt : quietAt, isNew, isChanging }
+    const { size } = partsOf(stamp)
+    const isSaved = !isChanging && quietMs === LEAST_QUIET_MS && size <= MAX_SAVED_BYTES
+    const savedAt = isSaved
+      ? Math.max(after(writtenAt, SAVED_QUIET_MS), after(changed, MOVED_QUIET_MS))
+      : quietAt
+    // An empty file is made without asking its holder for a byte, so there would be nothing to delay.
+    const isEarly = (isNew || isSaved) && size > 0
+    const earlyAt = Math.max(after(writtenAt, EARLY_QUIET_MS), after(changed, EARLY_QUIET_MS))
+    return { path, stamp, quietMs, quietAt, savedAt, readyAt: isEarly ? earlyAt : quietAt, isNew, isChanging }
   }
 
   #add({ parent, name }: SeenFile, watched: Watched): Watched {

@@ -12,6 +12,7 @@ import { wordRules } from './11-word-rules.ts'
 import { workDownloads } from './12-work-downloads.ts'
 import { catalogue } from './13-catalogue.ts'
 import { news } from './14-news.ts'
+import { follows } from './15-follows.ts'
 
 /** Entry n takes a database from version n to n + 1. One that has been released is never edited: add another. */
 export const migrations: readonly string[] = [
@@ -29,4 +30,5 @@ export const migrations: readonly string[] = [
   workDownloads,
   catalogue,
   news,
+  follows,
 ]

@@ -6,10 +6,12 @@ import { stampOf } from '../../lib/files/stamp.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { diskError } from './disk.ts'
 import { nameRulesOf, numbered, safeName, type NameRules } from '../../lib/files/file-names.ts'
-import { isChosen, linesOf, temporaryPath } from '../queue/download-rows.ts'
+import { isChosen, linesOf, temporaryPath, wantedOf } from '../queue/download-rows.ts'
 import type { CircleParts } from '../parts.ts'
 import type { DownloadRow, FileRow } from '../schema.ts'
 import { PIECE_BYTES } from '../../lib/merkle.ts'
+import type { Fetch } from '../swarm/fetch.ts'
+import type { Naming } from './writing.worker.ts'
 
 export class NoSpaceError extends UserError {}
 
@@ -33,8 +35,21 @@ export async function missingOf<Row extends { kind: string; disk_path: string }>
   return files.filter((_file, index) => sizes[index] === -1)
 }
 
+/** Where fetched files go. */
+export interface FileDestination {
+  readonly row: Pick<DownloadRow, 'number' | 'name' | 'path' | 'is_private' | 'bytes_done'>
+  update(progress: Pick<DownloadRow, 'bytes_done'>): void
+  missing(after: number, limit: number): FileRow[]
+  temporaryOf(file: FileRow): string
+  pathOf(file: FileRow): string
+  placeOf(file: FileRow): Placed
+  /** Called just before whole files get their names. Nothing, for one that is no longer wanted. */
+  prepareNames(fetches: Fetch[], senders: ReadonlySet<string>): Promise<(Naming | undefined)[]>
+  record(saved: SavedFile[]): void
+}
+
 /** Where one download goes: its name on disk, its folders, and its place on the shelf. */
-export class Destination {
+export class Destination implements FileDestination {
   row: DownloadRow
   rules: NameRules = 'linux'
   readonly #parts: CircleParts
@@ -78,6 +93,26 @@ export class Destination {
     )
   }
 
+  missing(after: number, limit: number): FileRow[] {
+    return this.#parts.rows.missing(this.row.number, after, limit)
+  }
+
+  temporaryOf(file: FileRow): string {
+    return temporaryPath(this.row, file)
+  }
+
+  async prepareNames(fetches: Fetch[], senders: ReadonlySet<string>): Promise<Naming[]> {
+    const [first] = fetches
+    if (first && this.row.kind === 'file') {
+      // A file that was previewed to its end has no sender.
+      const holders = senders.size > 0 ? [...senders] : wantedOf(this.row).hints
+      first.modifiedAt ??= await this.#parts.swarm.metadata.date(holders, first.file)
+      await this.claimName()
+    }
+    this.#expect(fetches.map(({ file }) => file))
+    return fetches.map(({ file }) => ({ target: this.pathOf(file) }))
+  }
+
   pathOf(file: FileRow): string {
     return join(this.row.path as string, file.target)
   }
@@ -105,7 +140,7 @@ export class Destination {
     const { rows, disk, shelf, circle, core } = this.#parts
     for await (const folders of rows.eachByPath(this.row.number, `kind = 'folder'`)) {
       const paths = folders.map((folder) => this.pathOf(folder))
-      this.expect(folders)
+      this.#expect(folders)
       const failure = await disk.writing.run('makeFolders', paths)
       if (failure) throw diskError(failure)
       const found = await Promise.all(paths.map((path) => fs.promises.lstat(path)))
@@ -123,7 +158,7 @@ export class Destination {
   }
 
   /** A private download can go into an open one's folder, where its place does not withhold it. */
-  expect(files: FileRow[]): void {
+  #expect(files: FileRow[]): void {
     const { shelf, core } = this.#parts
     if (!this.row.is_private) return
     core.store.transaction(() => {

@@ -4,17 +4,52 @@ import { fs } from '../../lib/files/user-fs.ts'
 import { diskError } from './disk.ts'
 import type { SavedFile } from './destination.ts'
 import { contentKey, type Fetch } from '../swarm/fetch.ts'
-import type { Job } from '../job/job.ts'
+import type { Fetching } from '../job/job.ts'
 import { prepareTemporary, removeTemporary } from './temporary-file.ts'
 import { UserError } from '../../../../shared/errors.ts'
+import type { CircleParts } from '../parts.ts'
 
 const PIECES_PER_CHECK = 16
 
+/** The pieces of a file that match the layer. */
+async function* matchingPieces(
+  { disk }: CircleParts,
+  path: string,
+  size: number,
+  layer: Uint8Array,
+  signal?: AbortSignal,
+): AsyncGenerator<number> {
+  for (let firstPiece = 0; firstPiece < pieceCount(size); firstPiece += PIECES_PER_CHECK) {
+    signal?.throwIfAborted()
+    const hashes = Uint8Array.from(
+      layer.subarray(firstPiece * HASH_BYTES, (firstPiece + PIECES_PER_CHECK) * HASH_BYTES),
+    )
+    const matches = await disk.reading.run('checkPieces', { path, size, firstPiece, hashes })
+    for (const [index, isMatch] of matches.entries()) if (isMatch) yield firstPiece + index
+  }
+}
+
+/** False also for a large file whose piece hashes are not known. */
+export async function hasContent(
+  parts: CircleParts,
+  path: string,
+  id: Uint8Array,
+  size: number,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  const layer = size <= PIECE_BYTES ? id : parts.shelf.layers.get(id, size)
+  if (!layer || (await parts.disk.reading.run('sizesOf', [path]))[0] !== size) return false
+  let matches = 0
+  for await (const piece of matchingPieces(parts, path, size, layer, signal))
+    if (piece !== matches++) return false
+  return matches === pieceCount(size)
+}
+
 /** What of a download's files is on this disk already: left by an earlier run, or held under another name. */
 export class LocalData {
-  readonly #job: Job
+  readonly #job: Fetching
 
-  constructor(job: Job) {
+  constructor(job: Fetching) {
     this.#job = job
   }
 
@@ -127,11 +162,14 @@ export class LocalData {
   }
 
   /** A run may have been killed between giving a file its name and noting that. */
-  async #findUnrecorded({ file, layer, temporary }: Fetch): Promise<SavedFile | undefined> {
-    const path = this.#job.destination.pathOf(file)
-    let matches = 0
-    if (layer) await this.#check(path, file.size, layer, () => matches++)
-    if (matches < pieceCount(file.size)) return undefined
+  async #findUnrecorded(fetch: Fetch): Promise<SavedFile | undefined> {
+    const { file, temporary } = fetch
+    const { parts, destination, signal } = this.#job
+    const path = destination.pathOf(file)
+    const other = parts.shelf.records.at(path)
+    if (other && (await isStillThere(other))) return undefined
+    await this.#fetchLayer(fetch)
+    if (!(await hasContent(parts, path, file.id, file.size, signal))) return undefined
     await removeTemporary(temporary)
     return { file, id: file.id, size: file.size, path, ...stampOf(await fs.promises.lstat(path)) }
   }
@@ -154,32 +192,17 @@ export class LocalData {
     fetch.modifiedAt ??= copiedDate
     fetch.start(await prepareTemporary(temporary, file.size))
     if (layer && (isKept || isCopied))
-      await this.#check(temporary, file.size, layer, (piece) => fetch.verified(piece))
+      for await (const piece of matchingPieces(
+        this.#job.parts,
+        temporary,
+        file.size,
+        layer,
+        this.#job.signal,
+      ))
+        fetch.verified(piece)
     if (copy === undefined || !isKept || fetch.picker.missing === 0) return
     // What an earlier run left is not the whole, and the whole is here.
     await this.#fill(fetch, copy, false)
-  }
-
-  /** Calls `onMatch` for each piece of the file that matches the layer. */
-  async #check(
-    path: string,
-    size: number,
-    layer: Uint8Array,
-    onMatch: (piece: number) => void,
-  ): Promise<void> {
-    for (let firstPiece = 0; firstPiece < pieceCount(size); firstPiece += PIECES_PER_CHECK) {
-      this.#job.signal.throwIfAborted()
-      const hashes = Uint8Array.from(
-        layer.subarray(firstPiece * HASH_BYTES, (firstPiece + PIECES_PER_CHECK) * HASH_BYTES),
-      )
-      const matches = await this.#job.parts.disk.reading.run('checkPieces', {
-        path,
-        size,
-        firstPiece,
-        hashes,
-      })
-      for (const [index, isMatch] of matches.entries()) if (isMatch) onMatch(firstPiece + index)
-    }
   }
 
   /**

@@ -1,8 +1,12 @@
 import { hashInLayer, hashPiece, leavesOf, PIECE_BYTES, pieceLength } from '../../lib/merkle.ts'
-import { readFully, readingUnchanged, type Stamp } from '../../lib/files/stamp.ts'
+import { readFully, readingUnchanged, stampOf, type Stamp } from '../../lib/files/stamp.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { FOUND, MISSING } from '../upload/reply-marks.ts'
 import { asidePath, isTemporary } from './temporary-file.ts'
+import { dirname } from 'node:path'
+import { codeOf } from '../../../../shared/errors.ts'
+
+export { deleteOldVersions, listVersions } from './versions.ts'
 
 export interface Read {
   readonly path: string
@@ -81,6 +85,20 @@ export function sizesOf(paths: string[]): number[] {
       return stats?.isFile() ? stats.size : -1
     } catch {
       return -1
+    }
+  })
+}
+
+/** `other`: something is there that is no file, or that is reached through a link. */
+export function stampsOf(paths: string[]): (Stamp | 'none' | 'other')[] {
+  return paths.map((path) => {
+    try {
+      const stats = fs.lstatSync(path)
+      const isInPlace = fs.realpathSync.native(dirname(path)).normalize() === dirname(path).normalize()
+      return stats.isFile() && isInPlace ? stampOf(stats) : 'other'
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return 'none'
+      throw error
     }
   })
 }

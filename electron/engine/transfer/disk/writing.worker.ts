@@ -9,6 +9,9 @@ import { numbered } from '../../lib/files/file-names.ts'
 import { fs } from '../../lib/files/user-fs.ts'
 import { markAsDownloaded, removeStrayMark } from './mark-of-the-web.ts'
 import { asideFolder, asidePath, remove } from './temporary-file.ts'
+import { replaceFile, type Replaced } from './versions.ts'
+
+export { makeHiddenFolder, moveToVersions, tidyHiddenFolder } from './versions.ts'
 
 /** The drive commits flushes that overlap together, which is several times faster than one after another. */
 const FLUSHES_AT_ONCE = 32
@@ -37,9 +40,18 @@ export interface Aside {
   readonly length: number
 }
 
-export interface FinishedFile {
-  readonly temporary: string
+export interface Naming {
   readonly target: string
+  /** The file at `target` that this one takes the place of, if it is still as it was seen. */
+  readonly replaces?: Replaced
+  /** The name to take if `target` is not free. */
+  readonly instead?: string
+}
+
+export interface FinishedFile extends Naming {
+  readonly temporary: string
+  /** It was on this drive under another name, so it needs no flush and no mark. */
+  readonly isMoved?: boolean
   readonly size: number
   /** When the sender's copy was last changed, in milliseconds. Without it the file has the time of its download. */
   readonly modifiedAt?: number
@@ -133,27 +145,37 @@ async function markAndDate(files: FinishedFile[]): Promise<void> {
       await retry(() => fs.utimesSync(temporary, new Date(), new Date(modifiedAt))).catch(() => {})
 }
 
-async function giveRealName({ temporary, target }: FinishedFile, retry: Retry): Promise<CommittedFile> {
-  for (let copy = 1; ; copy++) {
-    const path = copy === 1 ? target : join(dirname(target), numbered(basename(target), copy))
+async function takeFreeName({ temporary, target, instead }: FinishedFile, retry: Retry): Promise<string> {
+  for (let copy = instead ? 0 : 1; ; copy++) {
+    const base = copy === 0 ? target : (instead ?? target)
+    const path = copy <= 1 ? base : join(dirname(base), numbered(basename(base), copy))
     const outcome = await retry(() => nameUnlessTaken(temporary, path))
-    if (outcome === 'taken') continue
     if (outcome === 'linked') await retry(() => fs.unlinkSync(temporary))
-    removeStrayMark(temporary)
-    return { path, ...stampOf(await retry(() => fs.lstatSync(path))) }
+    if (outcome !== 'taken') return path
   }
+}
+
+async function giveRealName(file: FinishedFile, retry: Retry): Promise<CommittedFile> {
+  const { temporary, target, replaces } = file
+  const path =
+    replaces && (await replaceFile(temporary, target, replaces, retry))
+      ? target
+      : await takeFreeName(file, retry)
+  removeStrayMark(temporary)
+  return { path, ...stampOf(await retry(() => fs.lstatSync(path))) }
 }
 
 /** Flushes and marks whole files, and only then gives them their real names, or the next free ones. */
 export async function commitFiles(files: FinishedFile[]): Promise<(CommittedFile | DiskFailure)[]> {
   const retry = lockRetry()
   const failures = new Map<FinishedFile, DiskFailure>()
-  await pLimit(FLUSHES_AT_ONCE).map(files, (file) =>
+  const written = files.filter(({ isMoved }) => !isMoved)
+  await pLimit(FLUSHES_AT_ONCE).map(written, (file) =>
     mergeAside(file, retry)
       .then(() => retry(() => flush(file.temporary, 'r+', file.size)))
       .catch((error: unknown) => failures.set(file, failureOf(error))),
   )
-  await markAndDate(files.filter((file) => !failures.has(file)))
+  await markAndDate(written.filter((file) => !failures.has(file)))
   const committed: (CommittedFile | DiskFailure)[] = []
   for (const file of files)
     committed.push(failures.get(file) ?? (await giveRealName(file, retry).catch(failureOf)))

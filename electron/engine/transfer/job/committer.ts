@@ -1,9 +1,8 @@
 import { PIECE_BYTES } from '../../lib/merkle.ts'
 import type { SavedFile } from '../disk/destination.ts'
 import { diskError } from '../disk/disk.ts'
-import { wantedOf } from '../queue/download-rows.ts'
 import type { Fetch } from '../swarm/fetch.ts'
-import type { Job } from './job.ts'
+import type { Fetching } from './job.ts'
 
 const FILES_PER_COMMIT = 256
 const COMMITS_AT_ONCE = 3
@@ -13,14 +12,14 @@ type Batch = { state: 'new' } | { state: 'delayed'; timer: NodeJS.Timeout } | { 
 
 /** Gives whole files their real names and records them. Each commit costs flushes and a transaction, so they are batched. */
 export class Committer {
-  readonly #job: Job
+  readonly #job: Fetching
   readonly #onChange: (done: Fetch[], error?: Error) => void
   readonly #whole: Fetch[] = []
   readonly #commits = new Map<Promise<void>, number>()
   #batch: Batch = { state: 'new' }
 
   /** `onChange` is called when a commit ends, and with no files when a batch falls due. */
-  constructor(job: Job, onChange: (done: Fetch[], error?: Error) => void) {
+  constructor(job: Fetching, onChange: (done: Fetch[], error?: Error) => void) {
     this.#job = job
     this.#onChange = onChange
   }
@@ -66,21 +65,17 @@ export class Committer {
 
   async #commit(fetches: Fetch[]): Promise<void> {
     const { parts, destination, progress } = this.#job
-    const { disk, partials, core, swarm } = parts
-    const [first] = fetches
-    if (first && destination.row.kind === 'file') {
-      // A file that was previewed to its end has no sender.
-      const holders = progress.senders.size > 0 ? [...progress.senders] : wantedOf(destination.row).hints
-      first.modifiedAt ??= await swarm.metadata.date(holders, first.file)
-      await destination.claimName()
-    }
-    destination.expect(fetches.map(({ file }) => file))
+    const { disk, partials, core } = parts
+    const names = await destination.prepareNames(fetches, progress.senders)
+    const named = fetches.flatMap(({ temporary, aside, file, modifiedAt }, at) =>
+      names[at] ? { temporary, aside, file, modifiedAt, naming: names[at] } : [],
+    )
     const results = await disk.writing.run(
       'commitFiles',
-      fetches.map(({ temporary, aside, file, modifiedAt }) => ({
+      named.map(({ temporary, aside, file, modifiedAt, naming }) => ({
         temporary,
         aside,
-        target: destination.pathOf(file),
+        ...naming,
         size: file.size,
         // A future date would look like a file that is still being written.
         modifiedAt: modifiedAt && Math.min(modifiedAt, Date.now()),
@@ -89,7 +84,7 @@ export class Committer {
     const saved: SavedFile[] = []
     let failure: Error | undefined
     for (const [index, result] of results.entries()) {
-      const { file } = fetches[index] as Fetch
+      const { file } = named[index]!
       if ('path' in result) saved.push({ ...result, file, id: file.id, size: file.size })
       else failure ??= diskError(result)
     }

@@ -2,10 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { PIECE_BYTES } from '../../lib/merkle.ts'
 import { LocalData } from '../disk/local-data.ts'
 import { removeTemporary } from '../disk/temporary-file.ts'
-import { temporaryPath } from '../queue/download-rows.ts'
 import { Fetch, type FetchOwner } from '../swarm/fetch.ts'
 import { Committer } from './committer.ts'
-import type { Job } from './job.ts'
+import type { Fetching } from './job.ts'
 
 const WINDOW = { files: 2048, bytes: 128 * 2 ** 20, leastFiles: 3 }
 const FILES_PER_STEP = 256
@@ -13,7 +12,7 @@ const FILES_PER_STEP = 256
 /** One pass over a download's missing files. Only a window of them is open at a time, which bounds memory. */
 export class FetchWindow implements FetchOwner {
   readonly peersToAsk: () => string[]
-  readonly #job: Job
+  readonly #job: Fetching
   readonly #committer: Committer
   readonly #open = { files: 0, bytes: 0 }
   /** Temporary files that got nothing. Some drives give them their full size at once. */
@@ -21,7 +20,7 @@ export class FetchWindow implements FetchOwner {
   #error: Error | undefined
   #wake = (): void => {}
 
-  constructor(job: Job, peersToAsk: () => string[]) {
+  constructor(job: Fetching, peersToAsk: () => string[]) {
     this.#job = job
     this.peersToAsk = peersToAsk
     this.#committer = new Committer(job, (done, error) => {
@@ -94,13 +93,13 @@ export class FetchWindow implements FetchOwner {
   /** Returns the number to go on from, if there may be more. */
   async #openFiles(after: number, presumed: string[]): Promise<number | undefined> {
     const { parts, destination, progress } = this.#job
-    const { rows, swarm, partials } = parts
+    const { swarm, partials } = parts
     const { row } = destination
     let bytes = 0
-    const files = rows
-      .missing(row.number, after, FILES_PER_STEP)
+    const files = destination
+      .missing(after, FILES_PER_STEP)
       .filter(({ size }, index) => (bytes += size) <= WINDOW.bytes || index === 0)
-    const fetches = files.map((file) => new Fetch(file, this, temporaryPath(row, file)))
+    const fetches = files.map((file) => new Fetch(file, this, destination.temporaryOf(file)))
     const present = await new LocalData(this.#job).prepare(fetches)
     if (present.size > 0) destination.record([...present.values()])
     const wanted: Fetch[] = []

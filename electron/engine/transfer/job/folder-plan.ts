@@ -3,12 +3,10 @@ import { join } from 'node:path'
 import { UserError } from '../../../../shared/errors.ts'
 import { Selection } from '../../../../shared/selection.ts'
 import {
-  listingProtocol,
-  MAX_PARTS_ASKED,
-  openPart,
+  digestsIn,
   UNNAMED,
-  type ListingPart,
-  type PartAsked,
+  type ListingChunk,
+  type ListingHead,
   type SignedPart,
 } from '../../shelf/index.ts'
 import type { ListedFolder } from '../../catalog/index.ts'
@@ -21,12 +19,16 @@ import type { DownloadRow } from '../schema.ts'
 import { NAMES_SHOWN, noGaps } from '../queue/waits.ts'
 import { removeTemporary } from '../disk/temporary-file.ts'
 import { needlessFolders, workFolderId } from './work-layout.ts'
+import {
+  checkFolderSize,
+  newestHolders,
+  readListings,
+  sourceOf,
+  type AskedPart,
+  type FolderHolders,
+} from './read-listings.ts'
 
-const MAX_ENTRIES = 2_000_000
 const ENTRIES_PER_STEP = 1000
-const MAX_PATH_LENGTH = 4000
-/** Once one holder has answered, how long others may take to offer a newer listing. */
-const NEWER_WAIT_MS = 1000
 
 interface Folder {
   readonly id: Uint8Array
@@ -34,34 +36,25 @@ interface Folder {
   readonly target: string
   readonly isChosen: boolean
   readonly names: FolderNames
+  /** An older listing does not fit the folder around it. */
+  readonly leastVersion: number
   version?: number
-}
-
-function sourceOf({ source }: Folder, name: string): string {
-  return source === '' ? name : `${source}/${name}`
+  /** The pending files of its head that no part has listed so far. */
+  pending?: Map<string, boolean>
+  partsLeft?: number
 }
 
 /** Those with the newest listing, this peer first if it is one. Nothing, if neither it nor a member who was asked has any. */
-export async function findFolderHolders(
-  { swarm, shelf, circle, holders }: CircleParts,
+export function findFolderHolders(
+  parts: CircleParts,
   id: Uint8Array,
   peers: string[],
-): Promise<{ version: number; peers: string[] } | undefined> {
+): Promise<FolderHolders | undefined> {
+  const { shelf, circle, holders } = parts
   const own = shelf.listings.versionOf(circle.number, id)
-  const versions = new Map<string, number>(own === undefined ? [] : [[circle.peerId, own]])
-  const enough = Promise.withResolvers<void>()
-  let timer: NodeJS.Timeout | undefined
-  const asking = peers.map(async (peerId) => {
-    const version = (await holders.ask(peerId, { items: [[id, null]] }))?.answers[0]
-    if (typeof version !== 'number' || swarm.isDropped(peerId)) return
-    versions.set(peerId, version)
-    timer ??= setTimeout(enough.resolve, NEWER_WAIT_MS).unref()
-  })
-  await Promise.race([Promise.all(asking), enough.promise])
-  const version = Math.max(...versions.values())
-  return versions.size > 0
-    ? { version, peers: [...versions.keys()].filter((peerId) => versions.get(peerId) === version) }
-    : undefined
+  const ask = async (peerId: string): Promise<unknown> =>
+    (await holders.ask(peerId, { items: [[id, null]] }))?.answers[0]
+  return newestHolders(parts, peers, ask, own === undefined ? [] : [[circle.peerId, own]])
 }
 
 /** Reads a folder's signed listings, to any depth, into the download's list of files. */
@@ -74,7 +67,7 @@ export class FolderPlan {
   readonly #needless: Set<string>
   readonly #plan = randomInt(2 ** 47)
   readonly #seen = new Set<string>()
-  readonly #toAsk: [folder: Folder, part: number][] = []
+  readonly #toAsk: AskedPart<Folder>[] = []
   #entries = 0
   #hasFolderTwice = false
 
@@ -91,24 +84,22 @@ export class FolderPlan {
    * above it, so the tree is one snapshot unless a folder is newer than the top. If not, `gaps` says so.
    */
   async readFrom(peerId: string, signal: AbortSignal): Promise<number | undefined> {
-    const { circle, core } = this.#parts
-    const root = this.#enter(this.#download.id, '', this.#download.chosen === null)
-    while (this.#toAsk.length > 0) {
-      const asked = this.#toAsk.slice(0, MAX_PARTS_ASKED).map(([{ id }, part]): PartAsked => [id, part])
-      const reply = await this.#ask(peerId, asked, signal)
-      signal.throwIfAborted()
-      if (reply.length === 0 || reply.length > asked.length) return undefined
-      for (const [index, [folder, part]] of this.#toAsk.splice(0, reply.length).entries()) {
-        const signed = reply[index]
-        const listing = signed && openPart(circle.id, folder.id, part, signed)
-        if (listing && listing.version === (folder.version ??= listing.version))
-          core.store.transaction(() => this.#take(folder, listing))
-        else this.gaps.isTorn = true
-        if (root.version === undefined) return undefined
-        if ((folder.version ?? 0) > root.version) this.gaps.isTorn = true
-        if (index % 8 === 0) await core.store.yieldTurn()
-      }
+    const { listings } = this.#parts.shelf
+    const isKept = this.#download.chosen === null
+    const root = this.#enter(this.#download.id, '', isKept)
+    const taker = {
+      onHead: (folder: Folder, head: ListingHead, signed: SignedPart): void => {
+        if (isKept) listings.keepHead(this.#download, folder.id, head, signed)
+        this.#takeHead(folder, head)
+        if (head.version > root.version! || head.version < folder.leastVersion) this.gaps.isTorn = true
+      },
+      onChunk: (folder: Folder, chunk: ListingChunk, signed: SignedPart, part: number): void => {
+        if (isKept) listings.keepChunk(this.#download, folder.id, part, signed)
+        this.#take(folder, chunk)
+      },
+      onMissing: (): void => void (this.gaps.isTorn = true),
     }
+    if (!(await readListings(this.#parts, peerId, this.#toAsk, taker, signal))) return undefined
     if (this.gaps.isTorn) return root.version
     if (this.#hasFolderTwice) throw new UserError('its listing names one folder twice')
     await this.#dropUnlisted()
@@ -120,7 +111,7 @@ export class FolderPlan {
     const { store } = this.#parts.core
     const byId = new Map(folders.map((folder) => [toHex(folder.id), folder]))
     this.#enter(this.#download.id, '', false)
-    for (const [folder] of this.#toAsk) {
+    for (const { folder } of this.#toAsk) {
       const { entries = [], dates = [] } = byId.get(toHex(folder.id)) ?? {}
       for (let at = 0; at < entries.length; at += ENTRIES_PER_STEP, await store.yieldTurn()) {
         const step = {
@@ -134,19 +125,18 @@ export class FolderPlan {
     return folders[0]!.version
   }
 
-  #ask(peerId: string, asked: PartAsked[], signal: AbortSignal): Promise<(SignedPart | null)[]> {
-    const { circle, shelf } = this.#parts
-    if (peerId === circle.peerId) return shelf.listings.read(circle, asked)
-    return circle.ask(peerId, listingProtocol, asked, signal).catch(() => [])
-  }
-
-  #enter(id: Uint8Array, source: string, isChosen: boolean, at?: { parent: Folder; name: string }): Folder {
-    if (source.length > MAX_PATH_LENGTH) throw new UserError('its folders are nested too deeply')
+  #enter(
+    id: Uint8Array,
+    source: string,
+    isChosen: boolean,
+    at?: { parent: Folder; name: string; version: number },
+  ): Folder {
+    checkFolderSize(this.#entries, source)
     this.#seen.add(toHex(id))
     const { target, names } =
       at && !isChosen && this.#needless.has(source) ? at.parent : this.#planFolder(id, source, isChosen, at)
-    const folder = { id, source, target, isChosen, names }
-    this.#toAsk.push([folder, 0])
+    const folder = { id, source, target, isChosen, names, leastVersion: at?.version ?? 0 }
+    this.#toAsk.push({ folder })
     return folder
   }
 
@@ -170,18 +160,21 @@ export class FolderPlan {
     return { target, names: new FolderNames(this.#rules) }
   }
 
-  #take(folder: Folder, listing: ListingPart): void {
-    const { shelf } = this.#parts
-    const { share, chosen, path } = this.#download
-    if ((this.#entries += listing.entries.length + 1) > MAX_ENTRIES)
-      throw new UserError('it holds more than 2,000,000 files and folders')
-    if (share !== null && chosen === null) shelf.listings.keep(share, path, folder.id, listing)
-    if (listing.part === 0) for (let part = 1; part < listing.parts; part++) this.#toAsk.push([folder, part])
-    this.#takeEntries(folder, listing)
-    this.#takePending(folder, listing)
+  #takeHead(folder: Folder, head: ListingHead): void {
+    Object.assign(folder, { version: head.version, pending: new Map(head.pending), partsLeft: head.parts })
+    if (head.isPartial && folder.isChosen) this.gaps.isPartial = true
+    this.#toAsk.unshift(...digestsIn(head).map((digest) => ({ folder, digest })))
+    this.#take(folder, head)
   }
 
-  #takeEntries(folder: Folder, listing: Pick<ListingPart, 'entries' | 'dates'>): void {
+  #take(folder: Folder, part: ListingChunk): void {
+    checkFolderSize((this.#entries += part.entries.length + 1), folder.source)
+    this.#takeEntries(folder, part)
+    for (const [, , , name] of part.entries) folder.pending!.delete(name)
+    if (--folder.partsLeft! === 0) this.#takePending(folder)
+  }
+
+  #takeEntries(folder: Folder, listing: Omit<ListingChunk, 'nonce'>): void {
     const { rows } = this.#parts
     const { number } = this.#download
     for (const [index, [kind, id, size, name]] of listing.entries.entries()) {
@@ -193,17 +186,15 @@ export class FolderPlan {
         const modified_at = listing.dates?.[index] ?? null
         rows.planFile(number, this.#plan, { source, target, kind, id, size, modified_at })
       } else if (this.#seen.has(toHex(id))) this.#hasFolderTwice = true
-      else this.#enter(id, source, isChosen, { parent: folder, name })
+      else this.#enter(id, source, isChosen, { parent: folder, name, version: listing.dates?.[index] ?? 0 })
     }
   }
 
-  #takePending(folder: Folder, { pending = [], isPartial = false, entries }: ListingPart): void {
+  #takePending(folder: Folder): void {
     const { gaps } = this
-    if (isPartial && folder.isChosen) gaps.isPartial = true
-    for (const [name, isChanging] of pending) {
+    for (const [name, isChanging] of folder.pending!) {
       const source = sourceOf(folder, name)
-      const isListed = entries.some((entry) => entry[3] === name)
-      if (isListed || (!folder.isChosen && !this.#chosen.has(source, 'file'))) continue
+      if (!folder.isChosen && !this.#chosen.has(source, 'file')) continue
       this.#parts.rows.planPending(this.#download.number, this.#plan, source)
       gaps.pending++
       gaps.changing += Number(isChanging)

@@ -1,7 +1,12 @@
-import { Destination } from '../disk/destination.ts'
+import { Destination, type FileDestination } from '../disk/destination.ts'
 import type { CircleParts } from '../parts.ts'
 import type { DownloadRow } from '../schema.ts'
 import { Progress } from './progress.ts'
+
+/** What fetching files needs, for a download or a follow. */
+export interface Fetching extends Pick<Job, 'parts' | 'signal' | 'progress' | 'hasRun' | 'priority'> {
+  readonly destination: FileDestination
+}
 
 /** The state of one run of a download. */
 export class Job {

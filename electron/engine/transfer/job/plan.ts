@@ -29,7 +29,7 @@ export async function planFiles(job: Job, peers: string[]): Promise<string[] | u
   const isGone = await destination.isGone()
   if (isGone) await destination.claimName()
   if (isGone) destination.update({ version: null })
-  if (holders && isWorthReading(destination.row, holders.version)) await readListings(job, holders.peers)
+  if (holders && isWorthReading(destination.row, holders.version)) await readPlan(job, holders.peers)
   if (listed) {
     const version = await new FolderPlan(parts, destination.row, destination.rules).readListed(listed)
     destination.update({ version, has_run: 1, gaps: null })
@@ -46,7 +46,7 @@ export async function planFiles(job: Job, peers: string[]): Promise<string[] | u
   return holders?.peers ?? []
 }
 
-async function readListings({ parts, destination, signal }: Job, peers: string[]): Promise<void> {
+async function readPlan({ parts, destination, signal }: Job, peers: string[]): Promise<void> {
   const before = destination.row
   // A plan that is cut short is a mix of two versions, so until one is whole there is none.
   destination.update({ version: null, has_run: 1, gaps: JSON.stringify({ ...noGaps(), isTorn: true }) })

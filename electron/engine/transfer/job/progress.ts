@@ -1,5 +1,5 @@
 import { Meter } from '../rates.ts'
-import type { Destination } from '../disk/destination.ts'
+import type { FileDestination } from '../disk/destination.ts'
 
 const SAVED_EVERY_BYTES = 32 * 2 ** 20
 const SOURCE_SHOWN_MS = 3000
@@ -13,10 +13,10 @@ export class Progress {
   counted = 0
   /** Until what an earlier run left has been checked, the stored figure is shown. */
   shows: 'stored' | 'counted' = 'stored'
-  readonly #destination: Destination
+  readonly #destination: FileDestination
   readonly #lastDataAt = new Map<string, number>()
 
-  constructor(destination: Destination) {
+  constructor(destination: FileDestination) {
     this.#destination = destination
   }
 

@@ -35,6 +35,8 @@ export class Runner {
   /** States that a full disk kept from being stored. */
   readonly #unsaved = new Map<number, Partial<DownloadRow>>()
   readonly #outcomes = new EventEmitter().setMaxListeners(0)
+  /** The folders that follows are updating. */
+  readonly #occupied = new Set<{ readonly path: string }>()
   #isScheduleDue = false
 
   constructor(parts: CircleParts, onWaiting: () => void) {
@@ -104,19 +106,28 @@ export class Runner {
     for (const row of queued.filter(
       ({ number }) => !this.#running.has(number) && !this.#unsaved.has(number),
     )) {
-      if (this.#overlapsRunning(row)) continue
+      if (row.path !== null && this.isWritingIn(row.path)) continue
       if (this.hasRoom) this.#start(row)
       else return [...this.#running.values()].findLast(({ job }) => job.priority < row.priority)?.stop.abort()
     }
   }
 
   /** Two runs in one folder would each save the files that both lack. */
-  #overlapsRunning({ path }: DownloadRow): boolean {
-    if (path === null) return false
-    return this.#running.keys().some((number) => {
-      const other = this.#parts.rows.get(number)?.path
-      return !!other && (isWithin(path, other) || isWithin(other, path))
-    })
+  isWritingIn(path: string): boolean {
+    const running = [...this.#running.keys()].map((number) => this.#parts.rows.get(number))
+    return [...running, ...this.#occupied].some(
+      (other) => !!other?.path && (isWithin(path, other.path) || isWithin(other.path, path)),
+    )
+  }
+
+  /** No download starts there until the function returned is called. */
+  keepOutOf(path: string): () => void {
+    const folder = { path }
+    this.#occupied.add(folder)
+    return () => {
+      this.#occupied.delete(folder)
+      this.#scheduleSoon()
+    }
   }
 
   #start(row: DownloadRow): void {

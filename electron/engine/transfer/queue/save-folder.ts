@@ -2,8 +2,10 @@ import { join } from 'node:path'
 import type { Wanted } from '../../catalog/index.ts'
 import { nameRulesOf, safeName } from '../../lib/files/file-names.ts'
 import { isStillThere } from '../../lib/files/stamp.ts'
-import { fs } from '../../lib/files/user-fs.ts'
+import { fs, isWithin, writableFolder } from '../../lib/files/user-fs.ts'
 import type { CircleParts } from '../parts.ts'
+import { UserError } from '../../../../shared/errors.ts'
+import type { Core } from '../../store/index.ts'
 
 /**
  * The folder of this name in the download folder, such as an artist's. Nothing, if the name is that of a file, a link, a
@@ -48,4 +50,15 @@ export async function defaultFolder(
     wanted.item.kind === 'file' && wanted.item.size > 0 ? await folderAround(parts, wanted) : undefined
   if (around !== undefined || within === undefined) return around ?? downloadsDir
   return (await folderWithin(parts, downloadsDir, within, wanted.isPrivate)) ?? downloadsDir
+}
+
+/** The folder that the user named, or else the download folder, once it is known to take files. */
+export async function folderToSaveIn(
+  { settings, profileDir }: Core,
+  named: string | undefined,
+): Promise<string> {
+  const folder = await writableFolder(named ?? settings.current.downloadsDir)
+  if (named && isWithin(profileDir, folder))
+    throw new UserError(`Cannot save to ${folder}: it is in Shelfmate's own profile.`)
+  return folder
 }

@@ -16,7 +16,7 @@ export class Partials {
     this.#isKeptBack = isKeptBack
   }
 
-  add(fetch: Fetch, { number, is_private }: DownloadRow, place: Placed): void {
+  add(fetch: Fetch, { number, is_private }: Pick<DownloadRow, 'number' | 'is_private'>, place: Placed): void {
     const key = contentKey(fetch.file.id, fetch.file.size)
     this.#fetches.set(key, { fetch, download: number, isPrivate: is_private === 1, place })
   }

@@ -10,6 +10,7 @@ import { contentKey } from '../swarm/fetch.ts'
 import {
   dateProtocol,
   doubtProtocol,
+  followProtocol,
   LAYER_SLICE_BYTES,
   layerProtocol,
   leavesProtocol,
@@ -26,12 +27,15 @@ import { ReplyBuffers, replySized } from './reply-buffers.ts'
 import { UploadList, type Sent } from './upload-list.ts'
 import { FOUND } from './reply-marks.ts'
 import type { HoldsAnswer, HoldsQuestion } from '../../catalog/index.ts'
+import { LRUCache } from 'lru-cache'
 
 /** How many members' data is being read at once. A slot is held for one piece, and then goes to the next in line. */
 const SLOTS = 4
 /** Small enough for the other streams of a slow connection to get their turns. */
 const FRAME_BYTES = 2 ** 18 + 64
 const DOUBT_REST_MS = 600_000
+/** How long after asking for a follow a member counts as fetching for it. */
+const FOLLOWING_MS = 15_000
 
 interface Reply {
   readonly reply: Uint8Array
@@ -56,6 +60,7 @@ export class Uploads {
   readonly #slots = pLimit(SLOTS)
   readonly #list: UploadList
   readonly #doubted = new Set<string>()
+  readonly #followers = new LRUCache<string, true>({ max: 1000, ttl: FOLLOWING_MS })
 
   constructor(parts: CircleParts) {
     const { circle, shelf, core, holders } = parts
@@ -70,6 +75,11 @@ export class Uploads {
       if (answers.some((answer) => answer !== null)) parts.disk.reading.warmUp()
       return answers
     }
+    circle.answer(followProtocol, async (id, peerId) => {
+      const version = await shelf.listings.checkedVersionOf(circle.number, id)
+      if (version !== undefined) this.#followers.set(peerId, true)
+      return version ?? null
+    })
     circle.answer(layerProtocol, ({ id, size, offset }) => {
       const slice = this.#holding([id, size])
         ? shelf.layers.slice(id, size, offset, LAYER_SLICE_BYTES)
@@ -124,7 +134,7 @@ export class Uploads {
       )
       buffers.received(received)
       for (const ranges of replySized(asked)) {
-        await this.#untilQuiet(ranges)
+        await this.#untilQuiet(ranges, peerId)
         const buffer = buffers.take()
         const read = await this.#slots(() => this.#read(ranges, buffer))
         await sending
@@ -136,11 +146,11 @@ export class Uploads {
   }
 
   /** A file that was listed early may only have stalled. If it grows meanwhile, reading it fails. */
-  async #untilQuiet(ranges: Range[]): Promise<void> {
+  async #untilQuiet(ranges: Range[], peerId: string): Promise<void> {
     const { circle, shelf } = this.#parts
     if (shelf.early.isEmpty) return
     const stamps = ranges.map(([id, size]) => shelf.view.servable(circle.number, id, size)?.stamp)
-    const ms = Math.max(...stamps.map((stamp) => shelf.early.msLeft(stamp)))
+    const ms = Math.max(...stamps.map((stamp) => shelf.early.msLeft(stamp, this.#followers.has(peerId))))
     if (ms > 0) await sleep(ms, undefined, { signal: circle.lifetime.signal })
   }
 

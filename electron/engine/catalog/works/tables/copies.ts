@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib'
 import { extensionOf, typeOfName } from '../../../../../shared/file-types.ts'
 import { filesIn } from '../../../../../shared/selection.ts'
 import type { Db } from '../../../lib/databases.ts'
-import { listOf } from '../../file/schema.ts'
+import { listOf, type Placed } from '../../file/schema.ts'
 import type { Copy, CopyFile } from '../grouping/copy.ts'
 import { copiesIn } from '../grouping/group.ts'
 import { meetingKeys, type Identity } from '../identity/identity.ts'
@@ -10,6 +10,8 @@ import { readHome, type HomeFile, type StoredHome } from './homes.ts'
 import { replacePhotos } from './photos.ts'
 import { shortId, type StoredAbout, type StoredFile } from './schema.ts'
 import { DOWNLOADED } from '../../../../../shared/items.ts'
+import { isVideoName } from '../grouping/videos.ts'
+import { SUBTITLE_EXTENSIONS } from '../grouping/sidecars.ts'
 
 interface Row {
   readonly bytes: string
@@ -19,6 +21,8 @@ interface Row {
   readonly files: string
 }
 type OldRow = Row & { readonly number: number; readonly work: number | null }
+
+const OLD_ROWS = 'SELECT number, work, bytes, about, identity, only, files FROM copies WHERE'
 
 interface NewCopy {
   readonly row: Row
@@ -145,14 +149,13 @@ function addCopy(db: Db, home: number, work: number | null, copy: NewCopy): void
 }
 
 /** Leaves alone the copies that have not changed, since one folder may hold thousands. */
-function replaceCopies(db: Db, home: number, copies: NewCopy[]): void {
-  const sql = 'SELECT number, work, bytes, about, identity, only, files FROM copies WHERE home = ?'
-  const old = new Map(
-    db
-      .prepare<[number], OldRow>(sql)
-      .all(home)
-      .map((row) => [row.about, row]),
-  )
+function replaceCopies(
+  db: Db,
+  home: number,
+  copies: NewCopy[],
+  former = db.prepare<[number], OldRow>(`${OLD_ROWS} home = ?`).all(home),
+): void {
+  const old = new Map(former.map((row) => [row.about, row]))
   const added = copies.filter(({ row }) => {
     const { bytes, identity, only, files } = old.get(row.about) ?? {}
     const isSame =
@@ -204,4 +207,31 @@ export function regroupFolder(db: Db, key: number): number {
   }
   if (home) replaceCopies(db, home.top.key, copiesOfHome(db, home))
   return home?.files.length ?? 10
+}
+
+/**
+ * A document is a copy by itself, tied only to its other formats. So in a large folder, a change to one, or to a file that is
+ * no work, needs only its namesakes. Returns false, and does nothing, where the whole home must be grouped again.
+ */
+export function regroupNamesakes(db: Db, { key, parent, name }: Placed): boolean {
+  const [stem, extension] = [name.slice(0, name.lastIndexOf('.')), extensionOf(name)]
+  const isMedia = ['audio', 'video', 'picture'].includes(typeOfName(name) ?? '') || isVideoName(name)
+  if (isMedia || SUBTITLE_EXTENSIONS.has(extension) || ['', 'cue', 'opf'].includes(extension)) return false
+  const home = readHome(db, parent, stem)
+  if (home?.top.key !== parent || home.top.path === '') return false
+  const keys = new Set([
+    key,
+    ...home.files.filter((file) => file.name.startsWith(`${stem}.`)).map((file) => file.key),
+  ])
+  const sql = `${OLD_ROWS} number IN (SELECT copy FROM copy_entries WHERE entry IN (SELECT value FROM json_each(?)))`
+  const former = db.prepare<[string], OldRow>(sql).all(JSON.stringify([...keys]))
+  const copies = copiesOfHome(db, home).filter(({ files }) => files.some((file) => keys.has(file.key)))
+  if (
+    ![...former, ...copies.map(({ row }) => row)].every(
+      ({ identity }) => (JSON.parse(identity) as Identity).family === 'text',
+    )
+  )
+    return false
+  replaceCopies(db, parent, copies, former)
+  return true
 }

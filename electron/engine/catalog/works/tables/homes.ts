@@ -28,8 +28,13 @@ export interface StoredHome {
 }
 
 const CHILDREN = `SELECT key, lower(hex(id)), size, files, name, path, modified_at, added_at, details
-                  FROM entries WHERE parent = ?`
+                  FROM entries WHERE parent = @parent`
 type Child = [number, string, number, number, string, string | null, number, number, string | null]
+
+/** Some files by which a large folder's style of naming is judged. */
+const SAMPLE = 50
+const NAMESAKES = `${CHILDREN} AND kind = 'file' AND name > @stem || '.' AND name < @stem || '/'
+  UNION SELECT * FROM (${CHILDREN} AND kind = 'file' LIMIT ${SAMPLE})`
 
 const IN_TREE = `WITH RECURSIVE above (key) AS (SELECT ? UNION ALL SELECT parent FROM entries JOIN above USING (key))
                  SELECT 1 FROM above JOIN build_files ON folder = key LIMIT 1`
@@ -42,8 +47,8 @@ function folderAt(db: Db, key: number): Folder | undefined {
   return db.prepare<[number], Folder>(sql).get(key)
 }
 
-/** The home that a folder belongs to. Nothing, if the folder is gone. */
-export function readHome(db: Db, key: number): StoredHome | undefined {
+/** The home that a folder belongs to. Nothing, if the folder is gone. With a `stem`, only its files of that name, and a sample. */
+export function readHome(db: Db, key: number, stem?: string): StoredHome | undefined {
   let top = folderAt(db, key)
   for (let levels = top ? levelsOf(top) : 0; top && levels > 0; levels--) top = folderAt(db, top.parent)
   if (!top) return undefined
@@ -52,7 +57,10 @@ export function readHome(db: Db, key: number): StoredHome | undefined {
   const found: HomeFile[] = []
   const read = (folder: Folder, level: number): void => {
     folders.set(folder.path, folder)
-    for (const row of db.prepare<[number], Child>(CHILDREN).raw().all(folder.key)) {
+    for (const row of db
+      .prepare<object, Child>(stem === undefined ? CHILDREN : NAMESAKES)
+      .raw()
+      .all({ parent: folder.key, stem })) {
       const [key, id, size, files, name, path, modifiedAt, addedAt, json] = row
       if (path === null) {
         const details = json === null ? undefined : (JSON.parse(json) as Details)

@@ -116,3 +116,24 @@ test("of a list that is kept as works only, an album's link is its whole folder"
     { item: { kind: 'folder', name: 'Can - Landed' }, only: undefined },
   ])
 })
+
+test('a large folder that changes by one document at a time has the works that it would have had at once', () => {
+  const file = (name: string, id: number) => ({ folder: 'Desk', name, size: 9, id: `${id}`.padEnd(64, 'a') })
+  const many = Array.from({ length: 1600 }, (_, n) => file(`${n}.dat`, n))
+  const later = [
+    file('Report.docx', 2001),
+    file('Report.pdf', 2002),
+    file('Notes.txt', 2003),
+    file('Notes.txt', 2004),
+    file('Old.pdf', 2005),
+  ]
+  const [atOnce, byFile] = [catalogue(), catalogue()]
+  atOnce.add('ann', [...many, later[0]!, later[1]!, later[3]!])
+  byFile.add('ann', many)
+  for (const one of later) byFile.add('ann', [one])
+  byFile.remove('ann', 'Desk/Old.pdf')
+  const copies = ({ db }: typeof atOnce) =>
+    db.prepare('SELECT bytes, identity FROM copies ORDER BY bytes').all()
+  expect(copies(atOnce)).toHaveLength(3)
+  expect([copies(byFile), byFile.titles()]).toEqual([copies(atOnce), atOnce.titles()])
+})

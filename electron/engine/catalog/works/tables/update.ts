@@ -2,11 +2,15 @@
 import type { Db } from '../../../lib/databases.ts'
 import type { Placed } from '../../file/schema.ts'
 import { isBuildFile } from '../names/folders.ts'
-import { regroupFolder } from './copies.ts'
+import { regroupFolder, regroupNamesakes } from './copies.ts'
 import { rejoinAround } from './works.ts'
 
 const FILES_PER_STEP = 1500
 const COPIES_PER_STEP = 250
+/** Up to this many changes at once are worth grouping one by one. */
+const FEW_CHANGES = 8
+const IS_LARGE_AND_GROUPED = `SELECT 1 FROM entries WHERE parent = @parent
+  AND NOT EXISTS (SELECT 1 FROM marked_folders WHERE folder = @parent) LIMIT 1 OFFSET ${FILES_PER_STEP}`
 
 const NEXT_FOLDER = 'SELECT folder FROM marked_folders LIMIT 1'
 const NEXT_SMALL_FOLDER = `SELECT folder FROM marked_folders
@@ -19,12 +23,16 @@ const MARK_TREE = `WITH RECURSIVE below (key) AS (
 /** Notes what has changed, in the transaction that stores it. `updateWorks` does the work. */
 export function markWorks(db: Db, added: readonly Placed[], removed: readonly Placed[]): void {
   const folders = new Set<number>()
+  const isFew = added.length + removed.length <= FEW_CHANGES
   const wasTree = new Map<number, boolean>()
   const isTree = (folder: number): boolean =>
     db.prepare('SELECT 1 FROM build_files WHERE folder = ?').get(folder) !== undefined
   const note = (entries: readonly Placed[], sql: string): void => {
-    for (const { key, parent, name, folder } of entries) {
-      folders.add(parent)
+    for (const entry of entries) {
+      const { key, parent, name, folder } = entry
+      const mayGoAlone =
+        isFew && !isBuildFile(name) && db.prepare(IS_LARGE_AND_GROUPED).get({ parent }) !== undefined
+      if (!mayGoAlone || !regroupNamesakes(db, entry)) folders.add(parent)
       if (folder === '' || !isBuildFile(name)) continue
       if (!wasTree.has(parent)) wasTree.set(parent, isTree(parent))
       db.prepare(sql).run(parent, key)
