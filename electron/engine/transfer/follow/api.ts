@@ -113,7 +113,7 @@ export function followsApi(
     settled: api.settled.handler(async ({ input: { number }, signal }) => {
       const { follows, circle } = find(number)
       const own = follows.all().filter((one) => one.number === number || one.part_of === number)
-      await Promise.all(own.map((one) => follows.follower(one.number)?.wake()))
+      await Promise.all(own.flatMap((one) => follows.follower(one.number)?.wake() ?? []))
       for (;;) {
         if (circle.lifetime.ended) throw new UserError('Shelfmate stopped before it was up to date.')
         const follow = describe(number)

@@ -217,7 +217,7 @@ test('it stops at its limit, at a nearly full drive and when its folder is away,
   await expect(change(big)).rejects.toThrow('its limit is 100 bytes')
   const { promises } = process.getBuiltinModule('node:fs')
   const real = await promises.statfs(path)
-  const full = vi.spyOn(promises, 'statfs').mockResolvedValue({ ...real, bavail: 1000 })
+  const full = vi.spyOn(promises, 'statfs').mockResolvedValue(Object.assign(real, { bavail: 1000 }))
   await follower.api.follows.update({ number, limit: 1000 })
   await expect(settled()).rejects.toThrow('its drive can spare 0 bytes')
   full.mockRestore()

@@ -64,7 +64,10 @@ export class Placing implements FileDestination {
       local.rows.noteStep({ placing: files.map(({ number }) => number) })
       return files.map((file): Naming | undefined => {
         const standing = standings.get(file)
-        if (standing === 'deleted') return void this.leaveDeleted(file)
+        if (standing === 'deleted') {
+          this.leaveDeleted(file)
+          return undefined
+        }
         const isOurs = typeof standing === 'object'
         const target = local.pathOf(isOurs ? file.target! : local.naturalTarget(file))
         if (this.row.is_private)
