@@ -8,5 +8,6 @@ export const SLOW_TESTS = [
   'electron/engine/transfer/queue/whole.test.ts',
   'electron/engine/recommend/recommend.test.ts',
   'electron/cli/running.test.ts',
+  'electron/engine/transfer/follow/circle.test.ts',
   'electron/server/upkeep/upkeep.test.ts',
 ]
