@@ -1,11 +1,11 @@
 import type { FileList, Follow, FollowState } from '../../../../shared/api/follows.ts'
 import { plural } from '../../../../shared/format.ts'
-import { FOLLOW_KINDS, type FollowKind } from '../../../../shared/options/follow-kinds.ts'
+import { FOLLOW_KINDS } from '../../../../shared/options/follow-kinds.ts'
 import type { Circle } from '../../network/index.ts'
 import { inState } from './followed-rows.ts'
 import type { Follower } from './follower.ts'
 import type { Follows } from './follows.ts'
-import type { FollowRow } from './schema.ts'
+import { kindsOf, type FollowRow } from './schema.ts'
 import type { Outcome } from './update.ts'
 
 export const LISTS: Record<FileList, string> = {
@@ -64,7 +64,7 @@ function settingsOf(
     files,
     size,
     limit: row.size_limit,
-    kinds: row.kinds === null ? [...FOLLOW_KINDS] : (JSON.parse(row.kinds) as FollowKind[]),
+    kinds: kindsOf(row) ?? [...FOLLOW_KINDS],
     mirrorsDeletions: row.mirrors === 1,
     isPrivate: row.is_private === 1,
     checkedAt: row.checked_at,

@@ -1,6 +1,7 @@
 import { inPages } from '../../lib/batches.ts'
 import type { SqlValue, Store } from '../../store/index.ts'
 import type { FileState, FollowedRow, FollowRow, Step } from './schema.ts'
+import { insertOf, updateOf } from '../../lib/sql.ts'
 
 export const ROWS_PER_STEP = 256
 
@@ -19,12 +20,6 @@ export function isSame(a: Uint8Array | null, b: Uint8Array | null): boolean {
   return a !== null && b !== null && Buffer.compare(a, b) === 0
 }
 
-function assignments(changes: object): string {
-  return Object.keys(changes)
-    .map((column) => `${column} = @${column}`)
-    .join(', ')
-}
-
 /** One follow's rows. */
 export class FollowedRows {
   readonly follow: number
@@ -41,7 +36,7 @@ export class FollowedRows {
   }
 
   updateOwn(changes: Partial<FollowRow>): void {
-    const sql = `UPDATE follows SET ${assignments(changes)} WHERE number = @number`
+    const sql = updateOf('follows', changes)
     this.#store.run(sql, { ...(changes as Record<string, SqlValue>), number: this.follow })
   }
 
@@ -87,13 +82,11 @@ export class FollowedRows {
 
   add(row: Pick<FollowedRow, 'parent' | 'kind' | 'name' | 'source'> & Partial<FollowedRow>): number {
     const values = { state: 'new', size: 0, date: 0, ...row, follow: this.follow }
-    const columns = Object.keys(values)
-    const sql = `INSERT INTO follow_files (${columns.join()}) VALUES (${columns.map((one) => `@${one}`).join()})`
-    return this.#store.insert(sql, values)
+    return this.#store.insert(insertOf('follow_files', values), values)
   }
 
   update(number: number, changes: Partial<FollowedRow>): void {
-    const sql = `UPDATE follow_files SET ${assignments(changes)} WHERE number = @number`
+    const sql = updateOf('follow_files', changes)
     this.#store.run(sql, { ...(changes as Record<string, SqlValue>), number })
   }
 

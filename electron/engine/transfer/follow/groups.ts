@@ -7,9 +7,9 @@ import { defaultFolder } from '../queue/save-folder.ts'
 import type { ItemLink } from '../../../../shared/links.ts'
 import type { Follower } from './follower.ts'
 import { roomIn } from './room.ts'
-import type { FollowRow } from './schema.ts'
+import { kindsOf, type FollowRow } from './schema.ts'
 import { addRow, type Settings } from './starting.ts'
-import { isOfKinds, type FollowKind } from '../../../../shared/options/follow-kinds.ts'
+import { isOfKinds } from '../../../../shared/options/follow-kinds.ts'
 
 const GATHER_MS = 500
 
@@ -130,7 +130,8 @@ export class Groups {
       await this.#follows.add({ circleId: circle.id, item, holders: [peerId] }, settings, folder, false)
       return 0
     }
-    const isLeftOut = kinds !== null && !isOfKinds(item.name, JSON.parse(kinds) as FollowKind[])
+    const followed = kindsOf(group)
+    const isLeftOut = followed !== null && !isOfKinds(item.name, followed)
     if (isLeftOut || shelf.records.has(fromHex(item.id)) || shelf.view.holds(circle.number, item)) return 0
     const { limit, used } = this.allowanceOf({ number: 0, part_of: number, size_limit })
     if (item.size > Math.min(limit - used, (await roomIn(path)) ?? Infinity)) return undefined

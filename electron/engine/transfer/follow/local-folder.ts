@@ -10,7 +10,7 @@ import { needlessFolders, workFolderId } from '../job/work-layout.ts'
 import type { CircleParts } from '../parts.ts'
 import { linesOf } from '../queue/download-rows.ts'
 import type { FollowedRows } from './followed-rows.ts'
-import type { FollowedRow, FollowRow } from './schema.ts'
+import { followsAll, type FollowedRow, type FollowRow } from './schema.ts'
 
 const MAX_OWNER_NAME = 30
 
@@ -97,12 +97,12 @@ export class LocalFolder {
     return this.#needless.has(source)
   }
 
-  /** A folder has its owner's id on the shelf only where all of it is followed. */
   shelveFolder({ id }: FollowedRow, target: string): void {
     const { shelf, circle } = this.#parts
-    const { chosen, kinds, share } = this.follow
-    const isWhole = chosen === null && kinds === null
-    shelf.downloads.addFolders(circle, share, [{ path: this.pathOf(target), id: isWhole ? id! : undefined }])
+    const isWhole = followsAll(this.follow)
+    shelf.downloads.addFolders(circle, this.follow.share, [
+      { path: this.pathOf(target), id: isWhole ? id! : undefined },
+    ])
     this.noteScan()
   }
 

@@ -16,7 +16,7 @@ import { checkFolderSize, readListings, sourceOf, type AskedPart } from '../job/
 import type { CircleParts } from '../parts.ts'
 import { linesOf } from '../queue/download-rows.ts'
 import { isSame, ROWS_PER_STEP, type FollowedRows } from './followed-rows.ts'
-import type { FollowedRow, FollowRow } from './schema.ts'
+import { followsAll, kindsOf, type FollowedRow, type FollowRow } from './schema.ts'
 
 // A file that is listed again keeps its state. A folder is read again if its version has changed or is not given.
 const TAKE = `INSERT INTO follow_files (follow, parent, kind, name, source, state, id, size, date, chunk, seen, is_read)
@@ -62,7 +62,7 @@ export class Reader {
     this.#rows = rows
     this.#follow = rows.own
     this.#chosen = this.#follow.chosen === null ? undefined : new Selection(linesOf(this.#follow))
-    this.#kinds = JSON.parse(this.#follow.kinds ?? 'null') as FollowKind[] | null
+    this.#kinds = kindsOf(this.#follow)
     this.#onPending = onPending
   }
 
@@ -97,10 +97,6 @@ export class Reader {
     return next.length > 0 || page.length === 0 ? next : this.#nextUnread(page.at(-1)!.number, tried)
   }
 
-  get #isPassedOn(): boolean {
-    return this.#chosen === undefined && this.#kinds === null
-  }
-
   #takeHead(folder: Folder, head: ListingHead, signed: SignedPart): void {
     const { core, shelf } = this.#parts
     const isRoot = folder.parent === 0
@@ -111,7 +107,7 @@ export class Reader {
     this.isTorn ||= head.version > this.#version || head.version < folder.date
     if (head.version < Math.max(folder.date, folder.here_date)) return
 
-    if (this.#isPassedOn) shelf.listings.keepHead(this.#follow, folder.id, head, signed)
+    if (followsAll(this.#follow)) shelf.listings.keepHead(this.#follow, folder.id, head, signed)
     const digests = digestsIn(head)
     core.store.run(MARK_STALE, folder.number, JSON.stringify(digests.map(partOf)))
     const sql = 'SELECT chunk FROM follow_chunks WHERE folder = ? AND NOT is_stale'
@@ -125,7 +121,7 @@ export class Reader {
 
   #takeChunk(folder: Folder, chunk: ListingChunk, signed: SignedPart, part: number): void {
     const { core, shelf } = this.#parts
-    if (this.#isPassedOn) shelf.listings.keepChunk(this.#follow, folder.id, part, signed)
+    if (followsAll(this.#follow)) shelf.listings.keepChunk(this.#follow, folder.id, part, signed)
     core.store.run('REPLACE INTO follow_chunks VALUES (?, ?, 0)', folder.number, part)
     this.#take(folder, chunk, part)
   }

@@ -1,4 +1,5 @@
 import type { ItemKind } from '../../../../shared/items.ts'
+import type { FollowKind } from '../../../../shared/options/follow-kinds.ts'
 
 export interface FollowRow {
   readonly number: number
@@ -35,6 +36,16 @@ export interface FollowRow {
   readonly files: number
   readonly size: number
   readonly bytes_done: number
+}
+
+/** Null, if all are followed. */
+export function kindsOf({ kinds }: Pick<FollowRow, 'kinds'>): FollowKind[] | null {
+  return kinds === null ? null : (JSON.parse(kinds) as FollowKind[])
+}
+
+/** Only such a follow has its owner's folder ids on the shelf, and passes the listings on. */
+export function followsAll({ chosen, kinds }: Pick<FollowRow, 'chosen' | 'kinds'>): boolean {
+  return chosen === null && kinds === null
 }
 
 /**

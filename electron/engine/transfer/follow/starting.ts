@@ -15,6 +15,7 @@ import { findEarlierPlace } from '../queue/earlier-place.ts'
 import { filesListedIn } from '../queue/needs.ts'
 import { FollowedRows } from './followed-rows.ts'
 import type { FollowedRow, FollowRow } from './schema.ts'
+import { insertOf } from '../../lib/sql.ts'
 
 export type Settings = Pick<
   FollowRow,
@@ -26,11 +27,7 @@ export function addRow(
   values: Settings & Pick<FollowRow, 'name' | 'path'> & Partial<FollowRow>,
 ): number {
   const row = { ...values, circle: circle.number, added_at: Date.now() }
-  const columns = Object.keys(row)
-  return core.store.insert(
-    `INSERT INTO follows (${columns.join()}) VALUES (${columns.map((one) => `@${one}`).join()})`,
-    row,
-  )
+  return core.store.insert(insertOf('follows', row), row)
 }
 
 /** Where an earlier download of the folder or work still is. */

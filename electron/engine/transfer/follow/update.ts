@@ -16,6 +16,7 @@ import { LocalFolder } from './local-folder.ts'
 import { MISSING_FILES, Placing } from './placing.ts'
 import { Reader } from './reader.ts'
 import { roomIn } from './room.ts'
+import { followsAll } from './schema.ts'
 
 const MAX_READS = 3
 const ASK_MS = 15_000
@@ -202,12 +203,12 @@ export class Update {
   async #settle(hasRun: boolean): Promise<void> {
     const { shelf, circle, core } = this.#parts
     const [rows, local] = [this.#rows, this.#local]
-    const { share, path, chosen, kinds } = local.follow
+    const { share, path, chosen } = local.follow
     if (!rows.first(MISSING_FILES)) {
       const { version } = rows.own
       await rows.forEach(inState('missing', 'folder'), (folder) => {
         rows.update(folder.number, { state: 'ok' })
-        if (folder.target === null || chosen !== null || kinds !== null) return
+        if (folder.target === null || !followsAll(local.follow)) return
         shelf.records.setVersion(local.pathOf(folder.target), version!)
         local.shelveFolder(folder, folder.target)
       })

@@ -8,6 +8,7 @@ import type { SqlValue, Store } from '../../store/index.ts'
 import type { DownloadRow, FileRow } from '../schema.ts'
 import { PIECE_BYTES } from '../../lib/merkle.ts'
 import type { Wanted } from '../../catalog/index.ts'
+import { updateOf } from '../../lib/sql.ts'
 
 const FILES_PER_PAGE = 250
 
@@ -119,8 +120,7 @@ export class DownloadRows {
   }
 
   update(number: number, changes: Partial<DownloadRow>): DownloadRow {
-    const columns = Object.keys(changes).map((column) => `${column} = @${column}`)
-    const sql = `UPDATE downloads SET ${columns.join(', ')} WHERE number = @number RETURNING *`
+    const sql = `${updateOf('downloads', changes)} RETURNING *`
     return this.#store.get<DownloadRow>(sql, {
       ...(changes as Record<string, SqlValue>),
       number,
